@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hotloop</groupId>
+    <artifactId>hotloop</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hotloop-itests</artifactId>
+  <packaging>pom</packaging>
+
+  <modules>
+  </modules>
+</project>
