@@ -1,0 +1,31 @@
+package dev.hotloop.runtime;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a record as a kind of API object. The record has a {@link Meta} named {@code metadata} and usually a
+ * {@code spec} and a {@code status}; {@code apiVersion} and {@code kind} are added on the wire.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface ApiKind {
+    String group();
+
+    String version() default "v1alpha1";
+
+    /** The kind's name. Empty means the simple name of the class. */
+    String kind() default "";
+
+    /** The name in URLs, such as {@code widgets}. */
+    String plural();
+
+    /** The APIExport that serves the kind. */
+    String export();
+
+    boolean namespaced() default false;
+}

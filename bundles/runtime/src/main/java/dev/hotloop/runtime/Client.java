@@ -1,0 +1,139 @@
+package dev.hotloop.runtime;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Reads and writes the objects of one workspace. Immutable and thread-safe. Calls block, and fail with an
+ * {@link ApiException}. An object is a record marked {@link ApiKind}, a fabric8 model or an {@link Untyped}.
+ *
+ * <p><b>Reads.</b> In a reconcile, the kinds that the controller watches come from the cache, which includes the host's
+ * own writes; there, a workspace that does not bind a kind's export has no objects of it. All else comes from the server.
+ *
+ * <p><b>Writes</b> return the object as stored. One that would change nothing sends nothing. One whose object has a UID
+ * reaches that very object or fails with {@link ApiException.NotFound}. They behave the same on both write routes.
+ */
+@ProviderType
+public interface Client {
+    /** The workspace's path. */
+    String workspace();
+
+    /** A client for another workspace, by path. */
+    Client in(String workspace);
+
+    /** A client that writes as another field manager. */
+    Client as(String fieldManager);
+
+    /** A client that always reads from the server. */
+    Client live();
+
+    /** A client whose writes are checked by the server and not stored. */
+    Client dryRun();
+
+    <T> Optional<T> get(Kind<T> kind, String namespace, String name);
+
+    default <T> Optional<T> get(Kind<T> kind, String name) {
+        return get(kind, "", name);
+    }
+
+    default <T> Optional<T> get(Class<T> kind, String namespace, String name) {
+        return get(Kind.of(kind), namespace, name);
+    }
+
+    default <T> Optional<T> get(Class<T> kind, String name) {
+        return get(Kind.of(kind), "", name);
+    }
+
+    /** The objects that have all these labels, in every namespace, sorted by namespace and name. */
+    <T> List<T> list(Kind<T> kind, Map<String, String> labels);
+
+    default <T> List<T> list(Kind<T> kind) {
+        return list(kind, Map.of());
+    }
+
+    default <T> List<T> list(Class<T> kind, Map<String, String> labels) {
+        return list(Kind.of(kind), labels);
+    }
+
+    default <T> List<T> list(Class<T> kind) {
+        return list(Kind.of(kind), Map.of());
+    }
+
+    /** Who owns which fields of the object now. */
+    List<FieldOwner> fieldOwners(Object object);
+
+    /**
+     * Creates the object, without its status.
+     *
+     * @throws ApiException.Exists if the name is taken, even by an object that is being deleted
+     */
+    <T> T create(T object);
+
+    /**
+     * Makes the object's labels, annotations, owners, finalizers and fields other than status say what {@code desired}
+     * says, and creates it if it is missing and {@code desired} has no UID. What this manager set before and now omits is
+     * removed; what others set stays. A field belongs to the manager that last changed it.
+     *
+     * @throws ApiException.Conflict if a field that would change belongs to another manager
+     */
+    <T> T apply(T desired);
+
+    /** Like {@link #apply}, but takes contested fields over. */
+    <T> T forceApply(T desired);
+
+    /**
+     * Like {@link #forceApply}, and makes {@code owner} the child's controlling owner.
+     *
+     * @throws ApiException.Exists if an object of that name exists and is not controlled by {@code owner}
+     */
+    <T> T applyChild(Object owner, T desired);
+
+    /**
+     * Like {@link #forceApply}, for the status of an existing object, in one write.
+     *
+     * @param object says which object is meant; only its kind, name, namespace and UID are used
+     * @param status a record, map or JSON tree with all the status fields that this manager wants
+     */
+    <T> T applyStatus(T object, Object status);
+
+    /**
+     * Changes the object's latest state, other than its status, whoever owns the fields. If the object changes
+     * meanwhile, {@code change} is called again with the newer state, so no update is lost. Fields that {@code T} does not
+     * know are kept, except inside a list that was changed.
+     *
+     * @param object says which object is meant; only its kind, name, namespace and UID are used
+     */
+    <T> T edit(T object, UnaryOperator<T> change);
+
+    /** Like {@link #edit}, for the status alone. */
+    <T> T editStatus(T object, UnaryOperator<T> change);
+
+    /**
+     * Starts the object's deletion; its dependants are collected in the background. If it has a UID, a successor of the
+     * same name is left alone.
+     *
+     * @return false if it was gone already
+     */
+    boolean delete(Object object);
+
+    /**
+     * Watches until the condition holds, checking the present state first. Not for a reconcile, which should return
+     * {@link Result#waiting} instead.
+     *
+     * @param timeout zero or less for none
+     * @return the objects, as by {@link #list}, for which the condition held
+     */
+    <T> List<T> awaitList(Kind<T> kind, Duration timeout, Predicate<List<T>> condition)
+            throws InterruptedException, TimeoutException;
+
+    /** Like {@link #awaitList}, for one object, which is empty while it is absent. */
+    <T> Optional<T> await(
+            Kind<T> kind, String namespace, String name, Duration timeout, Predicate<Optional<T>> condition)
+            throws InterruptedException, TimeoutException;
+}

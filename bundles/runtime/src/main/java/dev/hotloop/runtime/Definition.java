@@ -1,0 +1,267 @@
+package dev.hotloop.runtime;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a controller is called, what wakes it and how it runs. Immutable: each method returns a longer definition.
+ * Watches, queues, tasks and offers add up; of any other option the last one counts.
+ *
+ * <p>An object of the controller's own kind is reconciled when it appears, when its generation changes and when its
+ * deletion begins. Kinds without a generation are reconciled on every change.
+ */
+public final class Definition<T> {
+    private final String name;
+    private final Kind<T> kind;
+    private final List<Consumer<Options<T>>> steps;
+
+    private Definition(String name, Kind<T> kind, List<Consumer<Options<T>>> steps) {
+        this.name = name;
+        this.kind = kind;
+        this.steps = steps;
+    }
+
+    public static <T> Definition<T> of(String name, Class<T> kind) {
+        return of(name, Kind.of(kind));
+    }
+
+    /** The name is unique in the host. Queue, timers and failure counts belong to it and outlive the code. */
+    public static <T> Definition<T> of(String name, Kind<T> kind) {
+        String trimmed = name.trim();
+        if (!trimmed.matches("[A-Za-z0-9][A-Za-z0-9._-]*")) {
+            throw new IllegalArgumentException(
+                    "'" + name + "' cannot name a controller. Use letters, digits, '.', '_' and '-'.");
+        }
+        return new Definition<>(trimmed, kind, List.of());
+    }
+
+    /** The export that serves the controller's kind. Needed only when the kind names none, or another. */
+    public Definition<T> export(String export) {
+        return new Definition<>(name, kind.in(export), steps);
+    }
+
+    /** Also reconciles when only status, labels, annotations or finalizers changed. */
+    public Definition<T> onEveryChange() {
+        return and(options -> options.everyChange = true);
+    }
+
+    /** Any event on an object of that kind wakes its controlling owner. */
+    public Definition<T> owns(Class<?> child) {
+        return owns(Kind.of(child));
+    }
+
+    public Definition<T> owns(Kind<?> child) {
+        Kind<T> own = kind;
+        return watches(
+                child.untyped(),
+                (source, object) -> object.metadata().controller().stream()
+                        .filter(owner -> owner.kind().equals(own.name())
+                                && groupOf(owner).equals(own.group()))
+                        .map(owner -> source.sibling(own.namespaced() ? source.namespace() : "", owner.name()))
+                        .toList());
+    }
+
+    /** Any event on that kind wakes the objects that the mapper names. Reads of the kind then come from the cache. */
+    public <S> Definition<T> watches(Class<S> other, Mapper<S> mapper) {
+        return watches(Kind.of(other), mapper);
+    }
+
+    public <S> Definition<T> watches(Kind<S> other, Mapper<S> mapper) {
+        return and(options -> options.watches.add(new Watch<>(other, mapper)));
+    }
+
+    /** Like {@link #watches}, for a kind in another export. Blank means the controller's own. */
+    public <S> Definition<T> watchesIn(String export, Class<S> other, Mapper<S> mapper) {
+        return watchesIn(export, Kind.of(other), mapper);
+    }
+
+    public <S> Definition<T> watchesIn(String export, Kind<S> other, Mapper<S> mapper) {
+        return watches(other.in(export), mapper);
+    }
+
+    /** Reconciles whatever is added to the queue. */
+    public Definition<T> events(Queue queue) {
+        return and(options -> options.queues.add(queue));
+    }
+
+    /** How many objects are reconciled at once. The default is 1. */
+    public Definition<T> workers(int workers) {
+        return and(options -> options.workers = Math.max(1, workers));
+    }
+
+    /** The manager of the controller's writes. The default is its name, after its kind's group and a slash. */
+    public Definition<T> fieldManager(String fieldManager) {
+        return and(options -> options.fieldManager = fieldManager.trim());
+    }
+
+    /** Serves only the workspaces whose path passes, of those that the host serves. See {@link Workspaces}. */
+    public Definition<T> inWorkspaces(Predicate<String> paths) {
+        return and(options -> options.scope = paths);
+    }
+
+    /** Skips the objects that fail the test. One that still has the finalizer is cleaned up all the same. */
+    public Definition<T> only(Predicate<T> test) {
+        return and(options -> options.only = test);
+    }
+
+    /**
+     * Adds the finalizer before the first reconcile, and removes it when a reconcile of the deleted object returns
+     * {@link Result.Done}.
+     */
+    public Definition<T> finalizer(String finalizer) {
+        return and(options -> options.finalizer = finalizer.trim());
+    }
+
+    /** Like {@link #finalizer(String)}, but a deleted object goes to {@code cleanUp} and not to the reconciler. */
+    public Definition<T> finalizer(String finalizer, Reconciler<T> cleanUp) {
+        return finalizer(finalizer).and(options -> options.cleanUp = cleanUp);
+    }
+
+    public Definition<T> gone(Gone<T> gone) {
+        return and(options -> options.gone = gone);
+    }
+
+    /**
+     * The wait after a failure: {@code base} at first, doubling up to {@code max}, less up to a fifth for jitter. The
+     * defaults are 500 ms and 5 minutes. An event ends the wait, unless the failed run itself caused it.
+     */
+    public Definition<T> backoff(Duration base, Duration max) {
+        return and(options -> {
+            options.backoffBase = base.isZero() || base.isNegative() ? Options.DEFAULT_BACKOFF : base;
+            options.backoffMax = max.compareTo(options.backoffBase) < 0 ? options.backoffBase : max;
+        });
+    }
+
+    /** Runs the task for as long as this version serves any workspace. */
+    public Definition<T> task(String taskName, Task task) {
+        return and(options -> options.tasks.add(new NamedTask(taskName, task)));
+    }
+
+    /**
+     * Answers the {@link Handles} that other bundles hold on {@code api}, for the workspaces that this version serves.
+     * The factory is asked on every call, so it should be cheap; its client is bound to the target's workspace and reads
+     * from the server. A call counts as running work and delays a swap, so return a future instead of blocking.
+     *
+     * @param api an interface from a bundle other than the controller's, since it must outlive a swap
+     */
+    public <S> Definition<T> offers(Class<S> api, BiFunction<Target, Client, S> factory) {
+        return and(options -> options.offers.add(new Offer<>(api, factory)));
+    }
+
+    /**
+     * Called when this version stops serving some workspaces, for whatever reason: after its work there has drained,
+     * and before another version gets any. The argument tells their paths. Let go of their files and state here.
+     */
+    public Definition<T> onHandOver(Consumer<Predicate<String>> release) {
+        return and(options -> options.handOver = release);
+    }
+
+    /**
+     * The definition as data, with the defaults filled in.
+     *
+     * @throws IllegalArgumentException if no export is known for the controller's kind
+     */
+    public Plan<T> plan() {
+        if (kind.export().isEmpty()) {
+            throw new IllegalArgumentException("Controller " + name
+                    + " has no export. Name the one that serves or claims " + kind + " with .export(\"...\").");
+        }
+        Options<T> options = new Options<>();
+        steps.forEach(step -> step.accept(options));
+        String defaultManager = kind.group().isEmpty() ? name : kind.group() + "/" + name;
+        return new Plan<>(
+                name,
+                kind,
+                options.everyChange,
+                options.watches.stream()
+                        .<Watch<?>>map(watch -> watch.orIn(kind.export()))
+                        .toList(),
+                List.copyOf(options.queues),
+                options.workers,
+                options.fieldManager.isEmpty() ? defaultManager : options.fieldManager,
+                options.scope,
+                options.only,
+                options.finalizer,
+                options.cleanUp,
+                options.gone,
+                options.backoffBase,
+                options.backoffMax,
+                List.copyOf(options.tasks),
+                List.copyOf(options.offers),
+                options.handOver);
+    }
+
+    private Definition<T> and(Consumer<Options<T>> step) {
+        List<Consumer<Options<T>>> longer = new ArrayList<>(steps);
+        longer.add(step);
+        return new Definition<>(name, kind, longer);
+    }
+
+    private static String groupOf(Owner owner) {
+        return owner.apiVersion().substring(0, Math.max(0, owner.apiVersion().indexOf('/')));
+    }
+
+    /**
+     * What the runtime and tools read. Only {@link #plan} makes one, and later releases may add components.
+     *
+     * @param finalizer empty for none
+     */
+    public record Plan<T>(
+            String name,
+            Kind<T> kind,
+            boolean everyChange,
+            List<Watch<?>> watches,
+            List<Queue> queues,
+            int workers,
+            String fieldManager,
+            Predicate<String> scope,
+            Predicate<T> only,
+            String finalizer,
+            @Nullable Reconciler<T> cleanUp,
+            @Nullable Gone<T> gone,
+            Duration backoffBase,
+            Duration backoffMax,
+            List<NamedTask> tasks,
+            List<Offer<?>> offers,
+            Consumer<Predicate<String>> handOver) {}
+
+    public record Watch<S>(Kind<S> kind, Mapper<S> mapper) {
+        private Watch<S> orIn(String export) {
+            return kind.export().isEmpty() ? new Watch<>(kind.in(export), mapper) : this;
+        }
+    }
+
+    public record NamedTask(String name, Task task) {}
+
+    public record Offer<S>(Class<S> api, BiFunction<Target, Client, S> factory) {}
+
+    private static final class Options<T> {
+        static final Duration DEFAULT_BACKOFF = Duration.ofMillis(500);
+
+        final List<Watch<?>> watches = new ArrayList<>();
+        final List<Queue> queues = new ArrayList<>();
+        final List<NamedTask> tasks = new ArrayList<>();
+        final List<Offer<?>> offers = new ArrayList<>();
+        boolean everyChange;
+        int workers = 1;
+        String fieldManager = "";
+        Predicate<String> scope = path -> true;
+        Predicate<T> only = object -> true;
+        String finalizer = "";
+
+        @Nullable
+        Reconciler<T> cleanUp;
+
+        @Nullable
+        Gone<T> gone;
+
+        Duration backoffBase = DEFAULT_BACKOFF;
+        Duration backoffMax = Duration.ofMinutes(5);
+        Consumer<Predicate<String>> handOver = paths -> {};
+    }
+}

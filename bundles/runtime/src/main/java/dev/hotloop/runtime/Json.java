@@ -1,0 +1,135 @@
+package dev.hotloop.runtime;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.lang.ref.WeakReference;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Converts between JSON and Java values the way API objects need it. Nulls and empty lists and maps are left out.
+ * Absent lists and maps read as empty, absent primitives as zero, and unknown fields are ignored. Numbers stay exact.
+ *
+ * <p>A Jackson mapper remembers every class it has met, which would keep a replaced bundle in memory. So each class
+ * loader gets a mapper of its own here, and it goes when the loader does. Thread-safe. Failures are Jackson's unchecked
+ * exceptions.
+ */
+public final class Json {
+    /** Weak on both sides. What keeps a mapper alive is {@link #MAPPERS}, whose values hang on the classes. */
+    private static final Map<@Nullable ClassLoader, WeakReference<JsonMapper>> BY_LOADER = new WeakHashMap<>();
+
+    private static final ClassValue<JsonMapper> MAPPERS = new ClassValue<>() {
+        @Override
+        protected JsonMapper computeValue(Class<?> type) {
+            synchronized (BY_LOADER) {
+                WeakReference<JsonMapper> known = BY_LOADER.get(type.getClassLoader());
+                JsonMapper mapper = known == null ? null : known.get();
+                if (mapper == null) {
+                    mapper = newMapper();
+                    BY_LOADER.put(type.getClassLoader(), new WeakReference<>(mapper));
+                }
+                return mapper;
+            }
+        }
+    };
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static JsonNode parse(byte[] json) {
+        return mapperFor(Json.class).readTree(json);
+    }
+
+    public static JsonNode parse(String json) {
+        return mapperFor(Json.class).readTree(json);
+    }
+
+    public static byte[] bytes(@Nullable Object value) {
+        return mapperFor(Json.class).writeValueAsBytes(value instanceof JsonNode node ? node : tree(value));
+    }
+
+    public static <T> T read(JsonNode json, Class<T> type) {
+        return mapperFor(type).treeToValue(json, type);
+    }
+
+    public static <T> T read(byte[] json, Class<T> type) {
+        return mapperFor(type).readValue(json, type);
+    }
+
+    /** A fresh tree for the value. A map or collection that is given here keeps its nulls and empty parts. */
+    public static JsonNode tree(@Nullable Object value) {
+        if (value == null) {
+            return JsonNodeFactory.instance.nullNode();
+        }
+        if (value instanceof JsonNode node) {
+            return node.deepCopy();
+        }
+        if (value instanceof Untyped untyped) {
+            return untyped.json().deepCopy();
+        }
+        // Containers are walked here, so that each element meets the mapper of its own loader.
+        if (value instanceof Map<?, ?> map) {
+            ObjectNode object = object();
+            map.forEach((key, element) -> object.set(String.valueOf(key), tree(element)));
+            return object;
+        }
+        if (value instanceof Collection<?> collection) {
+            ArrayNode array = JsonNodeFactory.instance.arrayNode();
+            collection.forEach(element -> array.add(tree(element)));
+            return array;
+        }
+        return mapperFor(value.getClass()).valueToTree(value);
+    }
+
+    /** Whether two trees say the same. Unlike {@code equals}, it compares numbers by value. */
+    public static boolean same(JsonNode one, JsonNode other) {
+        return one.equals(Json::compareScalars, other);
+    }
+
+    private static int compareScalars(JsonNode one, JsonNode other) {
+        if (one.isNumber() && other.isNumber()) {
+            return one.decimalValue().compareTo(other.decimalValue());
+        }
+        return one.equals(other) ? 0 : 1;
+    }
+
+    private static JsonMapper mapperFor(Class<?> type) {
+        // A value hung on a class of the JDK would outlive the runtime bundle.
+        return MAPPERS.get(type.getClassLoader() == null ? Json.class : type);
+    }
+
+    private static JsonMapper newMapper() {
+        JsonMapper.Builder builder = JsonMapper.builder()
+                .disable(
+                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .changeDefaultPropertyInclusion(all -> all.withValueInclusion(JsonInclude.Include.NON_NULL));
+        JsonInclude.Value unlessEmpty =
+                JsonInclude.Value.construct(JsonInclude.Include.NON_EMPTY, JsonInclude.Include.ALWAYS);
+        for (Class<?> container : List.of(List.class, Set.class, Map.class)) {
+            builder.withConfigOverride(
+                    container,
+                    override -> override.setIncludeAsProperty(unlessEmpty)
+                            .setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
+        }
+        return builder.build();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.hotloop.runtime;
+
+import java.util.Collection;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Says which of a controller's objects an event on another object concerns. */
+@ConsumerType
+@FunctionalInterface
+public interface Mapper<S> {
+    /**
+     * Called for an added object, for both states of a changed one and for the last state of a deleted one, in any
+     * workspace, in order, on one thread of the controller's own. It should be quick. If it throws, every object in the
+     * source's workspace is queued.
+     *
+     * @param source where the object is; see {@link Request#sibling} and {@link Request#all}
+     */
+    Collection<Request> map(Request source, S object);
+}
