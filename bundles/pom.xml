@@ -14,6 +14,7 @@
 
   <modules>
     <module>runtime</module>
+    <module>simulator</module>
   </modules>
 
   <dependencies>

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hotloop</groupId>
+    <artifactId>hotloop-bundles</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>simulator</artifactId>
+  <name>Hotloop simulator</name>
+  <description>Stand-ins for the controllers outside this project. They write status and run nothing</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
