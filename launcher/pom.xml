@@ -12,5 +12,6 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>sandbox</module>
   </modules>
 </project>
