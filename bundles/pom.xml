@@ -14,6 +14,7 @@
 
   <modules>
     <module>runtime</module>
+    <module>host</module>
     <module>contracts</module>
     <module>simulator</module>
   </modules>

@@ -1,0 +1,9 @@
+/** What only the launcher can do, because it lies outside the framework. The system bundle exports this package. */
+@Export(substitution = Export.Substitution.NOIMPORT)
+@Version("1.0.0")
+@NullMarked
+package dev.hotloop.host;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
