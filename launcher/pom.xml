@@ -12,6 +12,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>withers</module>
     <module>sandbox</module>
   </modules>
 </project>

@@ -17,5 +17,29 @@
       <artifactId>runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <!-- Named here so that Maven builds it first. -->
+      <groupId>dev.hotloop</groupId>
+      <artifactId>withers</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.hotloop</groupId>
+              <artifactId>withers</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,54 @@
+package dev.hotloop.contracts.kinds;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import dev.hotloop.runtime.schema.NotRequired;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import dev.hotloop.runtime.schema.OneOf;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A standard Kubernetes condition. Put it into a status with {@link Conditions#set}.
+ *
+ * @param lastTransitionTime cut to whole seconds
+ */
+public record Condition(
+        String type,
+        @OneOf(Status.class) String status,
+        @NotRequired String reason,
+        @NotRequired String message,
+        @Nullable Instant lastTransitionTime,
+        @OmitEmpty long observedGeneration,
+        @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> other)
+        implements ConditionWithers {
+
+    public Condition {
+        reason = Objects.requireNonNullElse(reason, "");
+        message = Objects.requireNonNullElse(message, "");
+        lastTransitionTime = lastTransitionTime == null ? null : lastTransitionTime.truncatedTo(ChronoUnit.SECONDS);
+        other = Copies.ofTrees(other);
+    }
+
+    public static Condition of(String type, boolean holds, String reason, String message) {
+        return new Condition(type, holds ? Status.TRUE : Status.FALSE, reason, message, null, 0, Map.of());
+    }
+
+    @JsonIgnore
+    public boolean isTrue() {
+        return Status.TRUE.equals(status);
+    }
+
+    public static final class Status {
+        public static final String TRUE = "True";
+        public static final String FALSE = "False";
+        public static final String UNKNOWN = "Unknown";
+
+        private Status() {}
+    }
+}

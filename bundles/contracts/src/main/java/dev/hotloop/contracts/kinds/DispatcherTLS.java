@@ -1,0 +1,54 @@
+package dev.hotloop.contracts.kinds;
+
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.Default;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import dev.hotloop.runtime.schema.OneOf;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The component that ends TLS in front of another. */
+@ApiKind(group = Groups.MAIN, plural = "dispatchertlses", export = Exports.APPLICATIONS)
+@Column(name = "Phase", path = ".status.phase")
+@Column(name = "Ready", path = ".status.ready")
+@Column(name = "Restarts", path = ".status.restarts")
+@Column(name = "Endpoint", path = ".status.endpoint")
+@Column(name = "Message", path = ".status.message", wide = true)
+public record DispatcherTLS(
+        Meta metadata, @Nullable Spec spec, @Nullable ComponentStatus status)
+        implements ComponentResource, DispatcherTLSWithers {
+
+    public static DispatcherTLS of(Meta metadata, Spec spec) {
+        return new DispatcherTLS(metadata, spec, null);
+    }
+
+    @Override
+    public Spec specOrEmpty() {
+        return Objects.requireNonNullElse(spec, Spec.EMPTY);
+    }
+
+    public record Spec(
+            @OmitEmpty boolean suspend,
+            @OmitEmpty @Nullable String restartedAt,
+            @OneOf(RestartPolicy.class) @OmitEmpty @Nullable String restartPolicy,
+            @OmitEmpty @Nullable String stateDir,
+            @Nullable ObjectRef vaultRef,
+            List<String> hostnames,
+            @Nullable Network network,
+            @Nullable Limits limits,
+            @Nullable ComponentTls tls,
+            @Nullable ServiceAuth serviceAuth,
+            @Nullable Storage storage,
+            @Default("{}") @Nullable Serve serve,
+            @Nullable ObjectRef upstreamRef)
+            implements ComponentSpec, DispatcherTLSSpecWithers {
+        public static final Spec EMPTY = DispatcherTLSSpecWithers.empty();
+
+        public Spec {
+            hostnames = List.copyOf(hostnames);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.hotloop.contracts.kinds;
+
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.schema.Claim;
+import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A deployment that rents compute on the market. */
+@ApiKind(group = Groups.MAIN, plural = "marketrequesters", export = Exports.APPLICATIONS)
+@Claim(resource = "events")
+@Column(name = "Phase", path = ".status.phase")
+@Column(name = "Ready", path = ".status.componentSummary.ready")
+@Column(name = "Desired", path = ".status.componentSummary.desired")
+@Column(name = "Profile", path = ".spec.profile")
+@Column(name = "DID", path = ".status.did", wide = true)
+@Column(name = "Message", path = ".status.message", wide = true)
+public record MarketRequester(
+        Meta metadata, @Nullable Spec spec, @Nullable RootStatus status)
+        implements RootResource, MarketRequesterWithers {
+
+    public static MarketRequester of(Meta metadata, Spec spec) {
+        return new MarketRequester(metadata, spec, null);
+    }
+
+    @Override
+    public Spec specOrEmpty() {
+        return Objects.requireNonNullElse(spec, Spec.EMPTY);
+    }
+
+    public record Spec(
+            String profile,
+            @OmitEmpty boolean suspend,
+            Map<String, ComponentOverride> components,
+            @Nullable JsonNode comms,
+            @Nullable JsonNode ingress,
+            RootIdentity identity,
+            @Nullable Network network,
+            List<String> bidderDids,
+            @Nullable JsonNode secretsFallback,
+            @Nullable JsonNode atircParentRef,
+            @Nullable JsonNode peer,
+            @Nullable JsonNode requesterIngress,
+            @Nullable JsonNode association,
+            @Nullable JsonNode options,
+            @Nullable JsonNode quota)
+            implements RootSpec, MarketRequesterSpecWithers {
+        public static final Spec EMPTY = MarketRequesterSpecWithers.empty();
+
+        public Spec {
+            components = Copies.ofMap(components);
+            comms = Copies.ofTree(comms);
+            ingress = Copies.ofTree(ingress);
+            bidderDids = List.copyOf(bidderDids);
+            secretsFallback = Copies.ofTree(secretsFallback);
+            atircParentRef = Copies.ofTree(atircParentRef);
+            peer = Copies.ofTree(peer);
+            requesterIngress = Copies.ofTree(requesterIngress);
+            association = Copies.ofTree(association);
+            options = Copies.ofTree(options);
+            quota = Copies.ofTree(quota);
+        }
+
+        public static Spec of(String profile, RootIdentity identity) {
+            return EMPTY.withProfile(profile).withIdentity(identity);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.hotloop.contracts.kinds;
+
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Resource;
+import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import dev.hotloop.runtime.schema.OneOf;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A node of a {@link Cluster}. Not the Kubernetes built-in of that name. */
+@ApiKind(group = Groups.MAIN, plural = "nodes", export = Exports.CLUSTERS)
+@Column(name = "Phase", path = ".status.phase")
+@Column(name = "Cluster", path = ".spec.clusterRef.name")
+public record Node(
+        Meta metadata, @Nullable Spec spec, @Nullable Status status) implements Resource, NodeWithers {
+
+    public static Node of(Meta metadata, Spec spec) {
+        return new Node(metadata, spec, null);
+    }
+
+    public Spec specOrEmpty() {
+        return Objects.requireNonNullElse(spec, Spec.EMPTY);
+    }
+
+    public Status statusOrEmpty() {
+        return Objects.requireNonNullElse(status, Status.EMPTY);
+    }
+
+    public record Spec(LocalRef clusterRef) implements NodeSpecWithers {
+        public static final Spec EMPTY = NodeSpecWithers.empty();
+    }
+
+    public record Status(
+            @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
+            @Nullable Long nodeExpiry,
+            List<Condition> conditions)
+            implements NodeStatusWithers {
+        public static final Status EMPTY = NodeStatusWithers.empty();
+
+        public Status {
+            conditions = List.copyOf(conditions);
+        }
+    }
+
+    public static final class Phase {
+        public static final String PENDING = "Pending";
+        public static final String RUNNING = "Running";
+        public static final String DRAINING = "Draining";
+
+        private Phase() {}
+    }
+}

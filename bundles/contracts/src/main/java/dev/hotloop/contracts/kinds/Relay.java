@@ -1,0 +1,58 @@
+package dev.hotloop.contracts.kinds;
+
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.Default;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import dev.hotloop.runtime.schema.OneOf;
+import dev.hotloop.runtime.schema.Range;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An AT Protocol relay, which crawls personal data servers. */
+@ApiKind(group = Groups.MAIN, plural = "relays", export = Exports.APPLICATIONS)
+@Column(name = "Phase", path = ".status.phase")
+@Column(name = "Ready", path = ".status.ready")
+@Column(name = "Restarts", path = ".status.restarts")
+@Column(name = "Endpoint", path = ".status.endpoint")
+@Column(name = "Message", path = ".status.message", wide = true)
+public record Relay(
+        Meta metadata, @Nullable Spec spec, @Nullable ComponentStatus status)
+        implements ComponentResource, RelayWithers {
+
+    public static Relay of(Meta metadata, Spec spec) {
+        return new Relay(metadata, spec, null);
+    }
+
+    @Override
+    public Spec specOrEmpty() {
+        return Objects.requireNonNullElse(spec, Spec.EMPTY);
+    }
+
+    public record Spec(
+            @OmitEmpty boolean suspend,
+            @OmitEmpty @Nullable String restartedAt,
+            @OneOf(RestartPolicy.class) @OmitEmpty @Nullable String restartPolicy,
+            @OmitEmpty @Nullable String stateDir,
+            @Nullable ObjectRef vaultRef,
+            List<String> hostnames,
+            @Nullable Network network,
+            @Nullable Limits limits,
+            @Nullable ComponentTls tls,
+            @Nullable ServiceAuth serviceAuth,
+            @Nullable Storage storage,
+            @Default("{}") @Nullable Serve serve,
+            @Nullable ComponentIdentity identity,
+            List<ObjectRef> pdsRefs,
+            @Range(min = 0) @Nullable Integer crawlIntervalSeconds)
+            implements ComponentSpec, RelaySpecWithers {
+        public static final Spec EMPTY = RelaySpecWithers.empty();
+
+        public Spec {
+            hostnames = List.copyOf(hostnames);
+            pdsRefs = List.copyOf(pdsRefs);
+        }
+    }
+}

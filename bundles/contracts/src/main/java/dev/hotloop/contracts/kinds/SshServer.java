@@ -1,0 +1,63 @@
+package dev.hotloop.contracts.kinds;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.Default;
+import dev.hotloop.runtime.schema.OmitEmpty;
+import dev.hotloop.runtime.schema.OneOf;
+import dev.hotloop.runtime.schema.Range;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The SSH server of an {@link SshGateway}. */
+@ApiKind(group = Groups.MAIN, plural = "sshservers", export = Exports.APPLICATIONS)
+@Column(name = "Phase", path = ".status.phase")
+@Column(name = "Ready", path = ".status.ready")
+@Column(name = "Restarts", path = ".status.restarts")
+@Column(name = "Endpoint", path = ".status.endpoint")
+@Column(name = "Message", path = ".status.message", wide = true)
+public record SshServer(
+        Meta metadata, @Nullable Spec spec, @Nullable ComponentStatus status)
+        implements ComponentResource, SshServerWithers {
+
+    public static SshServer of(Meta metadata, Spec spec) {
+        return new SshServer(metadata, spec, null);
+    }
+
+    @Override
+    public Spec specOrEmpty() {
+        return Objects.requireNonNullElse(spec, Spec.EMPTY);
+    }
+
+    public record Spec(
+            @OmitEmpty boolean suspend,
+            @OmitEmpty @Nullable String restartedAt,
+            @OneOf(RestartPolicy.class) @OmitEmpty @Nullable String restartPolicy,
+            @OmitEmpty @Nullable String stateDir,
+            @Nullable ObjectRef vaultRef,
+            List<String> hostnames,
+            @Nullable Network network,
+            @Nullable Limits limits,
+            @Nullable ComponentTls tls,
+            @Nullable ServiceAuth serviceAuth,
+            @Nullable Storage storage,
+            @Default("{}") @Nullable Serve serve,
+            @Nullable ComponentIdentity identity,
+            @Nullable ObjectRef requesterRef,
+            @Default("64") @Range(min = 1) @OmitEmpty int maxAccounts,
+            @JsonAnyGetter @JsonAnySetter Map<String, JsonNode> other)
+            implements ComponentSpec, SshServerSpecWithers {
+        public static final Spec EMPTY = SshServerSpecWithers.empty();
+
+        public Spec {
+            hostnames = List.copyOf(hostnames);
+            other = Copies.ofTrees(other);
+        }
+    }
+}

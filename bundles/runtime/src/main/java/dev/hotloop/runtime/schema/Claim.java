@@ -1,0 +1,34 @@
+package dev.hotloop.runtime.schema;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes the kind's export ask each workspace that binds it for access to a built-in resource. A controller needs
+ * that to read or write one.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+@Repeatable(Claim.List.class)
+public @interface Claim {
+    /** Empty for the core group. */
+    String group() default "";
+
+    /** The plural, such as {@code configmaps}. */
+    String resource();
+
+    String[] verbs() default "*";
+
+    /** Holds repeated annotations. */
+    @Documented
+    @Retention(RetentionPolicy.RUNTIME)
+    @Target(ElementType.TYPE)
+    @interface List {
+        Claim[] value();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.hotloop.runtime.schema;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** What the server stores when the field is absent. It makes the field optional. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface Default {
+    /** The text itself for a string or enum; JSON for anything else. */
+    String value();
+}

@@ -1,0 +1,16 @@
+package dev.hotloop.runtime.schema;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * A field that is always written, but that other writers may leave out. It then reads as null or zero, so the
+ * record's constructor should replace null.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.RECORD_COMPONENT)
+public @interface NotRequired {}

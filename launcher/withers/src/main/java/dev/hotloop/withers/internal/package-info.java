@@ -1,0 +1,4 @@
+@NullMarked
+package dev.hotloop.withers.internal;
+
+import org.jspecify.annotations.NullMarked;
