@@ -36,6 +36,12 @@ public interface Manager {
     /** Notes that all versions of the calling bundle share. They outlive a swap, but not an uninstall or the host. */
     ConcurrentMap<String, String> memory();
 
+    /**
+     * Whether the calling version gets that controller's work in the workspace now. False during a hand-over, while
+     * disabled, and out of scope. The workspace need not exist. Quick, and safe to call from anywhere.
+     */
+    boolean serves(String controller, String workspace);
+
     HostInfo host();
 
     /** Sorted by name. */
