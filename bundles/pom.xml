@@ -16,6 +16,7 @@
     <module>runtime</module>
     <module>host</module>
     <module>contracts</module>
+    <module>marketintents</module>
     <module>simulator</module>
   </modules>
 

@@ -8,6 +8,7 @@ public final class FieldManagers {
     public static final String BIDDER_SPEC = "socialweb.computer/bidder-spec";
     public static final String BIDDER_CONTRACT = "socialweb.computer/bidder-contract";
     public static final String BIDDER_RELEASE = "socialweb.computer/bidder-release";
+    public static final String REQUESTER_RELEASE = "socialweb.computer/requester-release";
     public static final String STATE_SYNC = "socialweb.computer/statesync";
     public static final String STATE_SYNC_FINALIZER = "socialweb.computer/statesync/finalizer";
     public static final String GUEST_CONTROL_PLANE = "socialweb.computer/guestcontrolplane";

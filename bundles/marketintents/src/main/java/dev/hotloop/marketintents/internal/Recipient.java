@@ -1,0 +1,35 @@
+package dev.hotloop.marketintents.internal;
+
+import dev.hotloop.contracts.market.Change;
+import dev.hotloop.contracts.market.Subscription;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/**
+ * A subscriber as this bundle sees it.
+ *
+ * @param name for messages
+ * @param topics what it subscribes to, within this bundle's scope
+ */
+record Recipient(String name, Subscription subscription, List<Topic> topics) {
+    static Recipient of(String name, Subscription subscription, Predicate<String> scope) {
+        List<Topic> topics = Arrays.stream(MarketKind.values())
+                .filter(kind -> subscription.observers().containsKey(kind.type()))
+                .flatMap(kind -> subscription.workspaces().stream().filter(scope).map(path -> new Topic(kind, path)))
+                .toList();
+        return new Recipient(name, subscription, topics);
+    }
+
+    Outcome tell(Topic topic, Snapshot snapshot, boolean gone) {
+        return Outcome.of(() -> Objects.requireNonNull(
+                        subscription.observers().get(topic.kind().type()))
+                .changed(new Change<>(topic.workspace(), snapshot.read(topic.kind()), gone)));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

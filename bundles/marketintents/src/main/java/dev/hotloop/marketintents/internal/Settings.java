@@ -1,0 +1,19 @@
+package dev.hotloop.marketintents.internal;
+
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
+
+@ObjectClassDefinition(name = "marketintents", description = "Delivers the market's objects and makes its writes.")
+public @interface Settings {
+    @AttributeDefinition(description = "Patterns of the workspaces to serve, of those that the host serves.")
+    String[] workspaces() default "*";
+
+    @AttributeDefinition(description = "How many calls one subscriber gets at once.", min = "1", max = "256")
+    int subscriberThreads() default 4;
+
+    @AttributeDefinition(
+            description = "How long the running calls of a subscriber that leaves may take before they are interrupted.",
+            min = "0",
+            max = "300")
+    int unsubscribeSeconds() default 5;
+}

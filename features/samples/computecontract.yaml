@@ -1,0 +1,9 @@
+# Rents one simulated VM. In the demo, apply it in the workspace root:buyer.
+# It becomes Held, with a Bid and a ComputeVM in root:shop. Deleting it releases the VM first.
+apiVersion: socialweb.computer/v1alpha1
+kind: ComputeContract
+metadata:
+  name: first-vm
+spec:
+  cpus: 2
+  mem: 1Gi
