@@ -64,10 +64,14 @@ final class Mailbox {
     /** Delivers this state, in place of any older one that still waits. */
     synchronized void offer(Key key, Snapshot snapshot) {
         Entry entry = entries.computeIfAbsent(key, Entry::new);
-        // A replay or the subscriber's own timer must not undo its back-off; a change does.
-        boolean backingOff = entry.failures > 0 && snapshot.equals(entry.latest);
+        // Only a new generation ends a back-off: a failing observer that writes a status would otherwise spin.
+        boolean backingOff = entry.failures > 0
+                && entry.latest != null
+                && entry.latest.generation().equals(snapshot.generation());
         entry.latest = snapshot;
-        if (!backingOff) {
+        if (backingOff) {
+            entry.deferred = true;
+        } else {
             wake(entry);
         }
     }
@@ -188,6 +192,7 @@ final class Mailbox {
     /** Chooses what to tell: deletions first, so that an object goes before its successor comes. */
     private synchronized Optional<Call> begin(Entry entry) {
         entry.due = false;
+        entry.deferred = false;
         if (!isCurrent(entry)) {
             return Optional.empty();
         }
@@ -205,9 +210,8 @@ final class Mailbox {
             retry(entry, failed.cause());
         } else if (outcome instanceof Outcome.Answered answered) {
             entry.failures = 0;
-            if (call.gone()) {
-                entry.due = true;
-            } else {
+            entry.due |= call.gone() || entry.deferred;
+            if (!call.gone()) {
                 accept(entry, call, answered.result());
             }
             advanceBarrier();
@@ -297,6 +301,9 @@ final class Mailbox {
 
         /** A call is wanted that has not begun. */
         boolean due;
+
+        /** A state came during the back-off, and no call has begun since. */
+        boolean deferred;
 
         /** It is with the courier, waiting or running. */
         boolean dispatched;
