@@ -11,6 +11,7 @@
   <modules>
     <module>bundles</module>
     <module>launcher</module>
+    <module>features</module>
     <module>itests</module>
   </modules>
 
@@ -199,6 +200,15 @@
             <argLine>${test.jvm}</argLine>
             <excludedGroups>${skipped.tags}</excludedGroups>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <groupId>biz.aQute.bnd</groupId>

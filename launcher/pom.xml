@@ -14,5 +14,6 @@
   <modules>
     <module>withers</module>
     <module>sandbox</module>
+    <module>framework</module>
   </modules>
 </project>

@@ -1,7 +1,9 @@
 package dev.hotloop.host;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -24,6 +26,15 @@ public interface Host {
 
     /** Stops the bundles that no other started feature has. They stay installed. The base feature cannot be stopped. */
     void stopFeature(String name);
+
+    /**
+     * The jar of a feature's bundle, with the bytes that it had when the host first needed it, whatever has been deployed
+     * or rebuilt since. Empty if no feature has that bundle.
+     */
+    Optional<Path> jar(String symbolicName);
+
+    /** What is wrong with the files in {@code etc/} now, each in one line with its remedy. */
+    List<String> problems();
 
     /** The loggers that have a level of their own, {@code ROOT} among them, with that level in lower case. */
     Map<String, String> logLevels();

@@ -1,0 +1,148 @@
+package dev.hotloop.framework;
+
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.osgi.service.feature.ID;
+
+/**
+ * The features and bundles that came with Hotloop, in a checkout or in the unpacked distribution. Immutable. Every
+ * failure is a {@link HostException}.
+ */
+public final class Catalog {
+    /** The feature that every host starts with. */
+    public static final String CORE = "core";
+
+    /** The feature that makes a host fit to operate. */
+    public static final String BASE = "base";
+
+    private final Path root;
+    private final SortedMap<String, Feature> features;
+
+    private Catalog(Path root, SortedMap<String, Feature> features) {
+        this.root = root;
+        this.features = features;
+    }
+
+    /** Looks at the system property {@code hotloop.root}, else above this class's jar, else above the working directory. */
+    public static Catalog find() {
+        String named = System.getProperty("hotloop.root");
+        if (named != null) {
+            return at(Path.of(named));
+        }
+        return at(
+                rootAbove(ownJar())
+                        .or(() -> rootAbove(Path.of("").toAbsolutePath()))
+                        .orElseThrow(
+                                () -> new HostException(
+                                        "cannot find Hotloop's features; set the system property hotloop.root to the folder that holds features/")));
+    }
+
+    /** The catalog whose {@code features/} and {@code bundles/} lie in this directory. */
+    public static Catalog at(Path root) {
+        Path directory = root.resolve("features");
+        SortedMap<String, Feature> features = new TreeMap<>();
+        try (Stream<Path> files = Files.list(directory)) {
+            files.filter(file -> file.toString().endsWith(Feature.SUFFIX))
+                    .map(Feature::read)
+                    .forEach(feature -> features.put(feature.name(), feature));
+        } catch (IOException e) {
+            throw new HostException("cannot read the features in " + directory + "; unpack Hotloop again", e);
+        }
+        return new Catalog(root.toAbsolutePath().normalize(), features);
+    }
+
+    /** The top of the checkout or distribution. */
+    public Path root() {
+        return root;
+    }
+
+    /** One of Hotloop's own bundles, by its short name. */
+    public Path jar(String name) {
+        return existing(name + ".jar", root.resolve("bundles").resolve(name).resolve("target"));
+    }
+
+    /** The bundles of these features and of those they include, in the order in which they start. */
+    public List<Path> jars(Collection<String> names) {
+        return withIncludes(names).stream()
+                .flatMap(feature -> feature.bundles().stream())
+                .map(this::jar)
+                .distinct()
+                .toList();
+    }
+
+    Path jar(ID bundle) {
+        return bundle.getGroupId().equals("dev.hotloop")
+                ? jar(bundle.getArtifactId())
+                : existing(
+                        bundle.getArtifactId() + "-" + bundle.getVersion() + ".jar",
+                        root.resolve("features/target/bundles"));
+    }
+
+    Map<String, Feature> features() {
+        return features;
+    }
+
+    /** Each feature once, after those that it includes. */
+    List<Feature> withIncludes(Collection<String> names) {
+        List<Feature> ordered = new ArrayList<>();
+        collect(names, new HashSet<>(), ordered);
+        return ordered;
+    }
+
+    private void collect(Collection<String> names, Set<String> seen, List<Feature> ordered) {
+        for (String name : names) {
+            Feature feature = features.get(name);
+            if (feature == null) {
+                throw new HostException(
+                        "there is no feature '" + name + "'; choose from " + String.join(", ", features.keySet()));
+            }
+            if (seen.add(name)) {
+                collect(feature.includes(), seen, ordered);
+                ordered.add(feature);
+            }
+        }
+    }
+
+    private Path existing(String fileName, Path directoryInCheckout) {
+        boolean checkout = Files.exists(root.resolve("features/pom.xml"));
+        Path jar = (checkout ? directoryInCheckout : root.resolve("bundles")).resolve(fileName);
+        if (!Files.isRegularFile(jar)) {
+            String remedy = checkout
+                    ? "list it in features/pom.xml, in the same version, and run 'mvn package'"
+                    : "put it there, or unpack Hotloop again";
+            throw new HostException("the bundle " + jar + " is missing; " + remedy);
+        }
+        return jar;
+    }
+
+    private static Optional<Path> rootAbove(Path start) {
+        return Stream.iterate(start, Objects::nonNull, Path::getParent)
+                .filter(directory -> Files.isRegularFile(directory.resolve("features/" + CORE + Feature.SUFFIX)))
+                .findFirst();
+    }
+
+    private static Path ownJar() {
+        try {
+            return Path.of(Catalog.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+        } catch (URISyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
