@@ -17,6 +17,7 @@
     <module>host</module>
     <module>contracts</module>
     <module>marketintents</module>
+    <module>compose</module>
     <module>simulator</module>
   </modules>
 

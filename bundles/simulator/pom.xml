@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.hotloop</groupId>
-      <artifactId>runtime</artifactId>
+      <artifactId>contracts</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -1,0 +1,63 @@
+package dev.hotloop.compose.internal.recipes;
+
+import dev.hotloop.contracts.compose.ComponentType;
+import dev.hotloop.contracts.compose.Desired;
+import dev.hotloop.contracts.compose.Recipe;
+import dev.hotloop.contracts.kinds.ComputeContract;
+import dev.hotloop.contracts.kinds.Exposure;
+import dev.hotloop.contracts.kinds.MarketRequester;
+import dev.hotloop.contracts.kinds.Requester;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Resource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A deployment that rents compute. */
+public final class MarketRequesterRecipe implements Recipe<MarketRequester> {
+    @Override
+    public Class<MarketRequester> kind() {
+        return MarketRequester.class;
+    }
+
+    @Override
+    public Optional<String> problem(MarketRequester root) {
+        return account(root).problem();
+    }
+
+    @Override
+    public List<Resource> support(MarketRequester root) {
+        return account(root).support();
+    }
+
+    @Override
+    public List<Desired> components(MarketRequester root, Context context) {
+        MarketRequester.Spec spec = root.specOrEmpty();
+        MarketParts parts = new MarketParts(account(root), context);
+        Desired requester = parts.acting(
+                ComponentType.REQUESTER,
+                "requester",
+                Requester.Spec.EMPTY
+                        .withPolicyEngineRef(MarketParts.POLICY_ENGINE)
+                        .withBidderDIDs(spec.bidderDids())
+                        .withSuspendParticipation(spec.suspend()));
+
+        List<Desired> all = new ArrayList<>();
+        all.add(parts.policyEngine());
+        parts.pds().ifPresent(all::add);
+        all.add(requester);
+        all.addAll(parts.expose(requester, "http", Exposure.Mode.INGRESS));
+        all.addAll(parts.exposePds());
+        return all;
+    }
+
+    @Override
+    public List<Kind<?>> workloads() {
+        return List.of(Kind.of(ComputeContract.class));
+    }
+
+    private static Account account(MarketRequester root) {
+        return new Account(
+                "requester", root.specOrEmpty().identity(), root.specOrEmpty().network());
+    }
+}

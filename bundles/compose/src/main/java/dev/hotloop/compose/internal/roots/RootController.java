@@ -1,0 +1,86 @@
+package dev.hotloop.compose.internal.roots;
+
+import dev.hotloop.contracts.compose.ComponentType;
+import dev.hotloop.contracts.compose.Composer;
+import dev.hotloop.contracts.compose.Recipe;
+import dev.hotloop.contracts.kinds.FieldManagers;
+import dev.hotloop.contracts.kinds.Finalizers;
+import dev.hotloop.contracts.kinds.RootResource;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Untyped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The controller for the roots of one recipe. */
+public final class RootController<R extends RootResource> implements Controller<R> {
+    private final Recipe<R> recipe;
+    private final Kind<R> kind;
+    private final Shared shared;
+    private final Routes routes;
+
+    public RootController(Recipe<R> recipe, Shared shared) {
+        this.recipe = recipe;
+        this.kind = Kind.of(recipe.kind());
+        this.shared = shared;
+        this.routes = new Routes(kind.name());
+    }
+
+    /**
+     * The name of the recipe's controller.
+     *
+     * @throws IllegalArgumentException if its class is not a kind that can be a root
+     */
+    public static String nameFor(Recipe<?> recipe) {
+        Kind<?> kind = Kind.of(recipe.kind());
+        if (kind.namespaced()) {
+            throw new IllegalArgumentException(
+                    kind + " is namespaced, so it cannot own components. Make the kind cluster-scoped.");
+        }
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public Definition<R> define() {
+        Definition<R> definition = Definition.of(nameFor(recipe), kind)
+                .fieldManager(FieldManagers.of(kind.name()))
+                .workers(shared.settings().workers())
+                .finalizer(
+                        Finalizers.ROOT,
+                        (request, root, client) -> pass(request, root, client).tearDown())
+                .gone((request, last, client) -> routes.stopListening(request))
+                .offers(Composer.class, (target, client) -> shared.composer(client, RootController::inBackground));
+        List<Kind<Untyped>> children = new ArrayList<>(Plan.SUPPORT_KINDS);
+        for (ComponentType type : ComponentType.values()) {
+            children.add(type.kind());
+        }
+        for (Kind<Untyped> child : children) {
+            definition = definition.watches(child, (source, object) -> routes.forChild(source, object.metadata()));
+        }
+        for (Kind<?> workload : recipe.workloads()) {
+            definition = definition.watches(workload.untyped(), (source, object) -> routes.listeners(source));
+        }
+        return definition;
+    }
+
+    @Override
+    public Result reconcile(Request request, R root, Client client) {
+        return pass(request, root, client).converge();
+    }
+
+    private Pass<R> pass(Request request, R root, Client client) {
+        return new Pass<>(recipe, shared, routes, request, root, client);
+    }
+
+    /** The caller waits for these threads, so unlike a pool's, none can outlive this version of the bundle. */
+    private static void inBackground(Runnable list) {
+        Thread thread = new Thread(list, "compose-list");
+        thread.setDaemon(true);
+        thread.start();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.hotloop.compose.internal.roots;
+
+import dev.hotloop.contracts.compose.ComponentType;
+import dev.hotloop.contracts.compose.ComponentView;
+import dev.hotloop.contracts.compose.Desired;
+import dev.hotloop.contracts.kinds.ComponentStatus;
+import org.jspecify.annotations.Nullable;
+
+/** How far a component is what it should be. The root's phase, summary and conditions all rest on this one test. */
+enum Standing {
+    READY,
+    SUSPENDED,
+    NOT_READY;
+
+    static Standing of(Desired desired, @Nullable ComponentView found) {
+        if (found == null || !found.current()) {
+            return NOT_READY;
+        }
+        if (asks(desired, "suspend")) {
+            // A PolicyEngine has no phase that could confirm it.
+            boolean stopped = desired.type() == ComponentType.POLICY_ENGINE
+                    || ComponentStatus.Phase.SUSPENDED.equals(found.status().phase());
+            return stopped ? SUSPENDED : NOT_READY;
+        }
+        if (!found.ready()) {
+            return NOT_READY;
+        }
+        return asks(desired, "suspendParticipation") ? SUSPENDED : READY;
+    }
+
+    private static boolean asks(Desired desired, String flag) {
+        return desired.spec() != null && desired.spec().path(flag).booleanValue(false);
+    }
+}
