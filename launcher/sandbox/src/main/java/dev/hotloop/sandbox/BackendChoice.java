@@ -6,6 +6,7 @@ import dev.hotloop.sandbox.internal.SandboxDirectory;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Unavailable;
 import dev.hotloop.sandbox.internal.kcp.Kcp;
+import dev.hotloop.sandbox.internal.kube.Kube;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ record BackendChoice(Backend backend, Servers servers, String reason) {
             throws Unavailable, InterruptedException {
         return switch (backend) {
             case KCP -> Kcp.find(machine, progress);
-            case KUBE -> throw new Unavailable("the kube backend is not part of this build", "use kcp");
+            case KUBE -> Kube.find(machine, progress, lifetime);
         };
     }
 }

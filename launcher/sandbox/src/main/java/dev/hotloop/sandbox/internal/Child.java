@@ -88,12 +88,18 @@ public final class Child implements AutoCloseable {
     public void await(BooleanSupplier ready) throws InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
         while (!ready.getAsBoolean()) {
-            if (process.waitFor(200, TimeUnit.MILLISECONDS)) {
-                throw new SandboxException(stopping ? "the sandbox has been stopped" : obituary());
-            }
+            process.waitFor(200, TimeUnit.MILLISECONDS);
+            requireRunning();
             if (System.nanoTime() - deadline > 0) {
                 throw new SandboxException(name + " was not ready after " + START_LIMIT.toMinutes() + " minutes; see " + log);
             }
+        }
+    }
+
+    /** Throws if the server has ended, saying why. */
+    public void requireRunning() {
+        if (!process.isAlive()) {
+            throw new SandboxException(stopping ? "the sandbox has been stopped" : obituary());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.hotloop.sandbox.internal;
 
+import java.security.KeyPairGenerator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -55,6 +56,19 @@ public final class Tls {
             return context;
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot read " + certificates + " and " + rsaKey, e);
+        }
+    }
+
+    /** A fresh RSA key, as PEM. */
+    public static String newPrivateKey() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048);
+            byte[] key = generator.generateKeyPair().getPrivate().getEncoded();
+            String body = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(key);
+            return "-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----\n";
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError("every JDK has RSA", e);
         }
     }
 

@@ -1,0 +1,20 @@
+package dev.hotloop.sandbox.internal.front.storage;
+
+import java.util.HexFormat;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** SHA-256, from which the front derives names that it need not store. */
+public final class Digest {
+    private Digest() {}
+
+    /** In 64 hexadecimal digits. */
+    public static String of(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("every JDK has SHA-256", e);
+        }
+    }
+}

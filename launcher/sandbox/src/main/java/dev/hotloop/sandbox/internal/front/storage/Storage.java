@@ -1,0 +1,86 @@
+package dev.hotloop.sandbox.internal.front.storage;
+
+import dev.hotloop.sandbox.internal.http.Answer;
+import dev.hotloop.sandbox.internal.http.Feed;
+import java.io.IOException;
+import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+import dev.hotloop.sandbox.internal.http.Upstream;
+/** The real server, seen as logical clusters. It decides nothing about who may ask. Thread-safe. */
+public final class Storage {
+    private final Upstream upstream;
+    private final Definitions definitions;
+    private final Inbound inbound;
+
+    public Storage(Upstream upstream, Definitions definitions) {
+        this.upstream = upstream;
+        this.definitions = definitions;
+        this.inbound = new Inbound(definitions);
+    }
+
+    /** Sends a request to the target; the request's own path is ignored. */
+    public Reply send(Target target, Request request, View view) {
+        if (!request.method().equals("GET") && target.realNamespace().isEmpty() && isUnconfined(target, request)) {
+            throw Refusal.notAllowed("the server does not allow this method on the requested resource");
+        }
+        return new Outbound(target, view, definitions).reply(upstream.send(inbound.request(target, request)));
+    }
+
+    public Reply send(Target target, Request request) {
+        return send(target, request, View.ALL);
+    }
+
+    /** Whether a write with no real namespace could reach another logical cluster's objects. */
+    private static boolean isUnconfined(Target target, Request request) {
+        return target.everywhere() || target.resource().namespaced() || (target.name().isEmpty() && !request.method().equals("POST"));
+    }
+
+    /** Gives a feed of events, which the caller must close, or the reply that refuses it. */
+    public Answer watch(Target target, Request request, View view) {
+        Outbound outbound = new Outbound(target, view, definitions);
+        Answer answer = upstream.watch(inbound.request(target, request));
+        if (!(answer instanceof Feed real)) {
+            return outbound.reply((Reply) answer);
+        }
+        return new Feed() {
+            @Override
+            public @Nullable String next() throws IOException {
+                for (String line = real.next(); line != null; line = real.next()) {
+                    Optional<String> event = outbound.event(line);
+                    if (event.isPresent()) {
+                        return event.get();
+                    }
+                }
+                return null;
+            }
+
+            @Override
+            public void close() {
+                real.close();
+            }
+        };
+    }
+
+    /** Like {@link #send}, for callers that want the object and take any other answer as a {@link Refusal}. */
+    public JsonNode call(Target target, Request request) {
+        Reply reply = send(target, request);
+        if (!reply.ok()) {
+            throw Refusal.of(reply);
+        }
+        return Json.parse(reply.body());
+    }
+
+    public Optional<JsonNode> find(Target target) {
+        try {
+            return Optional.of(call(target, Request.of("GET")));
+        } catch (Refusal refusal) {
+            if (refusal.code() != 404) {
+                throw refusal;
+            }
+            return Optional.empty();
+        }
+    }
+}

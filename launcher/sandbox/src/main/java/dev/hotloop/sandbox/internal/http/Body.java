@@ -1,0 +1,42 @@
+package dev.hotloop.sandbox.internal.http;
+
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpEntityContainer;
+import org.apache.hc.core5.http.HttpMessage;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+/** The content of a request or reply. Nobody changes the bytes. */
+@SuppressWarnings("ArrayRecordComponent") // Bodies are passed on and never compared.
+public record Body(String contentType, byte[] bytes) {
+    public static final Body EMPTY = new Body("", new byte[0]);
+
+    /** Whether the content type holds this word, such as {@code json} or {@code apply-patch}. */
+    public boolean is(String word) {
+        return contentType.contains(word);
+    }
+
+    public boolean isEmpty() {
+        return bytes.length == 0;
+    }
+
+    static Body of(@Nullable HttpEntity entity) throws IOException {
+        if (entity == null) {
+            return EMPTY;
+        }
+        try (InputStream in = entity.getContent()) {
+            return new Body(Objects.requireNonNullElse(entity.getContentType(), ""), in.readAllBytes());
+        }
+    }
+
+    /** Makes this the content of a message. */
+    <M extends HttpMessage & HttpEntityContainer> void attachTo(M message) {
+        if (!contentType.isEmpty()) {
+            message.setHeader("Content-Type", contentType);
+        }
+        message.setHeader("Content-Length", bytes.length);
+        message.setEntity(new ByteArrayEntity(bytes, null));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.hotloop.sandbox.internal.http;
+
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.hotloop.sandbox.internal.Daemons;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.io.entity.EntityTemplate;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.HashMap;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.HttpException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Locale;
+import java.util.Map;
+import java.io.OutputStream;
+import dev.hotloop.sandbox.internal.Ports;
+import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLContext;
+import java.net.ServerSocket;
+import java.util.Set;
+import java.net.Socket;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * An HTTPS server on loopback with a thread for each connection.
+ *
+ * <p>It owns its sockets, which the JDK's server would not allow, in order to notice when the client of a quiet feed
+ * has left. Otherwise each abandoned watch would hold a thread here and a watch on the real server.
+ */
+public final class HttpsListener implements AutoCloseable {
+    private static final int BACKLOG = 1024;
+
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sandbox-front"));
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final ServerSocket listener = new ServerSocket();
+    private final SSLContext tls;
+    private final Function<Request, Answer> handler;
+
+    /** The handler is called on many threads, and must answer every request instead of throwing. */
+    public HttpsListener(int port, SSLContext tls, Function<Request, Answer> handler) throws IOException {
+        this.tls = tls;
+        this.handler = handler;
+        listener.setReuseAddress(true);
+        listener.bind(new InetSocketAddress(InetAddress.getByName(Ports.HOST), port), BACKLOG);
+        threads.execute(this::accept);
+    }
+
+    private void accept() {
+        while (!listener.isClosed()) {
+            try {
+                Socket socket = listener.accept();
+                sockets.add(socket);
+                threads.execute(() -> serve(socket));
+            } catch (IOException | RejectedExecutionException e) {
+                // The listener has been closed, or a client gave up while it was being accepted.
+            }
+        }
+    }
+
+    private void serve(Socket socket) {
+        try (socket) {
+            socket.setTcpNoDelay(true);
+            Socket secure = tls.getSocketFactory().createSocket(socket, null, true);
+            var connection = new DefaultBHttpServerConnection("https", Http1Config.DEFAULT);
+            connection.bind(secure);
+            while (!listener.isClosed() && exchange(connection, secure)) {
+                connection.flush();
+            }
+            connection.close();
+        } catch (IOException | HttpException | RejectedExecutionException e) {
+            // The client has left or does not speak HTTPS, or the listener is closing. Nobody can be told.
+        } finally {
+            sockets.remove(socket);
+        }
+    }
+
+    /** Answers one request, and tells whether the connection can take another. */
+    private boolean exchange(DefaultBHttpServerConnection connection, Socket socket) throws IOException, HttpException {
+        ClassicHttpRequest message = connection.receiveRequestHeader();
+        if (message == null) {
+            return false;
+        }
+        Map<String, String> headers = new HashMap<>();
+        for (Header header : message.getHeaders()) {
+            headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
+        }
+        if (headers.containsKey("expect")) {
+            connection.sendResponseHeader(new BasicClassicHttpResponse(100));
+            connection.flush();
+        }
+        connection.receiveRequestEntity(message);
+        Answer answer = answer(message, headers);
+        if (answer instanceof Feed feed) {
+            stream(feed, connection, socket);
+            return false;
+        }
+        Reply reply = (Reply) answer;
+        var response = new BasicClassicHttpResponse(reply.status());
+        reply.warnings().forEach(warning -> response.addHeader("Warning", warning));
+        reply.body().attachTo(response);
+        connection.sendResponseHeader(response);
+        if (!message.getMethod().equals("HEAD")) {
+            connection.sendResponseEntity(response);
+        }
+        return !"close".equalsIgnoreCase(headers.get("connection"));
+    }
+
+    private Answer answer(ClassicHttpRequest message, Map<String, String> headers) throws IOException {
+        Request request;
+        try {
+            request = Request.parse(message.getMethod(), message.getPath(), headers, Body.of(message.getEntity()));
+        } catch (IllegalArgumentException e) {
+            return new Reply(400, new Body("text/plain", "the URL is not properly escaped".getBytes(UTF_8)));
+        }
+        return handler.apply(request);
+    }
+
+    private void stream(Feed feed, DefaultBHttpServerConnection connection, Socket socket)
+            throws IOException, HttpException {
+        try (feed) {
+            threads.execute(() -> closeWhenClientLeaves(feed, socket));
+            var response = new BasicClassicHttpResponse(200);
+            response.setHeader("Content-Type", "application/json");
+            response.setHeader("Transfer-Encoding", "chunked");
+            response.setHeader("Connection", "close");
+            response.setEntity(new EntityTemplate(-1, null, null, out -> {
+                for (String line = feed.next(); line != null; line = feed.next()) {
+                    out.write((line + "\n").getBytes(UTF_8));
+                    out.flush();
+                }
+            }));
+            connection.sendResponseHeader(response);
+            connection.flush();
+            connection.sendResponseEntity(response);
+        }
+    }
+
+    /** The client was told that the connection ends with the feed, so it sends nothing more. */
+    private static void closeWhenClientLeaves(Feed feed, Socket socket) {
+        try (feed) {
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            // A broken connection means the same as a closed one.
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}
