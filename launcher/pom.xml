@@ -13,6 +13,8 @@
 
   <modules>
     <module>withers</module>
+    <module>manifests</module>
+    <module>install</module>
     <module>sandbox</module>
     <module>framework</module>
   </modules>

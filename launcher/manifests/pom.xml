@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hotloop</groupId>
+    <artifactId>hotloop-launcher</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>manifests</artifactId>
+  <description>Generates a jar's schemas, exports and claims from its kinds, and reads them back</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Only the generator needs it, and that runs on the class path of the project that it reads. -->
+      <groupId>dev.hotloop</groupId>
+      <artifactId>runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
