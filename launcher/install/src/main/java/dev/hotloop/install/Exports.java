@@ -1,0 +1,116 @@
+package dev.hotloop.install;
+
+import dev.hotloop.manifests.Export;
+import dev.hotloop.manifests.Manifests;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Installs schemas and exports in a provider workspace. An export only ever gains resources and claims, since other
+ * jars may have added to it and taking a resource away would hide tenants' objects. Old schemas stay.
+ */
+record Exports(Store provider, Manifests manifests) {
+    static final String API = "apis.kcp.io/v1alpha2";
+
+    static List<ObjectNode> documents(Manifests manifests) {
+        return Stream.concat(
+                        manifests.schemas().stream(),
+                        manifests.exports().stream().map(name -> manifests.export(name).json()))
+                .map(Documents::ours)
+                .toList();
+    }
+
+    void install() {
+        List<String> obstacles = new ArrayList<>();
+        List<Export> toWrite = new ArrayList<>();
+        for (String name : manifests.exports()) {
+            Export wanted = manifests.export(name);
+            Optional<ObjectNode> live = provider.find(wanted.json());
+            if (live.isPresent() && !Documents.isOurs(live.get())) {
+                differences(Export.of(live.get()), wanted).ifPresent(obstacles::add);
+            } else {
+                live.ifPresent(ours -> checkUpgrade(Export.of(ours), wanted));
+                toWrite.add(wanted);
+            }
+        }
+        List<ObjectNode> missing = new ArrayList<>();
+        for (ObjectNode schema : manifests.schemas()) {
+            Optional<ObjectNode> live = provider.find(schema);
+            if (live.isEmpty()) {
+                missing.add(schema);
+            } else if (!Documents.says(live.get().path("spec"), schema.path("spec"))) {
+                obstacles.add(Documents.title(schema) + " has other content");
+            }
+        }
+        if (!obstacles.isEmpty()) {
+            throw new InstallException("nothing was changed, because " + provider.workspace()
+                    + " holds what hotloop did not install: " + String.join("; ", obstacles)
+                    + ". Use --identity-only to run with those, or --workspace to install elsewhere");
+        }
+        missing.forEach(schema -> provider.put(Documents.ours(schema), UnaryOperator.identity()));
+        toWrite.forEach(export -> provider.put(Documents.ours(export.json()), live -> extended(live, export)));
+    }
+
+    /** Changes entries in place, so that what an administrator added to them stays. */
+    private static ObjectNode extended(ObjectNode live, Export wanted) {
+        Export present = Export.of(live);
+        Export all = present.and(wanted);
+        ObjectNode spec = live.withObjectProperty("spec");
+        ObjectNode allSpec = all.json().withObjectProperty("spec");
+        if (!all.resources().equals(present.resources())) {
+            spec.set("resources", keeping(spec.path("resources"), allSpec.path("resources")));
+        }
+        if (!all.claims().equals(present.claims())) {
+            spec.set("permissionClaims", keeping(spec.path("permissionClaims"), allSpec.path("permissionClaims")));
+        }
+        return live;
+    }
+
+    private static JsonNode keeping(JsonNode present, JsonNode wanted) {
+        return Documents.JSON.createArrayNode().addAll(wanted.valueStream()
+                .map(entry -> present.valueStream()
+                        .filter(old -> Documents.says(old, entry))
+                        .findFirst()
+                        .orElse(entry))
+                .toList());
+    }
+
+    private void checkUpgrade(Export present, Export wanted) {
+        for (Export.Served served : wanted.resources()) {
+            schemaOf(present, served)
+                    .filter(name -> !name.equals(served.schema()))
+                    .flatMap(name -> provider.find(Documents.named("apis.kcp.io/v1alpha1", "APIResourceSchema", name)))
+                    .ifPresent(old -> Upgrades.check(old.path("spec"), manifests.schema(served.schema()).path("spec")));
+        }
+    }
+
+    private static Optional<String> differences(Export present, Export wanted) {
+        List<String> differences = new ArrayList<>();
+        for (Export.Served served : wanted.resources()) {
+            Optional<String> schema = schemaOf(present, served);
+            if (schema.isEmpty()) {
+                differences.add("lacks " + served.id());
+            } else if (!schema.get().equals(served.schema())) {
+                differences.add("has " + schema.get() + " in place of " + served.schema());
+            }
+        }
+        wanted.claims().stream()
+                .filter(claim -> present.claims().stream().noneMatch(granted -> granted.covers(claim)))
+                .forEach(claim -> differences.add("lacks the claim on " + claim.id()));
+        return differences.isEmpty()
+                ? Optional.empty()
+                : Optional.of("APIExport " + wanted.name() + " " + String.join(", ", differences));
+    }
+
+    private static Optional<String> schemaOf(Export export, Export.Served resource) {
+        return export.resources().stream()
+                .filter(served -> served.id().equals(resource.id()))
+                .map(Export.Served::schema)
+                .findFirst();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.hotloop.install;
+
+import dev.hotloop.manifests.Export;
+import dev.hotloop.manifests.Manifests;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The service account that a host runs as. Its rules only ever grow, so that installing one more jar takes nothing away
+ * from the controllers that run.
+ */
+record Identity(Store provider) {
+    private static final String NAME = "hotloop";
+    private static final String NAMESPACE = "default";
+    private static final String RBAC = "rbac.authorization.k8s.io";
+    private static final List<String> READ = List.of("get", "list", "watch");
+
+    /** The runtime merges in the client, so it never patches. */
+    private static final List<String> READ_WRITE = List.of("get", "list", "watch", "create", "update", "delete");
+
+    /** On kcp the host needs no right in any tenant's workspace: it works through the exports' virtual workspaces. */
+    static List<ObjectNode> forExports(Collection<String> exports) {
+        List<ObjectNode> rules = new ArrayList<>();
+        rules.add(rule("apis.kcp.io", List.of("apiexportendpointslices", "apiexports"), READ));
+        for (String export : exports) {
+            ObjectNode rule = rule("apis.kcp.io", List.of("apiexports/content"), READ_WRITE);
+            rule.putArray("resourceNames").add(export);
+            rules.add(rule);
+        }
+        return documents(rules);
+    }
+
+    /** On plain Kubernetes: the kinds themselves, and what their exports claim. */
+    static List<ObjectNode> forCrds(Manifests manifests) {
+        List<ObjectNode> rules = new ArrayList<>();
+        for (String name : manifests.exports()) {
+            Export export = manifests.export(name);
+            for (Export.Served served : export.resources()) {
+                rules.add(rule(served.group(), List.of(served.plural(), served.plural() + "/status"), READ_WRITE));
+            }
+            for (Export.Claimed claim : export.claims()) {
+                List<String> verbs = claim.verbs().contains("*") ? READ_WRITE : claim.verbs();
+                rules.add(rule(claim.group(), List.of(claim.plural()), verbs));
+            }
+        }
+        return documents(rules.stream().distinct().toList());
+    }
+
+    /** @return whether the token lasts for ever; else it lasts a year at most */
+    boolean install(List<ObjectNode> documents, Path kubeconfig) {
+        for (ObjectNode wanted : documents) {
+            if (provider.find(wanted).filter(live -> !Documents.isOurs(live)).isPresent()) {
+                throw new InstallException(provider.describe(wanted)
+                        + " was not made by hotloop; delete it, or make the identity yourself from --dry-run");
+            }
+        }
+        documents.forEach(wanted -> provider.put(wanted, live -> withRules(live, wanted)));
+        Optional<String> lasting = new Patience(Duration.ofSeconds(5)).until(this::storedToken, Optional::isPresent);
+        ControlPlane plane = provider.plane();
+        Kubeconfig.write(
+                kubeconfig, plane.config(), plane.url(provider.workspace()), NAME, lasting.orElseGet(this::newToken));
+        return lasting.isPresent();
+    }
+
+    private Optional<String> storedToken() {
+        return provider.find(secret())
+                .map(secret -> secret.at("/data/token").asString(""))
+                .filter(token -> !token.isEmpty())
+                .map(token -> new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8));
+    }
+
+    /** For a server that runs no token controller. */
+    private String newToken() {
+        ObjectNode request = Documents.JSON.createObjectNode();
+        request.put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
+        request.putObject("spec").put("expirationSeconds", Duration.ofDays(365).toSeconds());
+        ObjectNode account = namespaced("v1", "ServiceAccount", NAME);
+        return provider.plane()
+                .request(provider.workspace(), "POST", Store.path(account) + "/token", request)
+                .orFail("get a token for " + provider.describe(account))
+                .at("/status/token")
+                .asString();
+    }
+
+    private static ObjectNode withRules(ObjectNode live, ObjectNode wanted) {
+        for (JsonNode rule : wanted.path("rules")) {
+            if (live.path("rules").valueStream().noneMatch(rule::equals)) {
+                live.withArrayProperty("rules").add(rule);
+            }
+        }
+        return live;
+    }
+
+    private static List<ObjectNode> documents(List<ObjectNode> rules) {
+        ObjectNode clusterRole = Documents.named(RBAC + "/v1", "ClusterRole", NAME);
+        clusterRole.putArray("rules").addAll(rules);
+        // Several hosts agree through these on who serves what.
+        ObjectNode role = namespaced(RBAC + "/v1", "Role", NAME + "-hosts");
+        role.putArray("rules")
+                .add(rule("coordination.k8s.io", List.of("leases"), READ_WRITE))
+                .add(rule("", List.of("configmaps"), READ_WRITE));
+        return List.of(
+                namespaced("v1", "ServiceAccount", NAME), secret(), clusterRole, binding(clusterRole), role, binding(role));
+    }
+
+    private static ObjectNode secret() {
+        ObjectNode secret = namespaced("v1", "Secret", NAME + "-token").put("type", "kubernetes.io/service-account-token");
+        secret.withObject("/metadata/annotations").put("kubernetes.io/service-account.name", NAME);
+        return secret;
+    }
+
+    private static ObjectNode binding(ObjectNode role) {
+        String kind = role.path("kind").asString();
+        ObjectNode binding = Documents.JSON.createObjectNode().put("apiVersion", RBAC + "/v1").put("kind", kind + "Binding");
+        binding.set("metadata", role.path("metadata").deepCopy());
+        binding.putObject("roleRef").put("apiGroup", RBAC).put("kind", kind).put("name", Documents.name(role));
+        binding.putArray("subjects").addObject().put("kind", "ServiceAccount").put("name", NAME).put("namespace", NAMESPACE);
+        return binding;
+    }
+
+    private static ObjectNode namespaced(String apiVersion, String kind, String name) {
+        ObjectNode object = Documents.named(apiVersion, kind, name);
+        object.withObjectProperty("metadata").put("namespace", NAMESPACE);
+        return object;
+    }
+
+    private static ObjectNode rule(String group, List<String> resources, List<String> verbs) {
+        ObjectNode rule = Documents.JSON.createObjectNode();
+        rule.putArray("apiGroups").add(group);
+        ArrayNode names = rule.putArray("resources");
+        resources.forEach(names::add);
+        ArrayNode allowed = rule.putArray("verbs");
+        verbs.forEach(allowed::add);
+        return rule;
+    }
+}

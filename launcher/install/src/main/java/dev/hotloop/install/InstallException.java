@@ -1,0 +1,14 @@
+package dev.hotloop.install;
+
+import org.jspecify.annotations.Nullable;
+
+/** The message is one line that names the cause and the remedy. Running the same step again is always safe. */
+public final class InstallException extends RuntimeException {
+    public InstallException(String message) {
+        this(message, null);
+    }
+
+    public InstallException(String message, @Nullable Throwable cause) {
+        super(message.replaceAll("\\s*\\R\\s*", " "), cause);
+    }
+}
