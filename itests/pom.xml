@@ -12,5 +12,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>testkit</module>
+    <module>suite</module>
   </modules>
 </project>
