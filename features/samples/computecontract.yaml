@@ -7,3 +7,5 @@ metadata:
 spec:
   cpus: 2
   mem: 1Gi
+  # With this the requester also sends the guest an event, and the answer shows as status.contract.secretsApplied.
+  secretsRef: {mount: kv, path: first-vm}
