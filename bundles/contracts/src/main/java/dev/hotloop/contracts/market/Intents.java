@@ -27,7 +27,7 @@ public interface Intents {
 
     StateSync createStateSync(StateSync sync);
 
-    /** @return empty if it is gone */
+    /** Returns empty if it is gone. */
     Optional<StateSync> applyStateSyncStatus(StateSync sync, UnaryOperator<StateSync.Status> change);
 
     /**

@@ -137,8 +137,8 @@ final class KindController implements Controller<Untyped> {
             return kind.kind().decode(object.json());
         } catch (JacksonException e) {
             mailboxes.of(key.topic()).forEach(mailbox -> mailbox.skip(Snapshot.uidOf(object)));
-            throw new ApiException.Invalid(key + " cannot be read, so it is not delivered. Correct or delete it: "
-                    + e.getOriginalMessage());
+            throw new ApiException.Invalid(
+                    key + " cannot be read, so it is not delivered. Correct or delete it: " + e.getOriginalMessage());
         }
     }
 

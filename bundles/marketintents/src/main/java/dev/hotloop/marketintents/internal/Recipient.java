@@ -17,7 +17,8 @@ record Recipient(String name, Subscription subscription, List<Topic> topics) {
     static Recipient of(String name, Subscription subscription, Predicate<String> scope) {
         List<Topic> topics = Arrays.stream(MarketKind.values())
                 .filter(kind -> subscription.observers().containsKey(kind.type()))
-                .flatMap(kind -> subscription.workspaces().stream().filter(scope).map(path -> new Topic(kind, path)))
+                .flatMap(
+                        kind -> subscription.workspaces().stream().filter(scope).map(path -> new Topic(kind, path)))
                 .toList();
         return new Recipient(name, subscription, topics);
     }

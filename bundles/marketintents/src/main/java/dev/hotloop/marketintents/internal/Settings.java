@@ -12,7 +12,8 @@ public @interface Settings {
     int subscriberThreads() default 4;
 
     @AttributeDefinition(
-            description = "How long the running calls of a subscriber that leaves may take before they are interrupted.",
+            description =
+                    "How long the running calls of a subscriber that leaves may take before they are interrupted.",
             min = "0",
             max = "300")
     int unsubscribeSeconds() default 5;

@@ -12,7 +12,11 @@ import dev.hotloop.runtime.Untyped;
  */
 record Snapshot(String uid, String version, String generation, String json) {
     static Snapshot of(Untyped object) {
-        return new Snapshot(uidOf(object), versionOf(object), withUid(object, "generation"), object.json().toString());
+        return new Snapshot(
+                uidOf(object),
+                versionOf(object),
+                withUid(object, "generation"),
+                object.json().toString());
     }
 
     static String uidOf(Untyped object) {

@@ -107,13 +107,16 @@ sealed class Writes implements Intents permits BidderWrites, RequesterWrites {
                 .withLabels(given.labels())
                 .withAnnotations(given.annotations())
                 .withOwners(given.ownerReferences().isEmpty() ? List.of(readOwner()) : given.ownerReferences());
-        return kind.decode(asOwner().create(Untyped.of(object).with("metadata", meta)).json());
+        return kind.decode(
+                asOwner().create(Untyped.of(object).with("metadata", meta)).json());
     }
 
     /** Applies {@code spec}, which may be partial, under a manager that writes nothing else. */
     final <T extends Resource> T applySpec(T object, String fieldManager, Object spec) {
         return Kind.ofObject(object)
-                .decode(as(fieldManager).forceApply(part(object).with("spec", spec)).json());
+                .decode(as(fieldManager)
+                        .forceApply(part(object).with("spec", spec))
+                        .json());
     }
 
     final void delete(Resource object) {

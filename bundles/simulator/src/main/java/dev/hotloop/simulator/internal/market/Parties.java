@@ -54,7 +54,8 @@ final class Parties<T extends ComponentResource> implements Controller<T> {
         }
         stop(request);
         if (!component.specOrEmpty().suspend()) {
-            Party party = factory.apply(new Target(request.workspace(), kind.getSimpleName(), request.name()), component);
+            Party party =
+                    factory.apply(new Target(request.workspace(), kind.getSimpleName(), request.name()), component);
             String[] services = Stream.of(Subscriber.class, EventPublisher.class)
                     .filter(service -> service.isInstance(party))
                     .map(Class::getName)
@@ -62,7 +63,8 @@ final class Parties<T extends ComponentResource> implements Controller<T> {
             market.join(party);
             running.put(
                     request,
-                    new Running(component.metadata().generation(), party, context.registerService(services, party, null)));
+                    new Running(
+                            component.metadata().generation(), party, context.registerService(services, party, null)));
         }
         return Result.done();
     }

@@ -103,12 +103,12 @@ final class SimulatedBidder extends Party implements EventPublisher {
         bidOf(bid).ifPresent(known -> todos.release(known, request));
     }
 
-    /** @return whether the plane's hub has the event for the guest */
+    /** Returns whether the plane's hub now has the event for the guest. */
     boolean receiveSecrets(StrongRef bid, StrongRef event) {
         Optional<ComputeVM> vm =
                 bidOf(bid).map(known -> known.statusOrEmpty().computeVM()).map(vms::get);
-        vm.ifPresent(found ->
-                hub.append(VmId.of(found), new RequesterEvent(event.uri(), event.cid(), "{\"simulated\":\"secrets\"}")));
+        vm.ifPresent(found -> hub.append(
+                VmId.of(found), new RequesterEvent(event.uri(), event.cid(), "{\"simulated\":\"secrets\"}")));
         return vm.isPresent();
     }
 
@@ -125,9 +125,11 @@ final class SimulatedBidder extends Party implements EventPublisher {
     /** Any bidder of the workspace may be asked, so the to-do is addressed to the one that owns the bid. */
     @Override
     public void publish(Target from, GuestEvent event) {
-        intents.get(ComputeVM.class, event.computeVM().name()).ifPresent(vm -> Todos.ownerOf(vm, Bid.class)
-                .flatMap(name -> intents.get(Bid.class, name))
-                .ifPresent(bid -> todos.report(bid, vm, Event.of(Event.Type.SECRETS_APPLIED, event.collection()))));
+        intents.get(ComputeVM.class, event.computeVM().name())
+                .ifPresent(vm -> Todos.ownerOf(vm, Bid.class)
+                        .flatMap(name -> intents.get(Bid.class, name))
+                        .ifPresent(bid ->
+                                todos.report(bid, vm, Event.of(Event.Type.SECRETS_APPLIED, event.collection()))));
     }
 
     private Result bidChanged(Change<Bid> change) {
@@ -160,12 +162,17 @@ final class SimulatedBidder extends Party implements EventPublisher {
                 .withProvider("kcp")
                 .withExpiresAt(Times.millis(expiry(bid)));
         intents.applyBidSpec(bid, decided);
-        advance(bid, Bid.Phase.DECIDING, status -> status.withPhase(Bid.Phase.PUBLISHED)
-                .withMessage(Simulated.message("no record was published"))
-                .withBid(Records.ref(did(), "bid", bid.name()))
-                .withTimings(status.timings().withDecidedAt(now()).withPublishedAt(now()))
-                .withConditions(Conditions.set(
-                        status.conditions(), Condition.of("Published", true, "Published", ""), clock.instant())));
+        advance(
+                bid,
+                Bid.Phase.DECIDING,
+                status -> status.withPhase(Bid.Phase.PUBLISHED)
+                        .withMessage(Simulated.message("no record was published"))
+                        .withBid(Records.ref(did(), "bid", bid.name()))
+                        .withTimings(status.timings().withDecidedAt(now()).withPublishedAt(now()))
+                        .withConditions(Conditions.set(
+                                status.conditions(),
+                                Condition.of("Published", true, "Published", ""),
+                                clock.instant())));
         return Result.done();
     }
 
@@ -180,7 +187,10 @@ final class SimulatedBidder extends Party implements EventPublisher {
         requester
                 .get()
                 .receive(new Records.Offer(
-                        Records.ref(did(), "bid", bid.name()), spec.rfp(), did(), spec.offer().kind()));
+                        Records.ref(did(), "bid", bid.name()),
+                        spec.rfp(),
+                        did(),
+                        spec.offer().kind()));
         intents.applyBidStatus(
                 bid,
                 status -> status.submit() != null
@@ -192,8 +202,11 @@ final class SimulatedBidder extends Party implements EventPublisher {
     private Result expire(Bid bid) {
         Duration left = Duration.between(clock.instant(), expiry(bid));
         if (left.isNegative() || left.isZero()) {
-            advance(bid, Bid.Phase.PUBLISHED, status -> status.withPhase(Bid.Phase.EXPIRED)
-                    .withTimings(status.timings().withFinishedAt(now())));
+            advance(
+                    bid,
+                    Bid.Phase.PUBLISHED,
+                    status -> status.withPhase(Bid.Phase.EXPIRED)
+                            .withTimings(status.timings().withFinishedAt(now())));
         }
         return Result.refreshAfter(left);
     }

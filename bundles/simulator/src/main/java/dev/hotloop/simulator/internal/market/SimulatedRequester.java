@@ -71,11 +71,14 @@ final class SimulatedRequester extends Party {
     /** Only parks the event. It is read when the contract is next observed. */
     void receiveEvent(StrongRef rfp, StrongRef receipt, StrongRef event) {
         PendingEvent parked = new PendingEvent(event.uri(), event.cid(), receipt.uri(), Times.millis(clock.instant()));
-        about(rfp, rental -> intents.setComputeContractPendingEvents(
-                rental.contract(),
-                events -> events.stream().anyMatch(other -> other.uri().equals(parked.uri()))
-                        ? events
-                        : Stream.concat(events.stream(), Stream.of(parked)).toList()));
+        about(
+                rfp,
+                rental -> intents.setComputeContractPendingEvents(
+                        rental.contract(),
+                        events -> events.stream().anyMatch(other -> other.uri().equals(parked.uri()))
+                                ? events
+                                : Stream.concat(events.stream(), Stream.of(parked))
+                                        .toList()));
     }
 
     private Result contractChanged(Change<ComputeContract> change) {

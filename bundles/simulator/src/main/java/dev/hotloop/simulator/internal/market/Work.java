@@ -132,7 +132,8 @@ final class Work {
         if (bid.statusOrEmpty().computeVM() == null) {
             return Result.waiting("the VM is still being provisioned", Market.RESEND.dividedBy(10));
         }
-        Result told = tell(bid, requester -> requester.receiveEvent(bid.specOrEmpty().rfp(), receiptOf(bid), ref));
+        Result told =
+                tell(bid, requester -> requester.receiveEvent(bid.specOrEmpty().rfp(), receiptOf(bid), ref));
         if (told instanceof Result.Done && event.type() == Event.Type.ADDRESS) {
             vmOf(bid).ifPresent(vm -> intents.applyComputeVMPublished(vm, old -> old.withOnNetworkUri(ref.uri())));
         } else if (told instanceof Result.Done && event.type() == Event.Type.HOST_KEYS) {
