@@ -113,7 +113,8 @@ class BarrierTest extends MailboxFixture {
         Version next = start(Version.QUICK);
         next.subscribe(1, slow);
         // The ledger has no say on this one, so its being synced shows that the new version has had its turn.
-        next.subscribe(2, Subscription.in("root:other").on(Bid.class, this::note).whenSynced(gate::countDown));
+        next.subscribe(
+                2, Subscription.in("root:other").on(Bid.class, this::note).whenSynced(gate::countDown));
 
         await().until(() -> next.replays(BIDS) == 2);
         assertThat(heard).containsExactly("synced");

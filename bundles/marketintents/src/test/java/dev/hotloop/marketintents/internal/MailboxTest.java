@@ -224,9 +224,10 @@ class MailboxTest extends MailboxFixture {
         version.close();
 
         Version next = start(Version.QUICK);
-        next.subscribe(1, bids(change -> gate.getCount() == 0 || change.object().name().equals("b")
-                ? note(change)
-                : noteOverlap()));
+        next.subscribe(
+                1,
+                bids(change ->
+                        gate.getCount() == 0 || change.object().name().equals("b") ? note(change) : noteOverlap()));
         next.offer(BIDS, "a#new");
         next.offer(BIDS, "b");
         await().until(() -> heard.contains("b"));
