@@ -124,9 +124,11 @@ final class Mailbox {
 
     /** Gives unfinished keys back to the runtime, which keeps them for whoever serves those workspaces next. */
     synchronized void handOver(MarketKind kind, Predicate<String> workspaces) {
-        for (Key key : List.copyOf(entries.keySet())) {
+        for (Entry entry : List.copyOf(entries.values())) {
+            Key key = entry.key;
             if (key.topic().kind() == kind && workspaces.test(key.topic().workspace())) {
-                entries.remove(key).cancelTimer();
+                entries.remove(key);
+                entry.cancelTimer();
                 source.requeue(key.topic(), key.name());
             }
         }
