@@ -9,5 +9,11 @@ public final class Annotations {
     /** On a {@link HostProcess}: the last invocation whose identity was verified. */
     public static final String VERIFIED_INVOCATION = "socialweb.computer/verified-invocation";
 
+    /** On what a host runs for a cluster: the UID of that {@link Cluster}. */
+    public static final String CLUSTER_UID = "socialweb.computer/cluster-uid";
+
+    /** On what a host runs for a cluster: the workspace of that {@link Cluster}. */
+    public static final String CLUSTER_HOME = "socialweb.computer/cluster-home";
+
     private Annotations() {}
 }

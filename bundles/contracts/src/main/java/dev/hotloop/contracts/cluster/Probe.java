@@ -1,0 +1,12 @@
+package dev.hotloop.contracts.cluster;
+
+import dev.hotloop.contracts.kinds.HostProcess;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Tells the default Pass whether a member that reports Running really serves. Without one, every such member does. */
+@ConsumerType
+@FunctionalInterface
+public interface Probe extends Extension {
+    /** Asked after each start of the process until it says yes. Try once and briefly. Throwing counts as no. */
+    boolean passes(Ref ref, HostProcess member);
+}
