@@ -18,6 +18,7 @@
     <module>contracts</module>
     <module>marketintents</module>
     <module>compose</module>
+    <module>cluster</module>
     <module>simulator</module>
   </modules>
 

@@ -1,0 +1,206 @@
+package dev.hotloop.cluster.internal;
+
+import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
+import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
+
+import dev.hotloop.cluster.internal.pass.Config;
+import dev.hotloop.cluster.internal.pass.DefaultPass;
+import dev.hotloop.cluster.internal.pass.Refusal;
+import dev.hotloop.cluster.internal.pass.Settings;
+import dev.hotloop.contracts.cluster.Clusters;
+import dev.hotloop.contracts.cluster.Demand;
+import dev.hotloop.contracts.cluster.Extension;
+import dev.hotloop.contracts.cluster.Pass;
+import dev.hotloop.contracts.cluster.Probe;
+import dev.hotloop.contracts.cluster.Ref;
+import dev.hotloop.contracts.kinds.AtprotoIdentity;
+import dev.hotloop.contracts.kinds.Cluster;
+import dev.hotloop.contracts.kinds.Exports;
+import dev.hotloop.contracts.kinds.FieldManagers;
+import dev.hotloop.contracts.kinds.Finalizers;
+import dev.hotloop.contracts.kinds.HostProcess;
+import dev.hotloop.contracts.kinds.Node;
+import dev.hotloop.contracts.kinds.NodeClaim;
+import dev.hotloop.contracts.kinds.OpenBaoServer;
+import dev.hotloop.contracts.kinds.Postgres;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Queue;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.metatype.annotations.Designate;
+
+/**
+ * Hands each Cluster to the Pass. It writes only to a Cluster that no Pass can be given, to say why.
+ *
+ * <p>New settings restart the component, which gives every Cluster a pass under them.
+ */
+@Component(service = Controller.class, configurationPid = Config.PID)
+@Designate(ocd = Config.class)
+public final class ClusterProvider implements Controller<Cluster>, Clusters {
+    private static final int DEFAULT_WORKERS = 32;
+
+    private final Config config;
+    private final Records records;
+    private final Clock clock;
+    private final Queue changes = new Queue();
+    private final Whiteboard<Pass> passes = new Whiteboard<>();
+    private final Whiteboard<Demand> demands = new Whiteboard<>();
+    private final Whiteboard<Probe> probes = new Whiteboard<>();
+
+    /** The Clusters that the Pass did not keep. The next Pass must be asked about them too. */
+    private final Set<Request> passedOver = ConcurrentHashMap.newKeySet();
+
+    @Activate
+    public ClusterProvider(@Reference Manager manager, Config config) {
+        this(manager.memory(), config, Clock.systemUTC());
+    }
+
+    ClusterProvider(ConcurrentMap<String, String> memory, Config config, Clock clock) {
+        this.config = config;
+        this.records = new Records(memory);
+        this.clock = clock;
+    }
+
+    /** Wrong settings are thrown from here, where the runtime shows them as the controller's state. */
+    @Override
+    public Definition<Cluster> define() {
+        Routes routes = new Routes(records, Settings.of(config).hostWorkspace());
+        return Definition.of("clusterprovider", Cluster.class)
+                .workers(config.workers() > 0 ? config.workers() : DEFAULT_WORKERS)
+                .fieldManager(FieldManagers.CLUSTER_PROVIDER)
+                .watches(Node.class, routes::ofNode)
+                .watches(NodeClaim.class, routes::ofClaim)
+                .watchesIn(Exports.ATPROTO_IDENTITIES, AtprotoIdentity.class, (at, identity) -> routes.ofIdentity(at))
+                .watchesIn(Exports.HOST_PROCESSES, HostProcess.class, routes::ofHostObject)
+                .watchesIn(Exports.HOST_PROCESSES, Postgres.class, routes::ofHostObject)
+                .watchesIn(Exports.HOST_PROCESSES, OpenBaoServer.class, routes::ofHostObject)
+                .events(changes)
+                .gone(this::gone);
+    }
+
+    @Override
+    public Result reconcile(Request request, Cluster cluster, Client client) throws Exception {
+        String did = cluster.specOrEmpty().account();
+        if (!Ref.isHome(request.workspace())) {
+            return refuse(cluster, Refusal.notAHome(request.workspace(), did), client);
+        }
+        Ref ref = new Ref(did, request.workspace(), cluster.name());
+        if (did.isBlank() && !cluster.metadata().deleting()) {
+            records.drop(request, ref);
+            return refuse(cluster, Refusal.noAccount(), client);
+        }
+        // Noted before the Pass is chosen, so that one that arrives meanwhile finds the Cluster in one place or the
+        // other.
+        passedOver.add(request);
+        return passes.call(config.pass(), defaultPass(), pass -> {
+            if (!pass.keep(ref)) {
+                records.drop(request, ref);
+                return Result.done();
+            }
+            records.add(request, ref);
+            passedOver.remove(request);
+            return pass.pass(ref, cluster, client);
+        });
+    }
+
+    @Override
+    public List<Ref> known() {
+        return records.all().stream().map(Records.Known::ref).toList();
+    }
+
+    @Override
+    public void changed(String key) {
+        records.withKey(key).forEach(known -> changes.add(known.request()));
+    }
+
+    void gone(Request request, Cluster last, Client client) throws Exception {
+        passedOver.remove(request);
+        if (!Ref.isHome(request.workspace())) {
+            return;
+        }
+        Ref ref = new Ref(last.specOrEmpty().account(), request.workspace(), last.name());
+        records.drop(request, ref);
+        // Another Cluster may have been refused for this one's sake.
+        changed(ref.key());
+        passes.call(config.pass(), defaultPass(), pass -> {
+            if (pass.keep(ref)) {
+                pass.gone(ref, last, client);
+            }
+            return Result.done();
+        });
+    }
+
+    private Result refuse(Cluster cluster, Refusal refusal, Client client) {
+        if (cluster.metadata().deleting()) {
+            // Nothing was ever made for it, so a finalizer that its creator added has nothing to wait for.
+            client.edit(cluster, latest -> latest.withMetadata(latest.metadata().withoutFinalizer(Finalizers.CLUSTER)));
+        } else {
+            client.editStatus(cluster, latest -> refusal.onto(latest, clock.instant()));
+        }
+        return Result.done();
+    }
+
+    private Pass defaultPass() {
+        Demand fromSpec = (ref, cluster) -> cluster.specOrEmpty().nodes();
+        Probe always = (ref, member) -> true;
+        return new DefaultPass(
+                Settings.of(config),
+                (ref, cluster) -> demands.call("", fromSpec, demand -> demand.nodes(ref, cluster)),
+                (ref, member) -> probes.call("", always, probe -> probe.passes(ref, member)),
+                clock);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    void addPass(Pass pass, Map<String, ?> properties) {
+        add(passes, pass, properties);
+    }
+
+    void removePass(Map<String, ?> properties) {
+        remove(passes, properties);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    void addDemand(Demand demand, Map<String, ?> properties) {
+        add(demands, demand, properties);
+    }
+
+    void removeDemand(Map<String, ?> properties) {
+        remove(demands, properties);
+    }
+
+    @Reference(cardinality = MULTIPLE, policy = DYNAMIC)
+    void addProbe(Probe probe, Map<String, ?> properties) {
+        add(probes, probe, properties);
+    }
+
+    void removeProbe(Map<String, ?> properties) {
+        remove(probes, properties);
+    }
+
+    private <S extends Extension> void add(Whiteboard<S> board, S service, Map<String, ?> properties) {
+        board.add(service, properties, service.attach(this));
+        wakeAll();
+    }
+
+    private void remove(Whiteboard<?> board, Map<String, ?> properties) {
+        board.remove(properties);
+        wakeAll();
+    }
+
+    private void wakeAll() {
+        changes.addAll(List.copyOf(passedOver));
+        records.all().forEach(known -> changes.add(known.request()));
+    }
+}

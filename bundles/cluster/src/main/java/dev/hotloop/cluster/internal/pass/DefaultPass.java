@@ -1,0 +1,149 @@
+package dev.hotloop.cluster.internal.pass;
+
+import dev.hotloop.contracts.cluster.Demand;
+import dev.hotloop.contracts.cluster.Pass;
+import dev.hotloop.contracts.cluster.Probe;
+import dev.hotloop.contracts.cluster.Ref;
+import dev.hotloop.contracts.kinds.AtprotoIdentity;
+import dev.hotloop.contracts.kinds.Cluster;
+import dev.hotloop.contracts.kinds.HostProcess;
+import dev.hotloop.contracts.kinds.Node;
+import dev.hotloop.contracts.kinds.NodeClaim;
+import dev.hotloop.contracts.kinds.Postgres;
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Resource;
+import dev.hotloop.runtime.Result;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads, asks {@link Decide}, and writes. */
+public final class DefaultPass implements Pass {
+    private static final Logger LOG = LoggerFactory.getLogger(DefaultPass.class);
+
+    private final Settings settings;
+    private final Demand demand;
+    private final Probe probe;
+    private final Clock clock;
+
+    public DefaultPass(Settings settings, Demand demand, Probe probe, Clock clock) {
+        this.settings = settings;
+        this.demand = demand;
+        this.probe = probe;
+        this.clock = clock;
+    }
+
+    /** A store or member is in a state that waiting will not mend. */
+    static final class Unhealthy extends Exception {
+        Unhealthy(String message) {
+            super(message, null, false, false);
+        }
+    }
+
+    @Override
+    public Result pass(Ref ref, Cluster cluster, Client client) throws Exception {
+        Plan plan = Decide.byItself(ref, cluster, clock.instant()).orElseGet(() -> decide(ref, cluster, client));
+        try {
+            if (!plan.report().onto(cluster).statusOrEmpty().equals(cluster.statusOrEmpty())) {
+                client.editStatus(cluster, plan.report()::onto);
+            }
+            Writer writer = new Writer(client, client.in(settings.hostWorkspace()));
+            Optional<ApiException> failed = writer.attempt(plan.writes());
+            Optional<ApiException> nodesFailed = writer.attempt(plan.nodeWrites());
+            Plan.Ending ending = plan.ending().apply(new Plan.Errors(message(failed), message(nodesFailed)));
+            if (!ending.report().equals(plan.report())) {
+                client.editStatus(cluster, ending.report()::onto);
+            }
+            ending.warnings().forEach(warning -> LOG.warn("Cluster {} in {}: {}", ref.name(), ref.home(), warning));
+            if (ending.failure().isEmpty()) {
+                return ending.result();
+            }
+            // The runtime tells an outage from a fault by the exception's type.
+            throw failed.isPresent() ? failed.get() : new Unhealthy(ending.failure());
+        } catch (ApiException.NotFound e) {
+            // The Cluster or a workspace has just gone.
+            return Result.waiting(message(Optional.of(e)));
+        }
+    }
+
+    /** A teardown that was cut short by taking the finalizer off is still a teardown. {@link Leftovers} finishes it. */
+    @Override
+    public void gone(Ref ref, Cluster last, Client client) {
+        if (last.metadata().deleting()) {
+            Writer writer = new Writer(client, client.in(settings.hostWorkspace()));
+            HostObjects.read(writer.host(), ref.key())
+                    .heldBy(last)
+                    .store()
+                    .ifPresent(store -> writer.send(new Write.Edit<Postgres>(store, Teardown::condemn)));
+        }
+    }
+
+    private Plan decide(Ref ref, Cluster cluster, Client client) {
+        HostObjects host;
+        try {
+            host = readHost(ref, client.in(settings.hostWorkspace()));
+        } catch (ApiException.Fenced e) {
+            throw e;
+        } catch (ApiException e) {
+            if (e instanceof ApiException.Unavailable && !cluster.metadata().deleting()) {
+                throw e;
+            }
+            return Decide.unreadable(cluster, message(Optional.of(e)), settings, clock.instant());
+        }
+        boolean running = cluster.specOrEmpty().running() && !cluster.metadata().deleting();
+        Observed seen = new Observed(
+                ref,
+                cluster,
+                client.list(Cluster.class),
+                host,
+                client.list(Node.class),
+                client.list(NodeClaim.class),
+                client.in(ref.account()).list(AtprotoIdentity.class),
+                running ? demand(ref, cluster) : OptionalInt.of(0),
+                running ? probed(ref, host.heldBy(cluster)) : Set.of());
+        return Decide.given(seen, settings, clock.instant());
+    }
+
+    /**
+     * The cache shows a workspace that is not bound as empty. Taking that for "all gone" would end a teardown early, so
+     * only the server is believed when it comes to a missing store.
+     */
+    private static HostObjects readHost(Ref ref, Client host) {
+        HostObjects cached = HostObjects.read(host, ref.key());
+        return cached.store().isPresent() ? cached : HostObjects.read(host.live(), ref.key());
+    }
+
+    private OptionalInt demand(Ref ref, Cluster cluster) {
+        try {
+            return OptionalInt.of(demand.nodes(ref, cluster));
+        } catch (RuntimeException e) {
+            LOG.warn("The Demand service failed for Cluster {} in {}: {}", ref.name(), ref.home(), e.toString());
+            return OptionalInt.empty();
+        }
+    }
+
+    private Set<String> probed(Ref ref, HostObjects host) {
+        Set<String> passed = new HashSet<>();
+        for (Resource member : host.members()) {
+            try {
+                if (member instanceof HostProcess process
+                        && Health.unverified(process).isPresent()
+                        && probe.passes(ref, process)) {
+                    passed.add(member.name());
+                }
+            } catch (RuntimeException e) {
+                LOG.warn("The probe of {} failed: {}", member.name(), e.toString());
+            }
+        }
+        return passed;
+    }
+
+    private static String message(Optional<ApiException> error) {
+        return error.map(e -> String.valueOf(e.getMessage())).orElse("");
+    }
+}
