@@ -40,6 +40,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>compose</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>simulator</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
