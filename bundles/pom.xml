@@ -16,6 +16,7 @@
     <module>runtime</module>
     <module>host</module>
     <module>contracts</module>
+    <module>guestcontrolplane</module>
     <module>marketintents</module>
     <module>compose</module>
     <module>cluster</module>

@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>guestcontrolplane</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>marketintents</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

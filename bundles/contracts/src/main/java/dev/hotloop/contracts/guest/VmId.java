@@ -11,13 +11,18 @@ public record VmId(String name, String uid) {
     public VmId {
         name = name.trim();
         uid = uid.trim();
-        if (!NAME.matcher(name).matches()) {
+        if (!isName(name)) {
             throw new IllegalArgumentException("'" + name + "' cannot name a ComputeVM. Use up to 253 lower-case"
                     + " letters, digits, '.' and '-', with a letter or digit at each end.");
         }
         if (uid.isEmpty()) {
             throw new IllegalArgumentException("ComputeVM " + name + " has no UID. Pass the object as it was read.");
         }
+    }
+
+    /** Whether a ComputeVM can have that name. */
+    public static boolean isName(String name) {
+        return NAME.matcher(name).matches();
     }
 
     public static VmId of(ComputeVM vm) {

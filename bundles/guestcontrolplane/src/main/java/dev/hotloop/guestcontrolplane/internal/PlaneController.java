@@ -1,0 +1,203 @@
+package dev.hotloop.guestcontrolplane.internal;
+
+import dev.hotloop.contracts.guest.EventPublisher;
+import dev.hotloop.contracts.guest.Events;
+import dev.hotloop.contracts.guest.Grants;
+import dev.hotloop.contracts.guest.Guests;
+import dev.hotloop.contracts.guest.Hub;
+import dev.hotloop.contracts.guest.InputListener;
+import dev.hotloop.contracts.guest.Planes;
+import dev.hotloop.contracts.guest.Source;
+import dev.hotloop.contracts.kinds.FieldManagers;
+import dev.hotloop.contracts.kinds.GuestControlPlane;
+import dev.hotloop.guestcontrolplane.internal.feed.Feeds;
+import dev.hotloop.guestcontrolplane.internal.feed.InputReader;
+import dev.hotloop.guestcontrolplane.internal.hub.Hubs;
+import dev.hotloop.guestcontrolplane.internal.hub.Placement;
+import dev.hotloop.guestcontrolplane.internal.hub.PlaneHub;
+import dev.hotloop.guestcontrolplane.internal.hub.Publishers;
+import dev.hotloop.guestcontrolplane.internal.store.Limits;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Queue;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.Workspaces;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.metatype.annotations.Designate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The controller. Two versions of it can run side by side: each holds the feeds and directories of just the workspaces
+ * that it serves, and what the next version must know is in the manager's memory or on disk.
+ */
+@Component(configurationPid = Settings.PID)
+@Designate(ocd = Settings.class)
+public final class PlaneController {
+    private static final Logger LOG = LoggerFactory.getLogger(PlaneController.class);
+    private static final String NAME = "guestcontrolplane";
+
+    private final Manager manager;
+    private final Feeds feeds;
+    private final Placement placement;
+    private final Hubs hubs;
+    private final Publishers publishers = new Publishers();
+    private volatile Settings settings;
+    private Workspaces scope = Workspaces.NONE;
+    private Registration registration = () -> {};
+
+    @Activate
+    public PlaneController(@Reference Manager manager, BundleContext context, Settings settings) {
+        this.manager = manager;
+        this.settings = settings;
+        Predicate<String> serves = workspace -> manager.serves(NAME, workspace);
+        Path home = Path.of(Objects.requireNonNullElse(context.getProperty("hotloop.home"), ""));
+        feeds = new Feeds(manager.memory(), serves);
+        placement = new Placement(
+                home.toAbsolutePath().resolve("data").resolve(NAME),
+                () -> this.settings.sharedVolume(),
+                () -> !manager.host().role().equals("single"));
+        hubs = new Hubs(manager.memory(), serves, placement, this::limits);
+    }
+
+    /** Runs once the listeners and publishers are bound, so that no call finds them missing. */
+    @Activate
+    synchronized void activate(Settings first) {
+        serve(new Workspaces(List.of(first.workspaces())));
+    }
+
+    @Modified
+    synchronized void modified(Settings changed) {
+        settings = changed;
+        Workspaces wanted;
+        try {
+            wanted = new Workspaces(List.of(changed.workspaces()));
+        } catch (IllegalArgumentException e) {
+            LOG.warn("The setting workspaces of {} stays {}: {}", Settings.PID, scope, e.getMessage());
+            return;
+        }
+        if (!wanted.equals(scope)) {
+            serve(wanted);
+        }
+    }
+
+    @Deactivate
+    synchronized void deactivate() {
+        registration.close();
+        feeds.close();
+        hubs.handOver(Workspaces.ALL);
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addListener(InputListener listener, Map<String, Object> properties) {
+        feeds.add(serviceId(properties), listener);
+    }
+
+    void removeListener(Map<String, Object> properties) {
+        feeds.remove(serviceId(properties));
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addPublisher(EventPublisher publisher, Map<String, Object> properties) {
+        int ranking = properties.get(Constants.SERVICE_RANKING) instanceof Integer given ? given : 0;
+        publishers.put(serviceId(properties), ranking, publisher);
+    }
+
+    void updatedPublisher(EventPublisher publisher, Map<String, Object> properties) {
+        addPublisher(publisher, properties);
+    }
+
+    void removePublisher(Map<String, Object> properties) {
+        publishers.remove(serviceId(properties));
+    }
+
+    private void serve(Workspaces where) {
+        registration.close();
+        scope = where;
+        registration = manager.register(Controller.of(define(where), this::reconcile));
+    }
+
+    private Definition<GuestControlPlane> define(Workspaces where) {
+        Queue again = new Queue();
+        Definition<GuestControlPlane> definition = Definition.of(NAME, GuestControlPlane.class)
+                .inWorkspaces(where)
+                .fieldManager(FieldManagers.GUEST_CONTROL_PLANE)
+                .gone((request, last, client) -> gone(planeOf(request), InputReader.uidOf(last)))
+                .events(again)
+                .task("feeds", feeds::keepDelivering)
+                .onHandOver(workspaces -> handOver(workspaces, again))
+                .offers(Source.class, (target, client) -> feeds.source(checked(target), client))
+                .offers(Guests.class, (target, client) -> new GuestWrites(client))
+                .offers(Grants.class, (target, client) -> new GrantWrites(client))
+                .offers(Hub.class, this::hub)
+                .offers(Events.class, this::hub);
+        for (Kind<?> kind : InputReader.KINDS) {
+            definition = definition.watches(kind.untyped(), (source, object) -> List.of(source.all()));
+        }
+        return definition;
+    }
+
+    private Result reconcile(Request request, GuestControlPlane plane, Client client) {
+        if (plane.metadata().deleting()) {
+            feeds.forget(planeOf(request), InputReader.uidOf(plane));
+            return Result.done();
+        }
+        feeds.publish(planeOf(request), InputReader.read(plane, client));
+        return placement.problem().map(Result::waiting).orElse(Result.done());
+    }
+
+    private void gone(Target plane, String uid) {
+        hubs.forget(plane, uid);
+        feeds.forget(plane, uid);
+    }
+
+    /** The planes are queued, so that their feeds fill again even if it is this very version that gets them back. */
+    private void handOver(Predicate<String> workspaces, Queue again) {
+        hubs.handOver(workspaces);
+        feeds.handOver(workspaces).forEach(plane -> again.add(Request.at(plane.workspace(), plane.name())));
+    }
+
+    private PlaneHub hub(Target target, Client client) {
+        return new PlaneHub(hubs.call(checked(target), client), publishers);
+    }
+
+    private Limits limits() {
+        Settings now = settings;
+        return new Limits(now.queueEvents(), now.historyEvents(), now.recordBytes());
+    }
+
+    private static Target checked(Target target) {
+        if (!target.kind().equalsIgnoreCase(Planes.KIND)) {
+            throw new IllegalArgumentException("A " + target.kind()
+                    + " has no feed and no hub. Open the handle for Planes.at(workspace, name of the plane).");
+        }
+        return Planes.at(target.workspace(), target.name());
+    }
+
+    private static Target planeOf(Request request) {
+        return Planes.at(request.workspace(), request.name());
+    }
+
+    private static long serviceId(Map<String, Object> properties) {
+        return (Long) Objects.requireNonNull(properties.get(Constants.SERVICE_ID));
+    }
+}

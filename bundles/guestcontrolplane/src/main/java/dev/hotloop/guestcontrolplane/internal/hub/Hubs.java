@@ -1,0 +1,201 @@
+package dev.hotloop.guestcontrolplane.internal.hub;
+
+import dev.hotloop.contracts.guest.HubException;
+import dev.hotloop.contracts.kinds.GuestControlPlane;
+import dev.hotloop.guestcontrolplane.internal.store.Disk;
+import dev.hotloop.guestcontrolplane.internal.store.Limits;
+import dev.hotloop.guestcontrolplane.internal.store.StateDirectory;
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * The hubs that are open. That a hub is open is a note in the manager's memory, {@code hub WORKSPACE NAME = UID PATH},
+ * which outlives this version. The directory itself is taken by the first call that needs it and let go at hand-over, so
+ * just one version has it at a time. Thread-safe.
+ */
+public final class Hubs {
+    private static final int STRIPES = 64;
+
+    private final ConcurrentMap<String, String> memory;
+    private final Predicate<String> serves;
+    private final Placement placement;
+    private final Supplier<Limits> limits;
+    private final Disk disk = new Disk();
+    private final Map<Target, StateDirectory> taken = new ConcurrentHashMap<>();
+    private final AtomicLong handOvers = new AtomicLong();
+
+    /** Held to open or close a plane's hub, and not to use it. */
+    private final List<Object> stripes =
+            Stream.generate(Object::new).limit(STRIPES).toList();
+
+    public Hubs(
+            ConcurrentMap<String, String> memory,
+            Predicate<String> serves,
+            Placement placement,
+            Supplier<Limits> limits) {
+        this.memory = memory;
+        this.serves = serves;
+        this.placement = placement;
+        this.limits = limits;
+    }
+
+    /** Begins one call on a plane's handle. */
+    public Call call(Target plane, Client client) {
+        return new Call(plane, client, handOvers.get());
+    }
+
+    /** Closes the hub if it was opened for that very plane. Its files stay, since the VMs may outlive it. */
+    public void forget(Target plane, String uid) {
+        synchronized (stripeOf(plane)) {
+            if (memory.getOrDefault(keyOf(plane), "").startsWith(uid + " ")) {
+                close(plane);
+            }
+        }
+    }
+
+    /** Lets go of the directories in those workspaces. Their hubs count as open still. */
+    public void handOver(Predicate<String> workspaces) {
+        handOvers.incrementAndGet();
+        taken.keySet().stream()
+                .filter(plane -> workspaces.test(plane.workspace()))
+                .forEach(this::release);
+    }
+
+    private void close(Target plane) {
+        synchronized (stripeOf(plane)) {
+            memory.remove(keyOf(plane));
+            release(plane);
+        }
+    }
+
+    private void release(Target plane) {
+        StateDirectory directory = taken.remove(plane);
+        if (directory != null) {
+            directory.close();
+        }
+    }
+
+    private Object stripeOf(Target plane) {
+        return stripes.get(Math.floorMod(plane.hashCode(), STRIPES));
+    }
+
+    private static String keyOf(Target plane) {
+        return "hub " + plane.workspace() + " " + plane.name();
+    }
+
+    private static boolean same(Path one, Path other) {
+        try {
+            return Files.isSameFile(one, other);
+        } catch (IOException oneIsMissing) {
+            return false;
+        }
+    }
+
+    /** One call's view of one hub. */
+    public final class Call {
+        final Target plane;
+        final Client client;
+        private final long handOversAtStart;
+
+        private Call(Target plane, Client client, long handOversAtStart) {
+            this.plane = plane;
+            this.client = client;
+            this.handOversAtStart = handOversAtStart;
+        }
+
+        void open() {
+            open(placement.stateDirOf(plane));
+        }
+
+        void open(Path stateDir) {
+            synchronized (stripeOf(plane)) {
+                if (noted().filter(path -> same(path, stateDir)).isPresent()) {
+                    directory();
+                } else {
+                    take(stateDir);
+                }
+            }
+        }
+
+        void close() {
+            Hubs.this.close(plane);
+        }
+
+        boolean isOpen() {
+            return noted().isPresent();
+        }
+
+        StateDirectory directory() {
+            StateDirectory directory = taken.get(plane);
+            if (directory != null) {
+                return directory;
+            }
+            synchronized (stripeOf(plane)) {
+                directory = taken.get(plane);
+                return directory != null ? directory : take(noted().orElseThrow(this::notOpen));
+            }
+        }
+
+        private Optional<Path> noted() {
+            return Optional.ofNullable(memory.get(keyOf(plane)))
+                    .map(note -> Path.of(note.substring(note.indexOf(' ') + 1)));
+        }
+
+        /** If this fails, the hub stays as it was. */
+        private StateDirectory take(Path stateDir) {
+            placement.admit(stateDir);
+            // A hub is closed when its plane goes, so one without a plane would stay for ever.
+            GuestControlPlane object =
+                    client.get(GuestControlPlane.class, plane.name()).orElseThrow(this::noPlane);
+            requireServing();
+            StateDirectory directory = StateDirectory.open(stateDir, plane, disk, limits);
+            try {
+                placement.confirm(directory, object, client);
+            } catch (RuntimeException e) {
+                directory.close();
+                throw e;
+            }
+            memory.put(keyOf(plane), object.metadata().uid() + " " + stateDir);
+            StateDirectory before = taken.put(plane, directory);
+            if (before != null) {
+                before.close();
+            }
+            requireServing();
+            return directory;
+        }
+
+        /** A call that outlasted the drain must not take the directory from under the next version. */
+        private void requireServing() {
+            if (handOvers.get() != handOversAtStart && !serves.test(plane.workspace())) {
+                release(plane);
+                throw new ApiException.Unavailable("The hub of " + this + " was handed over. Try again.");
+            }
+        }
+
+        private RuntimeException noPlane() {
+            return new ApiException.NotFound("There is no GuestControlPlane " + this + ". Create it first.");
+        }
+
+        private RuntimeException notOpen() {
+            return new HubException.NotOpen("The plane " + this + " has not opened its hub. Try again once it has.");
+        }
+
+        @Override
+        public String toString() {
+            return plane.name() + " in " + plane.workspace();
+        }
+    }
+}
