@@ -48,7 +48,8 @@ record BackendChoice(Backend backend, Servers servers, String reason) {
                 remedies.add(e.remedy());
             }
         }
-        String subject = candidates.size() == 1 ? "the backend " + candidates.get(0) + " cannot" : "no sandbox backend can";
+        String subject =
+                candidates.size() == 1 ? "the backend " + candidates.get(0) + " cannot" : "no sandbox backend can";
         throw new SandboxException(
                 subject + " be had (" + String.join("; ", reasons) + "): " + String.join(", or ", remedies));
     }

@@ -16,6 +16,7 @@ public interface Progress {
     default void downloading(String what, long bytes, long total) {}
 
     /** Prints lines as they come, and downloads as a bar. */
+    @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal; it costs tidiness.
     static Progress printingTo(PrintStream out) {
         return new ProgressBar(out, System.console() != null);
     }

@@ -110,7 +110,8 @@ public final class Sandbox implements AutoCloseable {
             boolean started = false;
             try {
                 SandboxDirectory directory = lifetime.own(SandboxDirectory.lock(path));
-                BackendChoice choice = BackendChoice.make(backend, directory, new Machine(environment), progress, lifetime);
+                BackendChoice choice =
+                        BackendChoice.make(backend, directory, new Machine(environment), progress, lifetime);
                 progress.say("sandbox backend: " + choice.backend() + " (" + choice.reason() + ")");
                 choice.servers().start(directory, lifetime);
                 directory.remember(choice.backend());

@@ -20,7 +20,8 @@ public record Access(int port, Path certificate, String token) {
     /** Whether a GET answers 200. False, too, while the server has not written its certificate. */
     public boolean answers(String path) {
         try {
-            var connection = (HttpsURLConnection) URI.create(url() + path).toURL().openConnection(Proxy.NO_PROXY);
+            var connection =
+                    (HttpsURLConnection) URI.create(url() + path).toURL().openConnection(Proxy.NO_PROXY);
             try {
                 connection.setSSLSocketFactory(Tls.trusting(certificate).getSocketFactory());
                 connection.setConnectTimeout(PROBE_TIMEOUT_MILLIS);

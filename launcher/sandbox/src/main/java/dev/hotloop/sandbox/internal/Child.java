@@ -91,7 +91,8 @@ public final class Child implements AutoCloseable {
             process.waitFor(200, TimeUnit.MILLISECONDS);
             requireRunning();
             if (System.nanoTime() - deadline > 0) {
-                throw new SandboxException(name + " was not ready after " + START_LIMIT.toMinutes() + " minutes; see " + log);
+                throw new SandboxException(
+                        name + " was not ready after " + START_LIMIT.toMinutes() + " minutes; see " + log);
             }
         }
     }
@@ -126,7 +127,9 @@ public final class Child implements AutoCloseable {
     public void close() throws IOException {
         stopping = true;
         process.destroy();
-        process.onExit().completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS).join();
+        process.onExit()
+                .completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
         process.destroyForcibly().onExit().join();
         lifeline.destroyForcibly().onExit().join();
         Files.deleteIfExists(pidFile);

@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal;
 
 import java.util.concurrent.ThreadFactory;
+
 /** The sandbox's threads, which never keep a JVM alive. */
 public final class Daemons {
     private Daemons() {}

@@ -27,10 +27,13 @@ final class PidFiles {
     static void endOrphans(Path directory) throws IOException {
         try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "*.pid")) {
             for (Path file : files) {
-                orphan(new String(Files.readAllBytes(file), UTF_8).strip(), directory).ifPresent(process -> {
-                    process.destroyForcibly();
-                    process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join();
-                });
+                orphan(new String(Files.readAllBytes(file), UTF_8).strip(), directory)
+                        .ifPresent(process -> {
+                            process.destroyForcibly();
+                            process.onExit()
+                                    .completeOnTimeout(process, 10, TimeUnit.SECONDS)
+                                    .join();
+                        });
                 Files.delete(file);
             }
         }
@@ -44,8 +47,10 @@ final class PidFiles {
         int space = record.indexOf(' ');
         Instant started = Instant.ofEpochMilli(Long.parseLong(record.substring(space + 1)));
         return ProcessHandle.of(Long.parseLong(record.substring(0, space)))
-                .filter(process -> process.info().startInstant()
-                        .filter(actual -> Duration.between(started, actual).abs().compareTo(CLOCK_SLACK) <= 0)
+                .filter(process -> process.info()
+                        .startInstant()
+                        .filter(actual ->
+                                Duration.between(started, actual).abs().compareTo(CLOCK_SLACK) <= 0)
                         .isPresent())
                 .filter(process -> process.info().commandLine().orElse("").contains(directory + "/"));
     }

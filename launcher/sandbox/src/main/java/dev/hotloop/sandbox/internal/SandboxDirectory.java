@@ -54,7 +54,8 @@ public final class SandboxDirectory implements AutoCloseable {
     }
 
     private static SandboxException inUse(Path path) {
-        return new SandboxException("a sandbox is already running in " + path + "; stop it, or choose another directory");
+        return new SandboxException(
+                "a sandbox is already running in " + path + "; stop it, or choose another directory");
     }
 
     public Path path() {

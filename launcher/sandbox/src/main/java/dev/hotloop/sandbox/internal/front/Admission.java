@@ -1,28 +1,30 @@
 package dev.hotloop.sandbox.internal.front;
 
-import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.control.Catalog;
-import dev.hotloop.sandbox.internal.front.storage.Definitions;
 import dev.hotloop.sandbox.internal.front.control.Export;
+import dev.hotloop.sandbox.internal.front.control.Key;
+import dev.hotloop.sandbox.internal.front.storage.Builtin;
+import dev.hotloop.sandbox.internal.front.storage.Definitions;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import dev.hotloop.sandbox.internal.front.control.Key;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
 /** Refuses the writes that kcp refuses and the real server would take. */
 record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
     private static final Pattern WORKSPACE_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
     private static final Pattern SCHEMA_PREFIX = Pattern.compile("[a-z]([-a-z0-9]*[a-z0-9])?");
-    private static final List<Resource> INSPECTED = List.of(Builtin.WORKSPACES, Builtin.SCHEMAS, Builtin.EXPORTS, Builtin.BINDINGS);
+    private static final List<Resource> INSPECTED =
+            List.of(Builtin.WORKSPACES, Builtin.SCHEMAS, Builtin.EXPORTS, Builtin.BINDINGS);
 
     void admit(Caller caller, Target target, Request request) {
         if (request.method().equals("DELETE")) {
@@ -49,7 +51,9 @@ record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
         if (builtin && catalog.isDeleting(target.cluster())) {
             throw Refusal.forbidden(id + " is forbidden: the workspace is being deleted");
         }
-        if (!builtin && catalog.bindingsIn(target.cluster()).anyMatch(binding -> binding.serves(id) && Meta.isDeleting(binding.object()))) {
+        if (!builtin
+                && catalog.bindingsIn(target.cluster())
+                        .anyMatch(binding -> binding.serves(id) && Meta.isDeleting(binding.object()))) {
             throw Refusal.forbidden(id + " is forbidden: create not allowed while its APIBinding is being deleted");
         }
     }
@@ -57,9 +61,11 @@ record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
     /** The object as the write would leave it; empty if the real server is going to refuse the write anyway. */
     private Optional<JsonNode> outcomeOf(Target target, Request request) {
         if (!request.method().equals("PATCH")) {
-            return Optional.of(Json.parse(request.body())).filter(object -> object.path("metadata").isObject());
+            return Optional.of(Json.parse(request.body()))
+                    .filter(object -> object.path("metadata").isObject());
         }
-        Reply merged = storage.send(target, request.withParameter("dryRun", "All").withHeader("accept", ""));
+        Reply merged =
+                storage.send(target, request.withParameter("dryRun", "All").withHeader("accept", ""));
         return merged.ok() ? Optional.of(Json.parse(merged.body())) : Optional.empty();
     }
 
@@ -78,34 +84,46 @@ record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
     private static void inspectWorkspace(JsonNode workspace) {
         String name = Meta.name(workspace);
         if (!name.isEmpty() && !WORKSPACE_NAME.matcher(name).matches()) {
-            throw new Refusal(422, "Invalid", "Workspace \"" + name + "\" is invalid: metadata.name must be a DNS label");
+            throw new Refusal(
+                    422, "Invalid", "Workspace \"" + name + "\" is invalid: metadata.name must be a DNS label");
         }
     }
 
     private void inspectSchema(Target target, JsonNode schema) {
         String name = Meta.name(schema);
         String suffix = "." + Definitions.idOf(schema.path("spec"));
-        if (!name.endsWith(suffix) || !SCHEMA_PREFIX.matcher(name.substring(0, name.length() - suffix.length())).matches()) {
-            throw Refusal.forbidden("APIResourceSchema \"" + name + "\" is forbidden: its name must be a prefix that starts with a letter, then " + suffix);
+        if (!name.endsWith(suffix)
+                || !SCHEMA_PREFIX
+                        .matcher(name.substring(0, name.length() - suffix.length()))
+                        .matches()) {
+            throw Refusal.forbidden("APIResourceSchema \"" + name
+                    + "\" is forbidden: its name must be a prefix that starts with a letter, then " + suffix);
         }
-        if (liveOf(target).filter(live -> !live.path("spec").equals(schema.path("spec"))).isPresent()) {
+        if (liveOf(target)
+                .filter(live -> !live.path("spec").equals(schema.path("spec")))
+                .isPresent()) {
             throw Refusal.forbidden("APIResourceSchema \"" + name + "\" is forbidden: spec is immutable");
         }
     }
 
     private static void inspectExport(Export export) {
         export.claims()
-                .filter(claim -> claim.identityHash().isEmpty() && Builtin.find(claim.resource()).isEmpty())
+                .filter(claim -> claim.identityHash().isEmpty()
+                        && Builtin.find(claim.resource()).isEmpty())
                 .findFirst()
                 .ifPresent(claim -> {
-                    throw Refusal.forbidden("the claim on " + claim.resource() + " needs an identityHash, since that is not built in");
+                    throw Refusal.forbidden(
+                            "the claim on " + claim.resource() + " needs an identityHash, since that is not built in");
                 });
     }
 
     private void inspectBinding(Caller caller, Target target, JsonNode object) {
         for (JsonNode claim : object.at("/spec/permissionClaims")) {
             if (!claim.path("selector").isObject() || !claim.path("verbs").isArray()) {
-                throw new Refusal(422, "Invalid", "APIBinding is invalid: each of spec.permissionClaims needs verbs and a selector");
+                throw new Refusal(
+                        422,
+                        "Invalid",
+                        "APIBinding is invalid: each of spec.permissionClaims needs verbs and a selector");
             }
             if (!claim.at("/selector/matchAll").asBoolean(false)) {
                 throw Refusal.lacking("claims with a label selector");
@@ -122,10 +140,13 @@ record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
         String path = Json.text(object, "spec", "reference", "export", "path");
         Optional<String> cluster = path.isEmpty()
                 ? Optional.of(target.cluster())
-                : catalog.resolve(path).filter(found -> path.equals(Catalog.ROOT) || catalog.export(new Key(found, name)).isPresent());
+                : catalog.resolve(path)
+                        .filter(found -> path.equals(Catalog.ROOT)
+                                || catalog.export(new Key(found, name)).isPresent());
         Call bind = new Call("bind", Builtin.EXPORTS.id(), "", "", name, "");
         if (cluster.filter(found -> authorizer.allows(caller, found, bind)).isEmpty()) {
-            throw Refusal.forbidden("unable to create APIBinding: no permission to bind to export " + path + ":" + name);
+            throw Refusal.forbidden(
+                    "unable to create APIBinding: no permission to bind to export " + path + ":" + name);
         }
     }
 

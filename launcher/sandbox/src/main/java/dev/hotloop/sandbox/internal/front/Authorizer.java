@@ -1,16 +1,17 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.time.Duration;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.front.storage.RealName;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.http.Upstream;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Asks the real server who a token belongs to, and what its workspace's RBAC allows. Thread-safe. */
 final class Authorizer {
     /** How long a yes is taken on trust, and so how long a withdrawn token or right may still work. */
@@ -39,7 +40,8 @@ final class Authorizer {
         String token = credentials[1].strip();
         return token.equals(adminToken)
                 ? Caller.ADMIN
-                : callers.get(token, this::identify).orElseThrow(() -> new Refusal(401, "Unauthorized", "Unauthorized"));
+                : callers.get(token, this::identify)
+                        .orElseThrow(() -> new Refusal(401, "Unauthorized", "Unauthorized"));
     }
 
     void require(Caller caller, String cluster, Call call) {
@@ -52,19 +54,25 @@ final class Authorizer {
                             call.verb(),
                             call.id().plural() + (call.subresource().isEmpty() ? "" : "/" + call.subresource()),
                             call.id().group(),
-                            call.namespace().isEmpty() ? "at the cluster scope" : "in the namespace \"" + call.namespace() + "\""));
+                            call.namespace().isEmpty()
+                                    ? "at the cluster scope"
+                                    : "in the namespace \"" + call.namespace() + "\""));
         }
     }
 
     boolean allows(Caller caller, String cluster, Call call) {
         return caller.isAdmin()
-                || (caller.mayEnter(cluster) && allowed.get(new Question(caller, cluster, call), this::decide).isPresent());
+                || (caller.mayEnter(cluster)
+                        && allowed.get(new Question(caller, cluster, call), this::decide)
+                                .isPresent());
     }
 
     private Optional<Caller> identify(String token) {
-        JsonNode status = review("authentication.k8s.io", "TokenReview", Json.object().put("token", token));
+        JsonNode status =
+                review("authentication.k8s.io", "TokenReview", Json.object().put("token", token));
         return status.path("authenticated").asBoolean(false)
-                ? Optional.of(new Caller(Json.text(status, "user", "username"), Json.strings(status.at("/user/groups"))))
+                ? Optional.of(
+                        new Caller(Json.text(status, "user", "username"), Json.strings(status.at("/user/groups"))))
                 : Optional.empty();
     }
 
@@ -87,13 +95,16 @@ final class Authorizer {
                 .put("resource", call.id().plural())
                 .put("subresource", call.subresource())
                 .put("name", call.name());
-        return review("authorization.k8s.io", "SubjectAccessReview", spec).path("allowed").asBoolean(false);
+        return review("authorization.k8s.io", "SubjectAccessReview", spec)
+                .path("allowed")
+                .asBoolean(false);
     }
 
     private JsonNode review(String group, String kind, ObjectNode spec) {
-        ObjectNode review = Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
-        Reply reply = upstream.send(
-                Request.of("POST", "apis", group, "v1", kind.toLowerCase(Locale.ROOT) + "s").withBody(Json.body(review)));
+        ObjectNode review =
+                Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
+        Reply reply = upstream.send(Request.of("POST", "apis", group, "v1", kind.toLowerCase(Locale.ROOT) + "s")
+                .withBody(Json.body(review)));
         if (!reply.ok()) {
             throw Refusal.of(reply);
         }

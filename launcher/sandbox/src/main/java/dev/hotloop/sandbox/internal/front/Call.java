@@ -2,13 +2,14 @@ package dev.hotloop.sandbox.internal.front;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
+import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import dev.hotloop.sandbox.internal.front.storage.Resource;
+import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Request;
 import java.util.List;
 import java.util.Optional;
-import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Request;
-import dev.hotloop.sandbox.internal.front.storage.Resource;
 import java.util.Set;
-import dev.hotloop.sandbox.internal.front.storage.Target;
+
 /**
  * A request for a resource, as its URL and method describe it. Parts that it lacks are empty.
  *
@@ -26,7 +27,9 @@ record Call(String verb, GroupResource id, String version, String namespace, Str
         }
         List<String> rest = path.subList(start, path.size());
         String namespace = "";
-        if (rest.size() > 2 && rest.get(0).equals("namespaces") && !(core && Builtin.NAMESPACES.subresources().contains(rest.get(2)))) {
+        if (rest.size() > 2
+                && rest.get(0).equals("namespaces")
+                && !(core && Builtin.NAMESPACES.subresources().contains(rest.get(2)))) {
             namespace = rest.get(1);
             rest = rest.subList(2, rest.size());
         }
@@ -44,7 +47,8 @@ record Call(String verb, GroupResource id, String version, String namespace, Str
     }
 
     private static String verbOf(Request request, String name) {
-        boolean watch = request.query().containsKey("watch") && !Set.of("false", "0").contains(request.parameter("watch"));
+        boolean watch =
+                request.query().containsKey("watch") && !Set.of("false", "0").contains(request.parameter("watch"));
         return switch (request.method()) {
             case "GET" -> !name.isEmpty() ? "get" : watch ? "watch" : "list";
             case "POST" -> "create";

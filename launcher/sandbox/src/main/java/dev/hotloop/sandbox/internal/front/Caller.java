@@ -1,7 +1,8 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.RealName;
+import java.util.List;
+
 /** Who sent a request, as the real server names them: the administrator, or a service account of some workspace. */
 record Caller(String user, List<String> groups) {
     static final Caller ADMIN = new Caller("admin", List.of("system:masters"));

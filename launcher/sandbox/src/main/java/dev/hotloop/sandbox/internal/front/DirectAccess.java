@@ -1,19 +1,20 @@
 package dev.hotloop.sandbox.internal.front;
 
-import dev.hotloop.sandbox.internal.http.Answer;
-import java.util.Arrays;
 import dev.hotloop.sandbox.internal.front.control.Binding;
-import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.control.Catalog;
+import dev.hotloop.sandbox.internal.front.storage.Builtin;
+import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import dev.hotloop.sandbox.internal.front.storage.Resource;
+import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.front.storage.View;
+import dev.hotloop.sandbox.internal.http.Answer;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Request;
-import dev.hotloop.sandbox.internal.front.storage.Resource;
 import java.util.stream.Stream;
-import dev.hotloop.sandbox.internal.front.storage.Target;
-import dev.hotloop.sandbox.internal.front.storage.View;
+
 /** Serves {@code /clusters/PATH}: one workspace, with its built-in and bound resources, under its own RBAC. */
 record DirectAccess(Catalog catalog, Authorizer authorizer, Dispatch dispatch) {
     private static final Pattern LABEL = Pattern.compile("[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?");
@@ -46,11 +47,13 @@ record DirectAccess(Catalog catalog, Authorizer authorizer, Dispatch dispatch) {
             throw Refusal.notFound("workspaces.tenancy.kcp.io \"" + pathOrName + "\" not found");
         }
         return cluster.filter(caller::mayEnter)
-                .orElseThrow(() -> Refusal.forbidden("User \"" + caller + "\" cannot enter \"" + pathOrName + "\": access denied"));
+                .orElseThrow(() -> Refusal.forbidden(
+                        "User \"" + caller + "\" cannot enter \"" + pathOrName + "\": access denied"));
     }
 
     private List<Resource> resourcesOf(String cluster) {
-        Stream<Resource> bound = catalog.bindingsIn(cluster).flatMap(Binding::resources).flatMap(id -> catalog.resource(id).stream());
+        Stream<Resource> bound =
+                catalog.bindingsIn(cluster).flatMap(Binding::resources).flatMap(id -> catalog.resource(id).stream());
         return Stream.concat(Builtin.ALL.stream(), bound).toList();
     }
 }

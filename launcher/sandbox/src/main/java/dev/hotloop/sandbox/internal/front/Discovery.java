@@ -1,14 +1,15 @@
 package dev.hotloop.sandbox.internal.front;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.hotloop.sandbox.internal.front.storage.Json;
+import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import dev.hotloop.sandbox.internal.front.storage.Resource;
+import dev.hotloop.sandbox.internal.http.Reply;
 import java.util.List;
 import java.util.Locale;
-import tools.jackson.databind.node.ObjectNode;
-import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.front.storage.Resource;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Describes the resources that one URL serves. Only the plain format, which every client falls back to. */
 record Discovery(List<Resource> resources) {
     private static final List<String> VERBS =
@@ -20,7 +21,9 @@ record Discovery(List<Resource> resources) {
         ObjectNode document = switch (root + "/" + path.size()) {
             case "api/1" -> document("APIVersions").set("versions", Json.array(List.of("v1")));
             case "api/2" -> resourcesOf("", path.get(1));
-            case "apis/1" -> document("APIGroupList").set("groups", Json.array(groups().map(this::group).toList()));
+            case "apis/1" ->
+                document("APIGroupList")
+                        .set("groups", Json.array(groups().map(this::group).toList()));
             case "apis/2" -> document("APIGroup").setAll(group(path.get(1)));
             case "apis/3" -> resourcesOf(path.get(1), path.get(2));
             default -> throw Refusal.noSuchResource();
@@ -29,23 +32,30 @@ record Discovery(List<Resource> resources) {
     }
 
     private Stream<String> groups() {
-        return resources.stream().map(resource -> resource.id().group()).filter(group -> !group.isEmpty()).distinct();
+        return resources.stream()
+                .map(resource -> resource.id().group())
+                .filter(group -> !group.isEmpty())
+                .distinct();
     }
 
     private ObjectNode group(String name) {
-        List<ObjectNode> versions = in(name)
-                .flatMap(resource -> resource.versions().stream())
+        List<ObjectNode> versions = in(name).flatMap(resource -> resource.versions().stream())
                 .distinct()
-                .map(version -> Json.object().put("groupVersion", name + "/" + version).put("version", version))
+                .map(version ->
+                        Json.object().put("groupVersion", name + "/" + version).put("version", version))
                 .toList();
         if (versions.isEmpty()) {
             throw Refusal.noSuchResource();
         }
-        return Json.object().put("name", name).set("versions", Json.array(versions)).set("preferredVersion", versions.get(0));
+        return Json.object()
+                .put("name", name)
+                .set("versions", Json.array(versions))
+                .set("preferredVersion", versions.get(0));
     }
 
     private ObjectNode resourcesOf(String group, String version) {
-        ObjectNode list = document("APIResourceList").put("groupVersion", group.isEmpty() ? version : group + "/" + version);
+        ObjectNode list =
+                document("APIResourceList").put("groupVersion", group.isEmpty() ? version : group + "/" + version);
         ArrayNode entries = list.putArray("resources");
         in(group).filter(resource -> resource.versions().contains(version)).forEach(resource -> {
             entry(entries, resource, resource.id().plural(), VERBS)

@@ -1,14 +1,15 @@
 package dev.hotloop.sandbox.internal.front;
 
-import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.front.control.Catalog;
 import dev.hotloop.sandbox.internal.front.storage.Json;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.front.storage.Target;
 import dev.hotloop.sandbox.internal.front.storage.View;
+import dev.hotloop.sandbox.internal.http.Answer;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+
 /** Carries out a call that has been allowed, whichever way it came in. */
 record Dispatch(Storage storage, Catalog catalog, Admission admission, Protobuf protobuf) {
 

@@ -1,19 +1,20 @@
 package dev.hotloop.sandbox.internal.front;
 
 import dev.hotloop.sandbox.internal.front.control.Binding;
-import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.control.Catalog;
 import dev.hotloop.sandbox.internal.front.control.Claim;
 import dev.hotloop.sandbox.internal.front.control.ClaimLabels;
 import dev.hotloop.sandbox.internal.front.control.Export;
-import dev.hotloop.sandbox.internal.front.storage.GroupResource;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.control.Key;
+import dev.hotloop.sandbox.internal.front.storage.Builtin;
+import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
 import dev.hotloop.sandbox.internal.front.storage.View;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
 /** What one export may see and do of one resource. Each question is answered by the bindings of that moment. */
 final class ExportView implements View {
     private final Catalog catalog;
@@ -42,19 +43,25 @@ final class ExportView implements View {
         if (exported) {
             return catalog.bindings().anyMatch(binding -> binding.isTo(export) && binding.serves(id));
         }
-        return Builtin.find(id).isPresent() || catalog.bindings().anyMatch(binding -> claim.filter(binding::serves).isPresent());
+        return Builtin.find(id).isPresent()
+                || catalog.bindings()
+                        .anyMatch(binding -> claim.filter(binding::serves).isPresent());
     }
 
     /** Refuses a call in one logical cluster unless its binding allows it. */
     void require(String cluster, Call call) {
         Binding binding = bindingIn(cluster)
-                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: access denied: the logical cluster " + cluster + " does not bind " + export.name()));
+                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: access denied: the logical cluster " + cluster
+                        + " does not bind " + export.name()));
         if (binding.serves(id) || (isBindings() && call.reads())) {
             return;
         }
         Claim asked = claim.filter(it -> it.allows(call.verb()))
-                .filter(it -> binding.acceptance(it).filter(accepted -> accepted.allows(call.verb())).isPresent())
-                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: access denied: no accepted claim of " + export.name() + " allows " + call.verb()));
+                .filter(it -> binding.acceptance(it)
+                        .filter(accepted -> accepted.allows(call.verb()))
+                        .isPresent())
+                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: access denied: no accepted claim of "
+                        + export.name() + " allows " + call.verb()));
         if (!isServedIn(cluster, asked)) {
             throw Refusal.noSuchResource();
         }
@@ -67,7 +74,10 @@ final class ExportView implements View {
             return true;
         }
         return bindingIn(cluster)
-                .filter(binding -> binding.serves(id) || claim.flatMap(binding::acceptance).filter(it -> isServedIn(cluster, it)).isPresent())
+                .filter(binding -> binding.serves(id)
+                        || claim.flatMap(binding::acceptance)
+                                .filter(it -> isServedIn(cluster, it))
+                                .isPresent())
                 .isPresent();
     }
 
@@ -78,13 +88,17 @@ final class ExportView implements View {
             return false;
         }
         // A deletion may be read after the binding that brought the object into view has gone as well.
-        boolean trailing = bindingIn(cluster).map(binding -> claim.flatMap(binding::acceptance).isPresent()).orElse(true);
+        boolean trailing = bindingIn(cluster)
+                .map(binding -> claim.flatMap(binding::acceptance).isPresent())
+                .orElse(true);
         return (deleted && trailing) || ClaimLabels.isWithdrawn(object, export);
     }
 
     private boolean isOwnBinding(JsonNode object) {
         // A table's row or a request for metadata alone lacks the reference.
-        Optional<Binding> binding = object.has("spec") ? Optional.of(new Binding(object)) : catalog.binding(Meta.cluster(object), Meta.name(object));
+        Optional<Binding> binding = object.has("spec")
+                ? Optional.of(new Binding(object))
+                : catalog.binding(Meta.cluster(object), Meta.name(object));
         return binding.flatMap(catalog::exportKeyOf).filter(export::equals).isPresent();
     }
 
@@ -93,7 +107,9 @@ final class ExportView implements View {
     }
 
     private Optional<Binding> bindingIn(String cluster) {
-        return catalog.bindingsIn(cluster).filter(binding -> binding.isTo(export)).findFirst();
+        return catalog.bindingsIn(cluster)
+                .filter(binding -> binding.isTo(export))
+                .findFirst();
     }
 
     private boolean isBindings() {

@@ -1,24 +1,25 @@
 package dev.hotloop.sandbox.internal.front;
 
+import dev.hotloop.sandbox.SandboxException;
 import dev.hotloop.sandbox.internal.Access;
-import java.util.ArrayList;
-import dev.hotloop.sandbox.internal.front.storage.Builtin;
+import dev.hotloop.sandbox.internal.Lifetime;
 import dev.hotloop.sandbox.internal.front.control.Catalog;
 import dev.hotloop.sandbox.internal.front.control.Controllers;
+import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Definitions;
-import java.time.Duration;
-import dev.hotloop.sandbox.internal.http.HttpsListener;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.KcpSchemas;
-import dev.hotloop.sandbox.internal.Lifetime;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import javax.net.ssl.SSLContext;
-import dev.hotloop.sandbox.SandboxException;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
-import java.io.UncheckedIOException;
+import dev.hotloop.sandbox.internal.http.HttpsListener;
 import dev.hotloop.sandbox.internal.http.Upstream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import tools.jackson.databind.JsonNode;
+
 /** Puts the front together. */
 public final class Front {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
@@ -45,20 +46,23 @@ public final class Front {
             Router router = new Router(upstream, storage, catalog, new Authorizer(upstream, server.token()));
             lifetime.own(new HttpsListener(front.port(), tls, router::answer));
         } catch (Refusal | UncheckedIOException e) {
-            throw new SandboxException("the workspace front could not start (" + e.getMessage() + "); see kube-apiserver.log", e);
+            throw new SandboxException(
+                    "the workspace front could not start (" + e.getMessage() + "); see kube-apiserver.log", e);
         }
     }
 
     private static void defineKcpKinds(Definitions definitions) throws InterruptedException {
         long deadline = System.nanoTime() + START_LIMIT.toNanos();
-        List<JsonNode> pending = new ArrayList<>(Builtin.KCP.stream().map(KcpSchemas::of).toList());
+        List<JsonNode> pending =
+                new ArrayList<>(Builtin.KCP.stream().map(KcpSchemas::of).toList());
         while (true) {
             pending.removeIf(definitions::define);
             if (pending.isEmpty()) {
                 return;
             }
             if (System.nanoTime() - deadline > 0) {
-                throw new SandboxException("kube-apiserver does not serve the front's own kinds; see kube-apiserver.log");
+                throw new SandboxException(
+                        "kube-apiserver does not serve the front's own kinds; see kube-apiserver.log");
             }
             Thread.sleep(POLL_MILLIS);
         }

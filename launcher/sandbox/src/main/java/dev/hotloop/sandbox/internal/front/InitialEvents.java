@@ -1,19 +1,20 @@
 package dev.hotloop.sandbox.internal.front;
 
-import dev.hotloop.sandbox.internal.http.Answer;
-import dev.hotloop.sandbox.internal.http.Feed;
-import java.io.IOException;
-import java.util.Iterator;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
-import java.util.stream.Stream;
 import dev.hotloop.sandbox.internal.front.storage.Target;
 import dev.hotloop.sandbox.internal.front.storage.View;
+import dev.hotloop.sandbox.internal.http.Answer;
+import dev.hotloop.sandbox.internal.http.Feed;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** A watch with {@code sendInitialEvents}, made of a list and a watch because the real server's etcd is too old. */
 final class InitialEvents implements Feed {
     private final Iterator<String> initial;
@@ -26,14 +27,22 @@ final class InitialEvents implements Feed {
 
     static Answer watch(Storage storage, Target target, Request request, View view) {
         Request plain = request.withParameter("sendInitialEvents", "").withParameter("resourceVersionMatch", "");
-        Reply listed = storage.send(target, plain.withParameter("watch", "").withParameter("resourceVersion", "").withHeader("accept", ""), view);
+        Reply listed = storage.send(
+                target,
+                plain.withParameter("watch", "")
+                        .withParameter("resourceVersion", "")
+                        .withHeader("accept", ""),
+                view);
         if (!listed.ok()) {
             return listed;
         }
         JsonNode list = Json.parse(listed.body());
         String version = Json.text(list, "metadata", "resourceVersion");
         ObjectNode bookmark = Json.object();
-        bookmark.putObject("metadata").put("resourceVersion", version).putObject("annotations").put("k8s.io/initial-events-end", "true");
+        bookmark.putObject("metadata")
+                .put("resourceVersion", version)
+                .putObject("annotations")
+                .put("k8s.io/initial-events-end", "true");
         Stream<String> events = Stream.concat(
                 Json.items(list.path("items")).map(item -> event("ADDED", (ObjectNode) item, target, list)),
                 Stream.of(event("BOOKMARK", bookmark, target, list)));
@@ -42,7 +51,8 @@ final class InitialEvents implements Feed {
     }
 
     private static String event(String type, ObjectNode object, Target target, JsonNode list) {
-        object.put("apiVersion", Json.text(list, "apiVersion")).put("kind", target.resource().kind());
+        object.put("apiVersion", Json.text(list, "apiVersion"))
+                .put("kind", target.resource().kind());
         return Json.write(Json.object().put("type", type).set("object", object));
     }
 

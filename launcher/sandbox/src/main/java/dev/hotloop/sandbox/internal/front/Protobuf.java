@@ -1,24 +1,25 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.hotloop.sandbox.internal.http.Body;
-import java.nio.BufferUnderflowException;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Body;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
-import dev.hotloop.sandbox.internal.front.storage.Target;
-import java.util.UUID;
 import dev.hotloop.sandbox.internal.http.Upstream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.ByteArrayOutputStream;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns the protobuf that Go clients send for built-in kinds, as {@code kubectl create secret} does, into JSON.
@@ -37,7 +38,9 @@ record Protobuf(Upstream upstream) {
             Map.of(NAME, "name", 2, "generateName", 3, "namespace", 5, "uid", 6, "resourceVersion");
 
     Request asJson(Target target, Request request) {
-        if (!request.body().is("protobuf") || request.method().equals("DELETE") || target.subresource().equals("token")) {
+        if (!request.body().is("protobuf")
+                || request.method().equals("DELETE")
+                || target.subresource().equals("token")) {
             return request;
         }
         byte[] body = request.body().bytes();
@@ -45,14 +48,23 @@ record Protobuf(Upstream upstream) {
         byte[] metadata = field(object, METADATA);
 
         var override = new ByteArrayOutputStream();
-        OVERRIDDEN.keySet().forEach(number -> append(override, number, (number == NAME ? "decoded-" + UUID.randomUUID() : "").getBytes(UTF_8)));
-        Body renamed = new Body(request.body().contentType(), with(body, OBJECT, with(object, METADATA, override.toByteArray())));
-        Reply decoded = upstream.send(Request.of("POST").withPath(collectionOf(target)).withParameter("dryRun", "All").withBody(renamed));
+        OVERRIDDEN
+                .keySet()
+                .forEach(number -> append(
+                        override, number, (number == NAME ? "decoded-" + UUID.randomUUID() : "").getBytes(UTF_8)));
+        Body renamed = new Body(
+                request.body().contentType(), with(body, OBJECT, with(object, METADATA, override.toByteArray())));
+        Reply decoded = upstream.send(Request.of("POST")
+                .withPath(collectionOf(target))
+                .withParameter("dryRun", "All")
+                .withBody(renamed));
         if (!decoded.ok()) {
             throw Refusal.of(decoded);
         }
         JsonNode json = Json.parse(decoded.body());
-        ObjectNode restored = ((ObjectNode) json.path("metadata")).remove(List.of("managedFields", "creationTimestamp")).remove(OVERRIDDEN.values());
+        ObjectNode restored = ((ObjectNode) json.path("metadata"))
+                .remove(List.of("managedFields", "creationTimestamp"))
+                .remove(OVERRIDDEN.values());
         OVERRIDDEN.forEach((number, name) -> {
             String value = new String(field(metadata, number), UTF_8);
             if (!value.isEmpty()) {
@@ -65,7 +77,8 @@ record Protobuf(Upstream upstream) {
     /** Where the real server takes this very kind; an Event is valid only in the namespace that its subject names. */
     private static List<String> collectionOf(Target target) {
         GroupResource id = target.resource().id();
-        List<String> path = new ArrayList<>(id.group().isEmpty() ? List.of("api", "v1") : List.of("apis", id.group(), target.version()));
+        List<String> path = new ArrayList<>(
+                id.group().isEmpty() ? List.of("api", "v1") : List.of("apis", id.group(), target.version()));
         if (target.resource().namespaced()) {
             path.addAll(List.of("namespaces", "default"));
         }

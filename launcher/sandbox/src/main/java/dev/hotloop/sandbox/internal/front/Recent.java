@@ -1,11 +1,12 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.time.Duration;
-import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
 /** Remembers answers for at most a given time, by forgetting all at once. Absence is never remembered. Thread-safe. */
 final class Recent<K, V> {
     private final long periodNanos;

@@ -1,18 +1,19 @@
 package dev.hotloop.sandbox.internal.front;
 
-import dev.hotloop.sandbox.internal.http.Answer;
-import dev.hotloop.sandbox.internal.http.Body;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hotloop.sandbox.internal.front.control.Catalog;
 import dev.hotloop.sandbox.internal.front.control.Key;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import dev.hotloop.sandbox.internal.front.storage.Storage;
+import dev.hotloop.sandbox.internal.http.Answer;
+import dev.hotloop.sandbox.internal.http.Body;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
-import java.util.Set;
-import dev.hotloop.sandbox.internal.front.storage.Storage;
-import java.io.UncheckedIOException;
 import dev.hotloop.sandbox.internal.http.Upstream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Set;
 
 /** Hands each request to a workspace or a virtual workspace, and turns every failure into an answer. Thread-safe. */
 final class Router {
@@ -27,7 +28,8 @@ final class Router {
     Router(Upstream upstream, Storage storage, Catalog catalog, Authorizer authorizer) {
         this.upstream = upstream;
         this.authorizer = authorizer;
-        Dispatch dispatch = new Dispatch(storage, catalog, new Admission(storage, catalog, authorizer), new Protobuf(upstream));
+        Dispatch dispatch =
+                new Dispatch(storage, catalog, new Admission(storage, catalog, authorizer), new Protobuf(upstream));
         this.direct = new DirectAccess(catalog, authorizer, dispatch);
         this.virtual = new VirtualAccess(catalog, authorizer, dispatch, new VirtualPatch(storage, dispatch));
     }
@@ -50,7 +52,9 @@ final class Router {
         if (path.contains(".") || path.contains("..")) {
             throw Refusal.badRequest("a path may not hold . or ..");
         }
-        boolean isVirtual = path.size() >= 6 && path.subList(0, 2).equals(List.of("services", "apiexport")) && path.get(4).equals("clusters");
+        boolean isVirtual = path.size() >= 6
+                && path.subList(0, 2).equals(List.of("services", "apiexport"))
+                && path.get(4).equals("clusters");
         boolean isDirect = path.size() >= 2 && path.get(0).equals("clusters");
         List<String> rest = path.subList(isVirtual ? 6 : isDirect ? 2 : 0, path.size());
         String first = rest.isEmpty() ? "" : rest.get(0);

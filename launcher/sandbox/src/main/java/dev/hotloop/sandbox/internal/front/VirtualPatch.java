@@ -1,17 +1,18 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.util.ArrayList;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.core.JsonPointer;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Patches as kcp's virtual workspace does: the patch is merged, here by a dry run, and the result is stored by an
  * update. So changed fields are booked to an Update entry, and what a later apply omits stays.
@@ -32,8 +33,11 @@ record VirtualPatch(Storage storage, Dispatch dispatch) {
         }
         for (int attempt = 1; ; attempt++) {
             Reply merged = storage.send(target, patch.withParameter("dryRun", "All"));
-            if (merged.status() == 404 && request.body().is("apply-patch") && !target.subresource().isEmpty()) {
-                throw Refusal.notAllowed("create is not supported on the status of " + target.resource().id());
+            if (merged.status() == 404
+                    && request.body().is("apply-patch")
+                    && !target.subresource().isEmpty()) {
+                throw Refusal.notAllowed("create is not supported on the status of "
+                        + target.resource().id());
             }
             if (!merged.ok()) {
                 return merged;
@@ -58,9 +62,13 @@ record VirtualPatch(Storage storage, Dispatch dispatch) {
     private void requireSameObject(Target target, JsonNode patch) {
         String uid = Meta.uid(patch);
         if (!uid.isEmpty()) {
-            storage.find(target.part("")).map(Meta::uid).filter(live -> !live.equals(uid)).ifPresent(live -> {
-                throw Refusal.conflict("Precondition failed: UID in precondition: " + uid + ", UID in object meta: " + live);
-            });
+            storage.find(target.part(""))
+                    .map(Meta::uid)
+                    .filter(live -> !live.equals(uid))
+                    .ifPresent(live -> {
+                        throw Refusal.conflict(
+                                "Precondition failed: UID in precondition: " + uid + ", UID in object meta: " + live);
+                    });
         }
     }
 

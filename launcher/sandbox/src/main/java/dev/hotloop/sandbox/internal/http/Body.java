@@ -1,13 +1,14 @@
 package dev.hotloop.sandbox.internal.http;
 
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpEntityContainer;
 import org.apache.hc.core5.http.HttpMessage;
-import java.io.IOException;
-import java.io.InputStream;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+
 /** The content of a request or reply. Nobody changes the bytes. */
 @SuppressWarnings("ArrayRecordComponent") // Bodies are passed on and never compared.
 public record Body(String contentType, byte[] bytes) {

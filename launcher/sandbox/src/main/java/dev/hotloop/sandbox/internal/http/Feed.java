@@ -2,6 +2,7 @@ package dev.hotloop.sandbox.internal.http;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** A successful response that goes on, one JSON document to a line. */
 public non-sealed interface Feed extends Answer, AutoCloseable {
     /** Waits for the next line, which comes without its line break. Null at the end. */

@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal.http;
 
 import java.util.List;
+
 /**
  * An HTTP response, held whole.
  *

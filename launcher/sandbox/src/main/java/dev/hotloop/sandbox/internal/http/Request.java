@@ -1,13 +1,14 @@
 package dev.hotloop.sandbox.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
 
 /**
  * An HTTP request, held whole.
@@ -15,7 +16,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param path the decoded segments of the URL's path
  * @param headers by lower-case name
  */
-public record Request(String method, List<String> path, Map<String, String> query, Map<String, String> headers, Body body) {
+public record Request(
+        String method, List<String> path, Map<String, String> query, Map<String, String> headers, Body body) {
 
     public static Request of(String method, String... path) {
         return new Request(method, List.of(path), Map.of(), Map.of(), Body.EMPTY);
@@ -28,14 +30,16 @@ public record Request(String method, List<String> path, Map<String, String> quer
      */
     static Request parse(String method, String target, Map<String, String> headers, Body body) {
         String[] halves = target.split("\\?", 2);
-        List<String> path = Arrays.stream(URLDecoder.decode(halves[0].replace("+", "%2B"), UTF_8).split("/"))
+        List<String> path = Arrays.stream(
+                        URLDecoder.decode(halves[0].replace("+", "%2B"), UTF_8).split("/"))
                 .filter(segment -> !segment.isEmpty())
                 .toList();
         Map<String, String> query = new HashMap<>();
         for (String pair : halves.length < 2 ? new String[0] : halves[1].split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (!parts[0].isEmpty()) {
-                query.putIfAbsent(URLDecoder.decode(parts[0], UTF_8), parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8));
+                query.putIfAbsent(
+                        URLDecoder.decode(parts[0], UTF_8), parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8));
             }
         }
         return new Request(method, path, query, headers, body);

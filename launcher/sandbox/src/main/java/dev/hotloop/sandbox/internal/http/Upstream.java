@@ -1,32 +1,33 @@
 package dev.hotloop.sandbox.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hotloop.sandbox.internal.Access;
-import java.util.Arrays;
-import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import dev.hotloop.sandbox.internal.Ports;
+import dev.hotloop.sandbox.internal.Tls;
 import java.io.BufferedReader;
-import org.apache.hc.core5.http.ClassicHttpResponse;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
-import java.util.Deque;
-import java.time.Duration;
-import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.config.Http1Config;
-import org.apache.hc.core5.http.HttpException;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.io.InputStreamReader;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.hotloop.sandbox.internal.Ports;
 import java.net.Proxy;
-import javax.net.ssl.SSLContext;
-import java.util.Set;
 import java.net.Socket;
-import dev.hotloop.sandbox.internal.Tls;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The real API server, reached as its administrator over pooled connections. Thread-safe. Nothing is retried, and
@@ -65,7 +66,9 @@ public final class Upstream implements AutoCloseable {
             if (watch && response.getCode() == 200) {
                 return connection.feedOf(response);
             }
-            List<String> warnings = Arrays.stream(response.getHeaders("Warning")).map(Header::getValue).toList();
+            List<String> warnings = Arrays.stream(response.getHeaders("Warning"))
+                    .map(Header::getValue)
+                    .toList();
             Reply reply = new Reply(response.getCode(), Body.of(response.getEntity()), warnings);
             if (response.containsHeader("Connection")) {
                 connection.close();
@@ -134,7 +137,8 @@ public final class Upstream implements AutoCloseable {
 
         Feed feedOf(ClassicHttpResponse response) throws IOException {
             socket.setSoTimeout(0);
-            var lines = new BufferedReader(new InputStreamReader(response.getEntity().getContent(), UTF_8));
+            var lines = new BufferedReader(
+                    new InputStreamReader(response.getEntity().getContent(), UTF_8));
             return new Feed() {
                 @Override
                 public @Nullable String next() throws IOException {

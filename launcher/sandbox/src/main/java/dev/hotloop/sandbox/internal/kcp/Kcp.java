@@ -34,7 +34,9 @@ public record Kcp(Path program, String origin) implements Servers {
         if (Machine.isProgram(cached)) {
             return new Kcp(cached, "found " + cached);
         }
-        if (machine.variable("HOTLOOP_NO_DOWNLOAD").filter(value -> !value.equals("0")).isPresent()) {
+        if (machine.variable("HOTLOOP_NO_DOWNLOAD")
+                .filter(value -> !value.equals("0"))
+                .isPresent()) {
             throw new Unavailable("kcp is not on PATH and HOTLOOP_NO_DOWNLOAD is set", REMEDY);
         }
         try {
@@ -49,7 +51,8 @@ public record Kcp(Path program, String origin) implements Servers {
     @Override
     public void start(SandboxDirectory directory, Lifetime lifetime) throws IOException, InterruptedException {
         Path data = directory.dataOf(Backend.KCP);
-        Access admin = new Access(directory.lastingPort("server"), data.resolve("apiserver.crt"), directory.adminToken());
+        Access admin =
+                new Access(directory.lastingPort("server"), data.resolve("apiserver.crt"), directory.adminToken());
         // kcp's own admin gets a new token at each start. This one has the same group and keeps its token.
         Path tokens = data.resolve("tokens.csv");
         SandboxDirectory.writePrivate(tokens, admin.token() + ",admin,admin,system:kcp:admin\n");

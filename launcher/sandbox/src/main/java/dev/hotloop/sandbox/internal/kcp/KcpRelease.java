@@ -46,7 +46,9 @@ record KcpRelease(URI base, String platform, Duration patience) {
     }
 
     static String platform(String osName, String osArch) {
-        String os = osName.startsWith("Mac") ? "darwin" : osName.toLowerCase(Locale.ROOT).replaceAll(" .*", "");
+        String os = osName.startsWith("Mac")
+                ? "darwin"
+                : osName.toLowerCase(Locale.ROOT).replaceAll(" .*", "");
         return os + "_" + osArch.replace("x86_64", "amd64").replace("aarch64", "arm64");
     }
 
@@ -71,7 +73,8 @@ record KcpRelease(URI base, String platform, Duration patience) {
             }
             String actual = HexFormat.of().formatHex(digest.digest());
             if (!actual.equalsIgnoreCase(expected)) {
-                throw new IOException(archiveName() + " has the checksum " + actual + ", not the published " + expected);
+                throw new IOException(
+                        archiveName() + " has the checksum " + actual + ", not the published " + expected);
             }
             unpack(archive, unpacked);
             Files.setPosixFilePermissions(unpacked, PosixFilePermissions.fromString("rwxr-xr-x"));

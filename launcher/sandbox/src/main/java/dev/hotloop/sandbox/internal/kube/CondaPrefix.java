@@ -1,20 +1,21 @@
 package dev.hotloop.sandbox.internal.kube;
 
-import java.util.ArrayList;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.hotloop.sandbox.internal.Child;
-import java.util.Comparator;
+import dev.hotloop.sandbox.internal.Lifetime;
+import dev.hotloop.sandbox.internal.Machine;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.hotloop.sandbox.internal.Lifetime;
-import java.util.List;
-import dev.hotloop.sandbox.internal.Machine;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 /** A conda environment in the user's cache. It counts only once its installation has finished. */
 record CondaPrefix(Path path) {
@@ -51,11 +52,19 @@ record CondaPrefix(Path path) {
     private void run(Path installer, List<String> packages, Machine machine, Lifetime lifetime)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
-                installer.toString(), "create", "--yes", "--quiet", "--prefix", path.toString(),
-                "--override-channels", "--channel", "conda-forge"));
+                installer.toString(),
+                "create",
+                "--yes",
+                "--quiet",
+                "--prefix",
+                path.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge"));
         command.addAll(packages);
         Path log = sibling(".log");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(machine.environment());
         Process process = builder.start();
         lifetime.own(process::destroyForcibly);

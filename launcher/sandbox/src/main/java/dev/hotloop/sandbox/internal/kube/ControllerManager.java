@@ -2,17 +2,18 @@ package dev.hotloop.sandbox.internal.kube;
 
 import dev.hotloop.sandbox.internal.Child;
 import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.sandbox.internal.Lifetime;
+import dev.hotloop.sandbox.internal.SandboxDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.io.IOException;
-import dev.hotloop.sandbox.internal.Lifetime;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.hotloop.sandbox.internal.SandboxDirectory;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * kube-controller-manager, for garbage collection, deleting namespaces and filling in token Secrets. Thread-safe.
  *

@@ -1,22 +1,22 @@
 package dev.hotloop.sandbox.internal.kube;
 
+import dev.hotloop.sandbox.Backend;
+import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.internal.Access;
 import dev.hotloop.sandbox.internal.Child;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.hotloop.sandbox.internal.Lifetime;
-import java.util.List;
 import dev.hotloop.sandbox.internal.Machine;
-import java.nio.file.Path;
 import dev.hotloop.sandbox.internal.Ports;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Tls;
 import dev.hotloop.sandbox.internal.Unavailable;
-import dev.hotloop.sandbox.Backend;
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.internal.front.Front;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 
 /** etcd, kube-apiserver and kube-controller-manager, with the workspace front in this JVM. */
 public final class Kube implements Servers {
@@ -50,15 +50,20 @@ public final class Kube implements Servers {
         Child apiServer = lifetime.own(Child.start(
                 "kube-apiserver", apiServer(data, etcdUrl, server, signingKey), Duration.ZERO, directory, lifetime));
         apiServer.await(() -> {
- etcd.requireRunning();
- return server.answers("/readyz");
-});
+            etcd.requireRunning();
+            return server.answers("/readyz");
+        });
         server.writeKubeconfig(directory.plainKubeconfig(), "plain", "");
 
-        ControllerManager controllers = lifetime.own(new ControllerManager(
-                programs.controllerManager(), signingKey, certificate, directory, lifetime));
+        ControllerManager controllers = lifetime.own(
+                new ControllerManager(programs.controllerManager(), signingKey, certificate, directory, lifetime));
         Access front = new Access(directory.lastingPort("server"), certificate, server.token());
-        Front.start(server, front, Tls.serving(certificate, data.resolve("apiserver.key")), controllers::restartSoon, lifetime);
+        Front.start(
+                server,
+                front,
+                Tls.serving(certificate, data.resolve("apiserver.key")),
+                controllers::restartSoon,
+                lifetime);
         controllers.restartSoon();
         front.writeKubeconfig(directory.kubeconfig(), "root", "/clusters/root");
     }

@@ -1,15 +1,15 @@
 package dev.hotloop.sandbox.internal.kube;
 
-import java.util.function.Function;
-import java.io.IOException;
-import dev.hotloop.sandbox.internal.Lifetime;
-import java.util.List;
-import dev.hotloop.sandbox.internal.Machine;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import dev.hotloop.sandbox.internal.Unavailable;
 import dev.hotloop.sandbox.Progress;
+import dev.hotloop.sandbox.internal.Lifetime;
+import dev.hotloop.sandbox.internal.Machine;
+import dev.hotloop.sandbox.internal.Unavailable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The three programs of the backend.

@@ -2,10 +2,11 @@ package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
 /** An APIBinding. */
 public record Binding(JsonNode object) {
 

@@ -1,16 +1,17 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Binds each APIBinding to its export, and deletes the bound objects before the binding goes. */
 record Bindings(Catalog catalog, Writer writer, Contents contents, Exports exports, ClaimLabels claimLabels) {
     private static final String FINALIZER = "apis.kcp.io/apibinding-finalizer";
@@ -25,14 +26,23 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
         }));
         Optional<Export> export = catalog.exportKeyOf(binding).flatMap(catalog::export);
         if (export.isEmpty()) {
-            fail(binding, "APIExportValid", "APIExportNotFound", "APIExport " + binding.exportPath() + "|" + binding.exportName() + " not found");
+            fail(
+                    binding,
+                    "APIExportValid",
+                    "APIExportNotFound",
+                    "APIExport " + binding.exportPath() + "|" + binding.exportName() + " not found");
             return true;
         }
         Optional<GroupResource> taken = export.get().schemas().keySet().stream()
-                .filter(id -> !binding.serves(id) && catalog.bindingsIn(binding.cluster()).anyMatch(other -> other.serves(id)))
+                .filter(id -> !binding.serves(id)
+                        && catalog.bindingsIn(binding.cluster()).anyMatch(other -> other.serves(id)))
                 .findFirst();
         if (taken.isPresent()) {
-            fail(binding, "BindingUpToDate", "NamingConflicts", taken.get() + " is already bound by another APIBinding");
+            fail(
+                    binding,
+                    "BindingUpToDate",
+                    "NamingConflicts",
+                    taken.get() + " is already bound by another APIBinding");
             return false;
         }
         try {
@@ -58,7 +68,10 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
         writer.editStatus(Builtin.BINDINGS, serving.object(), status -> {
             status.put("phase", "Bound");
             setUnlessEmpty(status, "appliedPermissionClaims", applied);
-            setUnlessEmpty(status, "exportPermissionClaims", Json.items(export.object().at("/spec/permissionClaims")).toList());
+            setUnlessEmpty(
+                    status,
+                    "exportPermissionClaims",
+                    Json.items(export.object().at("/spec/permissionClaims")).toList());
             Conditions.holds(status, "Ready", "APIExportValid", "BindingUpToDate", "InitialBindingCompleted");
             Conditions.holds(status, "PermissionClaimsValid", "PermissionClaimsApplied");
         });
@@ -68,11 +81,15 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
     private void noteBound(ArrayNode bound, Export export, GroupResource id) {
         JsonNode schema = exports.schemaOf(export, id).orElseThrow(Refusal::noSuchResource);
         ObjectNode entry = Json.items(bound)
-                .filter(old -> Json.text(old, "group").equals(id.group()) && Json.text(old, "resource").equals(id.plural()))
+                .filter(old -> Json.text(old, "group").equals(id.group())
+                        && Json.text(old, "resource").equals(id.plural()))
                 .map(ObjectNode.class::cast)
                 .findFirst()
                 .orElseGet(() -> bound.addObject().put("group", id.group()).put("resource", id.plural()));
-        entry.putObject("schema").put("name", Meta.name(schema)).put("UID", Meta.uid(schema)).put("identityHash", export.identityHash());
+        entry.putObject("schema")
+                .put("name", Meta.name(schema))
+                .put("UID", Meta.uid(schema))
+                .put("identityHash", export.identityHash());
     }
 
     private static void setUnlessEmpty(ObjectNode status, String field, List<JsonNode> items) {
@@ -96,7 +113,8 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
 
     private boolean unbind(Binding binding) {
         boolean empty = true;
-        for (Resource resource : binding.resources().flatMap(id -> catalog.resource(id).stream()).toList()) {
+        for (Resource resource :
+                binding.resources().flatMap(id -> catalog.resource(id).stream()).toList()) {
             empty &= contents.purge(binding.cluster(), resource);
         }
         if (empty) {

@@ -1,22 +1,23 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import java.math.BigInteger;
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.hotloop.sandbox.internal.front.storage.Definitions;
 import dev.hotloop.sandbox.internal.front.storage.Digest;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
+import dev.hotloop.sandbox.internal.front.storage.Meta;
+import dev.hotloop.sandbox.internal.front.storage.Resource;
+import dev.hotloop.sandbox.internal.front.storage.Storage;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
-import dev.hotloop.sandbox.internal.front.storage.Meta;
 import java.util.Objects;
 import java.util.Optional;
-import dev.hotloop.sandbox.internal.front.storage.Resource;
 import java.util.Set;
-import dev.hotloop.sandbox.internal.front.storage.Storage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
 /**
  * Which workspaces, exports and bindings there are. Thread-safe, and answered from memory; all of it is read from the
  * real server, so the front itself stores nothing.
@@ -36,8 +37,11 @@ public final class Catalog implements AutoCloseable {
         this.definitions = definitions;
         Builtin.KCP.forEach(resource -> mirrors.put(resource.id(), new Mirror(storage, resource)));
         mirrors.put(Builtin.NAMESPACES.id(), new Mirror(storage, Builtin.NAMESPACES));
-        mirror(Builtin.BINDINGS).listen(object -> exportKeyOf(new Binding(object))
-                .ifPresent(export -> everBound.computeIfAbsent(export, key -> ConcurrentHashMap.newKeySet()).add(Meta.cluster(object))));
+        mirror(Builtin.BINDINGS)
+                .listen(object -> exportKeyOf(new Binding(object))
+                        .ifPresent(export -> everBound
+                                .computeIfAbsent(export, key -> ConcurrentHashMap.newKeySet())
+                                .add(Meta.cluster(object))));
     }
 
     Mirror mirror(Resource resource) {
@@ -64,7 +68,8 @@ public final class Catalog implements AutoCloseable {
         List<String> labels = List.of(pathOrName.split(":", -1));
         Optional<String> cluster = Optional.of(labels.get(0));
         for (String label : labels.subList(1, labels.size())) {
-            cluster = cluster.flatMap(parent -> mirror(Builtin.WORKSPACES).get(new Key(parent, label))).map(Catalog::clusterOf);
+            cluster = cluster.flatMap(parent -> mirror(Builtin.WORKSPACES).get(new Key(parent, label)))
+                    .map(Catalog::clusterOf);
         }
         return cluster.filter(name -> self(name).isPresent());
     }
@@ -75,7 +80,9 @@ public final class Catalog implements AutoCloseable {
 
     /** Whether a logical cluster is being emptied, or is gone. */
     public boolean isDeleting(String cluster) {
-        return self(cluster).map(self -> Json.text(self, "status", "phase").equals("Deleting")).orElse(true);
+        return self(cluster)
+                .map(self -> Json.text(self, "status", "phase").equals("Deleting"))
+                .orElse(true);
     }
 
     private Optional<JsonNode> self(String cluster) {

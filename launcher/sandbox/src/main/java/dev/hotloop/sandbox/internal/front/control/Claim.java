@@ -3,8 +3,9 @@ package dev.hotloop.sandbox.internal.front.control;
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+
 /**
  * A permission claim, as an export asks for it or a binding accepts it.
  *

@@ -3,11 +3,12 @@ package dev.hotloop.sandbox.internal.front.control;
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Digest;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Labels the objects that a claim brings into an export's view, or takes out of it. The label decides nothing: it is
  * there for the event that writing it causes, without which open watches would never hear of those objects.
@@ -22,9 +23,11 @@ public record ClaimLabels(Contents contents) {
 
     /** Labels for the claims accepted or taken back since the binding's status was written. Gives those in force. */
     List<JsonNode> apply(Binding binding, Export export) {
-        List<JsonNode> before = Json.items(binding.object().at("/status/appliedPermissionClaims")).toList();
+        List<JsonNode> before = Json.items(binding.object().at("/status/appliedPermissionClaims"))
+                .toList();
         List<JsonNode> now = Json.items(binding.object().at("/spec/permissionClaims"))
-                .filter(claim -> Json.text(claim, "state").equals("Accepted") && export.claims().anyMatch(Claim.of(claim)::isOnSameAs))
+                .filter(claim -> Json.text(claim, "state").equals("Accepted")
+                        && export.claims().anyMatch(Claim.of(claim)::isOnSameAs))
                 .<JsonNode>map(claim -> ((ObjectNode) claim.deepCopy()).without("state"))
                 .toList();
         label(binding, export, missingFrom(now, before), WITHDRAWN);
@@ -33,7 +36,9 @@ public record ClaimLabels(Contents contents) {
     }
 
     private static Stream<Claim> missingFrom(List<JsonNode> these, List<JsonNode> claims) {
-        return claims.stream().map(Claim::of).filter(claim -> these.stream().map(Claim::of).noneMatch(claim::isOnSameAs));
+        return claims.stream()
+                .map(Claim::of)
+                .filter(claim -> these.stream().map(Claim::of).noneMatch(claim::isOnSameAs));
     }
 
     private void label(Binding binding, Export export, Stream<Claim> claims, String value) {
@@ -44,6 +49,7 @@ public record ClaimLabels(Contents contents) {
     }
 
     private static String labelOf(Key export) {
-        return "claimed.internal.apis.kcp.io/" + Digest.of(export.cluster() + "/" + export.name()).substring(0, 16);
+        return "claimed.internal.apis.kcp.io/"
+                + Digest.of(export.cluster() + "/" + export.name()).substring(0, 16);
     }
 }

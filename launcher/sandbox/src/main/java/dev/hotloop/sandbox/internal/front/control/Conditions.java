@@ -1,11 +1,12 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
 import dev.hotloop.sandbox.internal.front.storage.Json;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+
 /** Sets the conditions in a status. One that does not change keeps its time. */
 final class Conditions {
     private Conditions() {}
@@ -28,7 +29,11 @@ final class Conditions {
                 .findFirst()
                 .orElseGet(() -> conditions.addObject().put("type", type));
         if (!Json.text(condition, "status").equals(value)) {
-            condition.put("status", value).put("lastTransitionTime", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+            condition
+                    .put("status", value)
+                    .put(
+                            "lastTransitionTime",
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
         }
         return condition;
     }

@@ -2,16 +2,17 @@ package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
-import dev.hotloop.sandbox.internal.http.Reply;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Reply;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Work on all of one logical cluster's objects of a resource. */
 record Contents(Storage storage, Catalog catalog) {
     private static final Request LIST_METADATA =
@@ -42,10 +43,12 @@ record Contents(Storage storage, Catalog catalog) {
         if (catalog.follows(resource)) {
             return catalog.mirror(resource).in(cluster).toList();
         }
-        return (resource.namespaced() ? namespaces(cluster) : List.of("")).stream()
-                .map(Target.collection(cluster, resource)::inNamespace)
-                .flatMap(target -> Json.items(storage.call(target, LIST_METADATA).path("items")))
-                .toList();
+        return (resource.namespaced() ? namespaces(cluster) : List.of(""))
+                .stream()
+                        .map(Target.collection(cluster, resource)::inNamespace)
+                        .flatMap(target ->
+                                Json.items(storage.call(target, LIST_METADATA).path("items")))
+                        .toList();
     }
 
     private void sendUnlessGone(Target target, Request request) {

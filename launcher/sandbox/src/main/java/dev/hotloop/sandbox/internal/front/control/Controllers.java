@@ -2,10 +2,11 @@ package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Definitions;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.http.Upstream;
+import java.util.List;
+
 /** Runs the four controllers, and says which changes wake which. */
 public final class Controllers implements AutoCloseable {
     private final List<Loop> loops;
@@ -26,7 +27,8 @@ public final class Controllers implements AutoCloseable {
         Loop sliceLoop = new Loop("slices", catalog.mirror(Builtin.SLICES), slices::reconcile);
         loops = List.of(workspaceLoop, exportLoop, bindingLoop, sliceLoop);
 
-        catalog.mirror(Builtin.SCHEMAS).listen(schema -> exportLoop.wake(export -> Meta.cluster(export).equals(Meta.cluster(schema))));
+        catalog.mirror(Builtin.SCHEMAS)
+                .listen(schema -> exportLoop.wake(export -> Meta.cluster(export).equals(Meta.cluster(schema))));
         catalog.mirror(Builtin.SLICES).listen(slice -> exportLoop.wake(Key.of(slice)));
         catalog.mirror(Builtin.EXPORTS).listen(export -> {
             String name = Meta.name(export);

@@ -3,11 +3,12 @@ package dev.hotloop.sandbox.internal.front.control;
 import dev.hotloop.sandbox.internal.front.storage.Digest;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
+import dev.hotloop.sandbox.internal.front.storage.Meta;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.hotloop.sandbox.internal.front.storage.Meta;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
 /** An APIExport. */
 public record Export(JsonNode object) {
 
@@ -24,7 +25,8 @@ public record Export(JsonNode object) {
     public Map<GroupResource, String> schemas() {
         Map<GroupResource, String> schemas = new LinkedHashMap<>();
         for (JsonNode entry : object.path("spec").path("resources")) {
-            schemas.put(new GroupResource(Json.text(entry, "group"), Json.text(entry, "name")), Json.text(entry, "schema"));
+            schemas.put(
+                    new GroupResource(Json.text(entry, "group"), Json.text(entry, "name")), Json.text(entry, "schema"));
         }
         return schemas;
     }

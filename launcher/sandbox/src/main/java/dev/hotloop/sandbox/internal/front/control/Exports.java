@@ -1,15 +1,16 @@
 package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
-import java.util.Comparator;
 import dev.hotloop.sandbox.internal.front.storage.Definitions;
 import dev.hotloop.sandbox.internal.front.storage.GroupResource;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import java.util.Comparator;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Gives each APIExport its identity, its endpoint slice and the definitions of its resources. */
 record Exports(Catalog catalog, Writer writer, Definitions definitions) {
     private static final String SKIP_SLICE = "apiexports.apis.kcp.io/skip-endpointslice";
@@ -46,7 +47,8 @@ record Exports(Catalog catalog, Writer writer, Definitions definitions) {
         boolean served = true;
         for (GroupResource id : export.schemas().keySet()) {
             JsonNode own = schemaOf(export, id)
-                    .orElseThrow(() -> Refusal.notFound("APIResourceSchema " + export.schemas().get(id) + " not found"));
+                    .orElseThrow(() -> Refusal.notFound(
+                            "APIResourceSchema " + export.schemas().get(id) + " not found"));
             // All exports share one definition of a resource, so they must agree on whose schema it follows.
             JsonNode newest = catalog.mirror(Builtin.EXPORTS)
                     .all()
@@ -60,7 +62,8 @@ record Exports(Catalog catalog, Writer writer, Definitions definitions) {
 
     Optional<JsonNode> schemaOf(Export export, GroupResource id) {
         return Optional.ofNullable(export.schemas().get(id))
-                .flatMap(name -> catalog.mirror(Builtin.SCHEMAS).get(new Key(export.key().cluster(), name)));
+                .flatMap(name ->
+                        catalog.mirror(Builtin.SCHEMAS).get(new Key(export.key().cluster(), name)));
     }
 
     private static ObjectNode sliceOf(JsonNode export) {

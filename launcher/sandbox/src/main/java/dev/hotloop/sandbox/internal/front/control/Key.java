@@ -1,7 +1,8 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
+import tools.jackson.databind.JsonNode;
+
 /** A cluster-scoped object of a known resource: its logical cluster and its name. */
 public record Key(String cluster, String name) {
 

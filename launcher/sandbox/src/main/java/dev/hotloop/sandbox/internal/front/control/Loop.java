@@ -1,20 +1,21 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.hotloop.sandbox.internal.Daemons;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import dev.hotloop.sandbox.internal.front.storage.Refusal;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+
 /** Reconciles the objects of one mirror on a thread of its own, each again and again until it is settled. */
 final class Loop implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Loop.class.getName());

@@ -1,28 +1,29 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.hotloop.sandbox.internal.Daemons;
-import java.time.Duration;
-import dev.hotloop.sandbox.internal.http.Feed;
-import java.io.IOException;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
+import dev.hotloop.sandbox.internal.front.storage.Meta;
+import dev.hotloop.sandbox.internal.front.storage.Resource;
+import dev.hotloop.sandbox.internal.front.storage.Storage;
+import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.front.storage.View;
+import dev.hotloop.sandbox.internal.http.Feed;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.hotloop.sandbox.internal.http.Request;
-import dev.hotloop.sandbox.internal.front.storage.Resource;
 import java.util.Set;
-import dev.hotloop.sandbox.internal.front.storage.Storage;
-import java.util.stream.Stream;
-import dev.hotloop.sandbox.internal.front.storage.Target;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import dev.hotloop.sandbox.internal.front.storage.View;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * All objects of one cluster-scoped resource, in every logical cluster, kept current by a watch. Thread-safe. The
  * objects it gives out are shared and must not be changed.
@@ -49,7 +50,8 @@ final class Mirror implements AutoCloseable {
     }
 
     Optional<JsonNode> get(Key key) {
-        return Optional.ofNullable(byCluster.getOrDefault(key.cluster(), Map.of()).get(key.name()));
+        return Optional.ofNullable(
+                byCluster.getOrDefault(key.cluster(), Map.of()).get(key.name()));
     }
 
     Stream<JsonNode> in(String cluster) {
@@ -87,7 +89,10 @@ final class Mirror implements AutoCloseable {
                     list();
                 } catch (IOException | RuntimeException e) {
                     Thread.sleep(RETRY.toMillis());
-                    LOG.log(System.Logger.Level.DEBUG, "the watch of " + target.resource().id() + " broke", e);
+                    LOG.log(
+                            System.Logger.Level.DEBUG,
+                            "the watch of " + target.resource().id() + " broke",
+                            e);
                 }
             }
         } catch (InterruptedException e) {
@@ -101,14 +106,18 @@ final class Mirror implements AutoCloseable {
         all().filter(object -> !present.contains(Key.of(object))).toList().forEach(this::remove);
         for (JsonNode item : list.path("items")) {
             // The items of a built-in resource's list come without their type.
-            put(((ObjectNode) item).put("apiVersion", target.resource().apiVersion()).put("kind", target.resource().kind()));
+            put(((ObjectNode) item)
+                    .put("apiVersion", target.resource().apiVersion())
+                    .put("kind", target.resource().kind()));
         }
         advance(Meta.version(list));
     }
 
     /** Returns when the server ends or refuses the watch. */
     private void watch() throws IOException {
-        Request request = Request.of("GET").withParameter("watch", "true").withParameter("resourceVersion", Long.toString(version()));
+        Request request = Request.of("GET")
+                .withParameter("watch", "true")
+                .withParameter("resourceVersion", Long.toString(version()));
         if (!(storage.watch(target, request, View.ALL) instanceof Feed feed)) {
             return;
         }
@@ -129,7 +138,9 @@ final class Mirror implements AutoCloseable {
     }
 
     private void put(JsonNode object) {
-        byCluster.computeIfAbsent(Meta.cluster(object), cluster -> new ConcurrentHashMap<>()).put(Meta.name(object), object);
+        byCluster
+                .computeIfAbsent(Meta.cluster(object), cluster -> new ConcurrentHashMap<>())
+                .put(Meta.name(object), object);
         listeners.forEach(listener -> listener.accept(object));
     }
 

@@ -1,11 +1,12 @@
 package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.http.Upstream;
+import java.util.List;
+
 /** Makes and removes the real namespaces that a logical cluster lives in. */
 record RealNamespaces(Upstream upstream) {
     private static final List<String> PATH = List.of("api", "v1", "namespaces");

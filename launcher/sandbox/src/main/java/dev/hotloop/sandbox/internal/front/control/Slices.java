@@ -2,9 +2,10 @@ package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
 /**
  * Lists the virtual workspace's URL in an endpoint slice for as long as its export has a binding.
  *
@@ -24,13 +25,16 @@ record Slices(String url, Catalog catalog, Writer writer) {
         writer.editStatus(Builtin.SLICES, slice, status -> {
             status.remove("endpoints");
             if (export.isEmpty()) {
-                Conditions.fails(status, "APIExportValid", "APIExportNotFound", "APIExport " + exportName(slice) + " not found");
+                Conditions.fails(
+                        status, "APIExportValid", "APIExportNotFound", "APIExport " + exportName(slice) + " not found");
                 return;
             }
             Key key = export.get();
             Conditions.holds(status, "APIExportValid", "PartitionValid");
             if (catalog.bindings().anyMatch(binding -> binding.isTo(key))) {
-                status.putArray("endpoints").addObject().put("url", url + "/services/apiexport/" + key.cluster() + "/" + key.name());
+                status.putArray("endpoints")
+                        .addObject()
+                        .put("url", url + "/services/apiexport/" + key.cluster() + "/" + key.name());
             }
         });
         return true;

@@ -2,13 +2,14 @@ package dev.hotloop.sandbox.internal.front.control;
 
 import dev.hotloop.sandbox.internal.front.storage.Builtin;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.front.storage.RealName;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Gives each Workspace a logical cluster, and empties that before the Workspace goes.
  *
@@ -19,7 +20,8 @@ record Workspaces(String url, Catalog catalog, Writer writer, Contents contents,
 
     /** Built-ins go first, as on kcp: a finalizer on an exported object cannot count on Secrets being there. */
     private static final List<Resource> DELETION_ORDER = Builtin.ALL.stream()
-            .filter(resource -> !List.of(Builtin.NEW_EVENTS, Builtin.NAMESPACES, Builtin.LOGICAL_CLUSTERS).contains(resource))
+            .filter(resource -> !List.of(Builtin.NEW_EVENTS, Builtin.NAMESPACES, Builtin.LOGICAL_CLUSTERS)
+                    .contains(resource))
             .toList();
 
     boolean reconcile(JsonNode workspace) {
@@ -34,7 +36,8 @@ record Workspaces(String url, Catalog catalog, Writer writer, Contents contents,
         String path = parent.get() + ":" + Meta.name(workspace);
         JsonNode placed = writer.edit(Builtin.WORKSPACES, workspace, copy -> {
             Writer.hold(copy, FINALIZER);
-            ObjectNode spec = copy.withObjectProperty("spec").put("cluster", cluster).put("URL", url + "/clusters/" + path);
+            ObjectNode spec =
+                    copy.withObjectProperty("spec").put("cluster", cluster).put("URL", url + "/clusters/" + path);
             if (!spec.has("type")) {
                 spec.putObject("type").put("name", "universal").put("path", Catalog.ROOT);
             }
@@ -52,7 +55,8 @@ record Workspaces(String url, Catalog catalog, Writer writer, Contents contents,
         if (catalog.pathOf(cluster).isEmpty()) {
             namespaces.createIfAbsent(RealName.grantsOf(cluster));
             namespaces.createIfAbsent(RealName.of(cluster, "default"));
-            ObjectNode self = Json.object(Builtin.LOGICAL_CLUSTERS.apiVersion(), Builtin.LOGICAL_CLUSTERS.kind(), Catalog.SELF);
+            ObjectNode self =
+                    Json.object(Builtin.LOGICAL_CLUSTERS.apiVersion(), Builtin.LOGICAL_CLUSTERS.kind(), Catalog.SELF);
             Writer.setPath(self, path);
             writer.createIfAbsent(cluster, Builtin.LOGICAL_CLUSTERS, self);
         }
@@ -86,6 +90,7 @@ record Workspaces(String url, Catalog catalog, Writer writer, Contents contents,
     private void setPhase(String cluster, String phase) {
         catalog.mirror(Builtin.LOGICAL_CLUSTERS)
                 .get(new Key(cluster, Catalog.SELF))
-                .ifPresent(self -> writer.editStatus(Builtin.LOGICAL_CLUSTERS, self, status -> status.put("phase", phase)));
+                .ifPresent(self ->
+                        writer.editStatus(Builtin.LOGICAL_CLUSTERS, self, status -> status.put("phase", phase)));
     }
 }

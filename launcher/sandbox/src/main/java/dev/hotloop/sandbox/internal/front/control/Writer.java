@@ -1,15 +1,16 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.function.Consumer;
 import dev.hotloop.sandbox.internal.front.storage.Json;
-import tools.jackson.databind.JsonNode;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
-import tools.jackson.databind.node.ObjectNode;
-import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
 import dev.hotloop.sandbox.internal.front.storage.Target;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** The controllers' writes to kcp's own kinds and to namespaces. Each returns once the catalog shows it. */
 record Writer(Storage storage, Catalog catalog) {
 
@@ -47,7 +48,8 @@ record Writer(Storage storage, Catalog catalog) {
     }
 
     static void release(ObjectNode object, String finalizer) {
-        object.withArray("/metadata/finalizers").removeIf(held -> Json.text(held).equals(finalizer));
+        object.withArray("/metadata/finalizers")
+                .removeIf(held -> Json.text(held).equals(finalizer));
     }
 
     static void setPath(ObjectNode object, String path) {

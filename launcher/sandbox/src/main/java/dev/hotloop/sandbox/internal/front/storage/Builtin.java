@@ -1,21 +1,22 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.Stream;
 import static dev.hotloop.sandbox.internal.front.storage.Resource.Placement.GRANTS;
 import static dev.hotloop.sandbox.internal.front.storage.Resource.Placement.NAMESPACED;
 import static dev.hotloop.sandbox.internal.front.storage.Resource.Placement.PREFIXED;
 import static dev.hotloop.sandbox.internal.front.storage.Resource.Placement.WITH_DEFAULT;
 
 import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The resources that every workspace serves without a binding. */
 public final class Builtin {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
-    public static final Resource NAMESPACES = kubernetes("", "Namespace", PREFIXED, List.of("status", "finalize"), "ns");
+    public static final Resource NAMESPACES =
+            kubernetes("", "Namespace", PREFIXED, List.of("status", "finalize"), "ns");
     public static final Resource EVENTS = kubernetes("", "Event", NAMESPACED, List.of(), "ev");
     public static final Resource NEW_EVENTS = kubernetes("events.k8s.io", "Event", NAMESPACED, List.of(), "ev");
     public static final Resource ROLE_BINDINGS = kubernetes(RBAC, "RoleBinding", NAMESPACED, List.of());
@@ -45,7 +46,8 @@ public final class Builtin {
     /** kcp's own, which the real server holds as custom resources. */
     public static final List<Resource> KCP = List.of(WORKSPACES, LOGICAL_CLUSTERS, EXPORTS, BINDINGS, SCHEMAS, SLICES);
 
-    public static final List<Resource> ALL = Stream.concat(KUBERNETES.stream(), KCP.stream()).toList();
+    public static final List<Resource> ALL =
+            Stream.concat(KUBERNETES.stream(), KCP.stream()).toList();
 
     private Builtin() {}
 
@@ -55,12 +57,19 @@ public final class Builtin {
 
     private static Resource kubernetes(
             String group, String kind, Placement placement, List<String> subresources, String... shortNames) {
-        return new Resource(id(group, kind), List.of("v1"), kind, placement, subresources, List.of(shortNames), List.of());
+        return new Resource(
+                id(group, kind), List.of("v1"), kind, placement, subresources, List.of(shortNames), List.of());
     }
 
     private static Resource kcp(String group, String version, String kind, String... shortNames) {
         return new Resource(
-                id(group, kind), List.of(version), kind, WITH_DEFAULT, List.of("status"), List.of(shortNames), List.of("kcp"));
+                id(group, kind),
+                List.of(version),
+                kind,
+                WITH_DEFAULT,
+                List.of("status"),
+                List.of(shortNames),
+                List.of("kcp"));
     }
 
     private static GroupResource id(String group, String kind) {

@@ -1,19 +1,19 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import java.util.HashMap;
-import tools.jackson.databind.node.ArrayNode;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
-import java.util.stream.Stream;
 import dev.hotloop.sandbox.internal.http.Upstream;
-import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The CustomResourceDefinitions behind kcp's own kinds and the exported ones: one for each group and plural, shared by
@@ -54,7 +54,8 @@ public final class Definitions {
         }
         following.remove(id);
         String source = Digest.of(Json.write(schema));
-        List<String> path = Stream.concat(PATH.stream(), Stream.of(id.toString())).toList();
+        List<String> path =
+                Stream.concat(PATH.stream(), Stream.of(id.toString())).toList();
         Reply reply = upstream.send(Request.of("GET").withPath(path));
         if (reply.status() == 404) {
             call(Request.of("POST").withPath(PATH).withBody(Json.body(definition(schema, source))));
@@ -66,7 +67,8 @@ public final class Definitions {
             throw Refusal.conflict(id + " is already defined on the sandbox's plain API server; use another group");
         }
         if (!Json.text(live, "metadata", "annotations", SOURCE).equals(source)) {
-            live = call(Request.of("PUT").withPath(path).withBody(Json.body(replacing(live, definition(schema, source)))));
+            live = call(
+                    Request.of("PUT").withPath(path).withBody(Json.body(replacing(live, definition(schema, source)))));
         }
         boolean served = noteIfEstablished(live);
         if (served) {
@@ -81,7 +83,9 @@ public final class Definitions {
     }
 
     boolean isKeptWithDefault(JsonNode reference) {
-        return resolve(reference).filter(resource -> resource.placement() == Placement.WITH_DEFAULT).isPresent();
+        return resolve(reference)
+                .filter(resource -> resource.placement() == Placement.WITH_DEFAULT)
+                .isPresent();
     }
 
     private Optional<Resource> resolve(JsonNode reference) {
@@ -89,7 +93,8 @@ public final class Definitions {
         String group = apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/')));
         String kind = Json.text(reference, "kind");
         return Stream.concat(Builtin.KUBERNETES.stream(), established.values().stream())
-                .filter(resource -> resource.kind().equals(kind) && (apiVersion.isEmpty() || resource.id().group().equals(group)))
+                .filter(resource -> resource.kind().equals(kind)
+                        && (apiVersion.isEmpty() || resource.id().group().equals(group)))
                 .findFirst();
     }
 
@@ -98,10 +103,16 @@ public final class Definitions {
     }
 
     private static ObjectNode definition(JsonNode schema, String source) {
-        ObjectNode definition = Json.object("apiextensions.k8s.io/v1", "CustomResourceDefinition", idOf(schema).toString());
+        ObjectNode definition = Json.object(
+                "apiextensions.k8s.io/v1",
+                "CustomResourceDefinition",
+                idOf(schema).toString());
         definition.withObject("/metadata/labels").put(LABEL, Json.text(schema, "scope"));
         definition.withObject("/metadata/annotations").put(SOURCE, source);
-        ObjectNode spec = definition.putObject("spec").put("group", Json.text(schema, "group")).put("scope", "Namespaced");
+        ObjectNode spec = definition
+                .putObject("spec")
+                .put("group", Json.text(schema, "group"))
+                .put("scope", "Namespaced");
         spec.set("names", schema.path("names"));
         ArrayNode versions = spec.putArray("versions");
         for (JsonNode version : schema.path("versions")) {
@@ -113,7 +124,9 @@ public final class Definitions {
 
     /** The server refuses to forget a version that it has stored, so dropped versions stay, unserved. */
     private static ObjectNode replacing(JsonNode live, ObjectNode definition) {
-        definition.withObjectProperty("metadata").put("resourceVersion", Json.text(live, "metadata", "resourceVersion"));
+        definition
+                .withObjectProperty("metadata")
+                .put("resourceVersion", Json.text(live, "metadata", "resourceVersion"));
         ArrayNode versions = definition.withArray("/spec/versions");
         for (JsonNode old : live.at("/spec/versions")) {
             if (Json.items(versions).noneMatch(version -> version.path("name").equals(old.path("name")))) {
@@ -125,7 +138,8 @@ public final class Definitions {
 
     private boolean noteIfEstablished(JsonNode definition) {
         boolean ready = Json.items(definition.at("/status/conditions"))
-                .anyMatch(c -> Json.text(c, "type").equals("Established") && Json.text(c, "status").equals("True"));
+                .anyMatch(c -> Json.text(c, "type").equals("Established")
+                        && Json.text(c, "status").equals("True"));
         if (ready) {
             Resource resource = resourceOf(definition);
             established.put(resource.id(), resource);
@@ -140,7 +154,8 @@ public final class Definitions {
                 .sorted(Comparator.comparing(version -> !version.path("storage").asBoolean(false)))
                 .toList();
         boolean namespaced = Json.text(definition, "metadata", "labels", LABEL).equals("Namespaced");
-        boolean status = served.stream().anyMatch(version -> version.path("subresources").has("status"));
+        boolean status =
+                served.stream().anyMatch(version -> version.path("subresources").has("status"));
         return new Resource(
                 idOf(spec),
                 served.stream().map(version -> Json.text(version, "name")).toList(),

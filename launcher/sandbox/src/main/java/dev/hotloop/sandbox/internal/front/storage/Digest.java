@@ -1,9 +1,10 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HexFormat;
 
 /** SHA-256, from which the front derives names that it need not store. */
 public final class Digest {

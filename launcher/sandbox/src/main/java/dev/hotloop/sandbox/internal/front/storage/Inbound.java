@@ -1,15 +1,15 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import java.util.Arrays;
+import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
 import dev.hotloop.sandbox.internal.http.Body;
+import dev.hotloop.sandbox.internal.http.Request;
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
-import java.util.regex.Matcher;
 import tools.jackson.databind.node.ObjectNode;
-import java.util.regex.Pattern;
-import dev.hotloop.sandbox.internal.http.Request;
-import java.util.function.UnaryOperator;
-import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
 
 /** Turns a workspace's request into one for the real server. {@link Outbound} is the way back. */
 final class Inbound {
@@ -26,7 +26,8 @@ final class Inbound {
                 .withHeader("accept", jsonOnly(request.header("accept")))
                 .withParameter("fieldSelector", fieldSelector(target, request.parameter("fieldSelector")))
                 // A table's rows are told apart by their objects' metadata.
-                .withParameter("includeObject", request.parameter("includeObject").replace("None", ""));
+                .withParameter(
+                        "includeObject", request.parameter("includeObject").replace("None", ""));
         Body body = request.body();
         if (body.isEmpty() || request.method().equals("DELETE") || body.is("json-patch") || body.is("protobuf")) {
             return real;
@@ -75,7 +76,8 @@ final class Inbound {
             Json.edit(object, "kind", kind -> kind.replace("ClusterRoleBinding", "RoleBinding"));
         }
         References.rename(target.resource(), object, real);
-        // The server wants an Event in the namespace of its subject, and cluster-scoped subjects are really in `default`.
+        // The server wants an Event in the namespace of its subject, and cluster-scoped subjects are really in
+        // `default`.
         if (References.subjectOfEvent(target.resource(), object) instanceof ObjectNode subject
                 && subject.has("kind")
                 && Json.text(subject, "namespace").isEmpty()) {

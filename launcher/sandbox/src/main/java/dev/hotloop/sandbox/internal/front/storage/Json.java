@@ -1,16 +1,17 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.hotloop.sandbox.internal.http.Body;
 import java.util.Collection;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
+
 /** Reading and writing the JSON trees that the front works on. */
 public final class Json {
     private static final JsonMapper MAPPER = new JsonMapper();

@@ -1,9 +1,10 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+
 /** Schemas for kcp's own kinds. They keep any field, and give kubectl its columns. */
 public final class KcpSchemas {
     private KcpSchemas() {}
@@ -20,7 +21,8 @@ public final class KcpSchemas {
             parts.putObject(part).put("type", "object").put("x-kubernetes-preserve-unknown-fields", true);
         }
         ArrayNode columns = version.putArray("additionalPrinterColumns");
-        if (List.of(Builtin.WORKSPACES, Builtin.LOGICAL_CLUSTERS, Builtin.BINDINGS).contains(resource)) {
+        if (List.of(Builtin.WORKSPACES, Builtin.LOGICAL_CLUSTERS, Builtin.BINDINGS)
+                .contains(resource)) {
             columns.addObject().put("name", "Phase").put("type", "string").put("jsonPath", ".status.phase");
         }
         if (resource.equals(Builtin.WORKSPACES)) {

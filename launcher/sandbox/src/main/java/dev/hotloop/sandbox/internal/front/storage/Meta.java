@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
 import tools.jackson.databind.JsonNode;
+
 /** Reads the metadata of an object as a workspace shows it. */
 public final class Meta {
     public static final String CLUSTER = "kcp.io/cluster";

@@ -1,12 +1,12 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.hotloop.sandbox.internal.http.Reply;
-import java.util.function.UnaryOperator;
 import dev.hotloop.sandbox.internal.front.storage.Resource.Placement;
+import dev.hotloop.sandbox.internal.http.Reply;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Turns the real server's answers to one request into a workspace's, leaving out what belongs elsewhere. */
 record Outbound(Target target, View view, Definitions definitions) {
@@ -54,7 +54,8 @@ record Outbound(Target target, View view, Definitions definitions) {
 
     private JsonNode status(ObjectNode status) {
         String text = RealName.hide(target.cluster(), Json.write(status));
-        return Json.parse(target.is(Builtin.CLUSTER_ROLE_BINDINGS) ? text.replace("rolebindings", "clusterrolebindings") : text);
+        return Json.parse(
+                target.is(Builtin.CLUSTER_ROLE_BINDINGS) ? text.replace("rolebindings", "clusterrolebindings") : text);
     }
 
     private static boolean isTable(JsonNode document) {
@@ -64,7 +65,11 @@ record Outbound(Target target, View view, Definitions definitions) {
 
     private void keepItems(ObjectNode list) {
         restoreKind(list);
-        list.set("items", Json.array(Json.items(list.path("items")).filter(item -> translate(item) && view.shows(item)).toList()));
+        list.set(
+                "items",
+                Json.array(Json.items(list.path("items"))
+                        .filter(item -> translate(item) && view.shows(item))
+                        .toList()));
         list.withObjectProperty("metadata").remove("remainingItemCount");
     }
 
@@ -74,7 +79,8 @@ record Outbound(Target target, View view, Definitions definitions) {
         for (JsonNode row : table.path("rows")) {
             JsonNode object = row.path("object");
             if (translate(object) && view.shows(object)) {
-                ((ObjectNode) row).set("cells", Json.parse(RealName.hide(Meta.cluster(object), Json.write(row.path("cells")))));
+                ((ObjectNode) row)
+                        .set("cells", Json.parse(RealName.hide(Meta.cluster(object), Json.write(row.path("cells")))));
                 kept.add(row);
             }
         }
@@ -114,7 +120,8 @@ record Outbound(Target target, View view, Definitions definitions) {
 
     private Optional<String> clusterOf(JsonNode metadata) {
         return switch (target.resource().placement()) {
-            case NAMESPACED, WITH_DEFAULT -> RealName.parse(Json.text(metadata, "namespace")).map(RealName::cluster);
+            case NAMESPACED, WITH_DEFAULT ->
+                RealName.parse(Json.text(metadata, "namespace")).map(RealName::cluster);
             case PREFIXED -> RealName.parse(Json.text(metadata, "name")).map(RealName::cluster);
             case GRANTS -> RealName.clusterOfGrants(Json.text(metadata, "namespace"));
         };

@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
 import java.util.Optional;
+
 /**
  * A name on the real server, {@code CLUSTER--NAME}, that stands for a namespace or a ClusterRole of one logical
  * cluster. The name of a logical cluster has no hyphen, so there is one way to read it.

@@ -1,8 +1,9 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
+import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
-import java.util.function.UnaryOperator;
+
 /** The places where one object names a namespace or a ClusterRole, both of which the real server calls otherwise. */
 final class References {
     /** The one ClusterRole that workspaces share with the real server. */
@@ -21,7 +22,8 @@ final class References {
         if (resource.equals(Builtin.ROLE_BINDINGS) || resource.equals(Builtin.CLUSTER_ROLE_BINDINGS)) {
             object.path("subjects").forEach(subject -> Json.edit(subject, "namespace", change));
             if (Json.text(object, "roleRef", "kind").equals("ClusterRole")) {
-                Json.edit(object.path("roleRef"), "name", name -> name.equals(CLUSTER_ADMIN) ? name : change.apply(name));
+                Json.edit(
+                        object.path("roleRef"), "name", name -> name.equals(CLUSTER_ADMIN) ? name : change.apply(name));
             }
         }
         Json.edit(subjectOfEvent(resource, object), "namespace", change);

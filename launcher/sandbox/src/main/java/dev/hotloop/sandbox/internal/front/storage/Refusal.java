@@ -1,8 +1,9 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
+import dev.hotloop.sandbox.internal.http.Reply;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import dev.hotloop.sandbox.internal.http.Reply;
+
 /** Ends a request with a Kubernetes {@code Status}. */
 public final class Refusal extends RuntimeException {
     private final int code;
@@ -58,7 +59,10 @@ public final class Refusal extends RuntimeException {
     public Reply reply() {
         ObjectNode status = Json.object().put("kind", "Status").put("apiVersion", "v1");
         status.putObject("metadata");
-        status.put("status", "Failure").put("message", getMessage()).put("reason", reason).put("code", code);
+        status.put("status", "Failure")
+                .put("message", getMessage())
+                .put("reason", reason)
+                .put("code", code);
         return new Reply(code, Json.body(status));
     }
 }

@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
 import java.util.List;
+
 /**
  * A resource that workspaces can serve.
  *

@@ -2,13 +2,14 @@ package dev.hotloop.sandbox.internal.front.storage;
 
 import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.http.Feed;
-import java.io.IOException;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.http.Upstream;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /** The real server, seen as logical clusters. It decides nothing about who may ask. Thread-safe. */
 public final class Storage {
     private final Upstream upstream;
@@ -35,7 +36,9 @@ public final class Storage {
 
     /** Whether a write with no real namespace could reach another logical cluster's objects. */
     private static boolean isUnconfined(Target target, Request request) {
-        return target.everywhere() || target.resource().namespaced() || (target.name().isEmpty() && !request.method().equals("POST"));
+        return target.everywhere()
+                || target.resource().namespaced()
+                || (target.name().isEmpty() && !request.method().equals("POST"));
     }
 
     /** Gives a feed of events, which the caller must close, or the reply that refuses it. */

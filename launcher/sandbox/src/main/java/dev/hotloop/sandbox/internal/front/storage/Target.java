@@ -1,14 +1,16 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
 import java.util.ArrayList;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+
 /**
  * What a request is about, as its client sees it. The namespace, name and subresource are empty where there is none.
  *
  * @param cluster the name of a logical cluster, or {@link #EVERYWHERE}
  */
-public record Target(String cluster, Resource resource, String version, String namespace, String name, String subresource) {
+public record Target(
+        String cluster, Resource resource, String version, String namespace, String name, String subresource) {
     public static final String EVERYWHERE = "*";
 
     public static Target collection(String cluster, Resource resource) {
@@ -57,11 +59,14 @@ public record Target(String cluster, Resource resource, String version, String n
 
     public List<String> realPath() {
         String group = resource.id().group();
-        List<String> path = new ArrayList<>(group.isEmpty() ? List.of("api", version) : List.of("apis", group, version));
+        List<String> path =
+                new ArrayList<>(group.isEmpty() ? List.of("api", version) : List.of("apis", group, version));
         if (!realNamespace().isEmpty()) {
             path.addAll(List.of("namespaces", realNamespace()));
         }
-        path.add((is(Builtin.CLUSTER_ROLE_BINDINGS) ? Builtin.ROLE_BINDINGS : resource).id().plural());
+        path.add((is(Builtin.CLUSTER_ROLE_BINDINGS) ? Builtin.ROLE_BINDINGS : resource)
+                .id()
+                .plural());
         if (!name.isEmpty()) {
             path.add(resource.placement() == Resource.Placement.PREFIXED ? RealName.of(cluster, name) : name);
         }

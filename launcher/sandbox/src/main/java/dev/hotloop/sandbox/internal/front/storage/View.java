@@ -1,6 +1,7 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
 import tools.jackson.databind.JsonNode;
+
 /** Which objects a client is shown, judged by their metadata once they are translated. */
 @FunctionalInterface
 public interface View {
