@@ -71,7 +71,8 @@ public final class Placement {
 
     /** Refuses a directory that is not the one the previous host used. */
     void confirm(StateDirectory directory, GuestControlPlane plane, Client client) {
-        if (!severalHosts.getAsBoolean()) {
+        if (!severalHosts.getAsBoolean()
+                && plane.metadata().annotation(ANNOTATION).isEmpty()) {
             return;
         }
         client.edit(plane, latest -> {

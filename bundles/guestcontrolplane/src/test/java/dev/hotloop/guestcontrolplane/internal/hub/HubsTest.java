@@ -228,6 +228,17 @@ class HubsTest {
         assertSplit(() -> hub().open(), "move that directory");
     }
 
+    @Test
+    void goingBackToOneHostDoesNotLeaveQueuesBehindEither() throws IOException {
+        severalHosts = true;
+        sharedVolume = Files.createDirectory(dir.resolve("shared")).toString();
+        hub().open();
+        severalHosts = false;
+        sharedVolume = "";
+
+        assertSplit(() -> hub().open(), "Mount the volume that holds them");
+    }
+
     private static void assertSplit(Runnable call, String remedy) {
         assertThatThrownBy(call::run).isInstanceOf(HubException.Split.class).hasMessageContaining(remedy);
     }
