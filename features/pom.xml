@@ -40,6 +40,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>marketintents</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
