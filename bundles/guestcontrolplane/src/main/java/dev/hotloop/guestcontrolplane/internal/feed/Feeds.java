@@ -26,6 +26,8 @@ public final class Feeds {
     private final Predicate<String> serves;
 
     /**
+     * Starts with no feeds.
+     *
      * @param memory shared by all versions
      * @param serves whether this version has a workspace now
      */

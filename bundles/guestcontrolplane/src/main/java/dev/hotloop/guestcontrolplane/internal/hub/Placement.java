@@ -24,7 +24,7 @@ public final class Placement {
     private final Supplier<String> sharedVolume;
     private final BooleanSupplier severalHosts;
 
-    /** @param local holds the hubs while there is no shared volume */
+    /** The directory {@code local} holds the hubs while there is no shared volume. */
     public Placement(Path local, Supplier<String> sharedVolume, BooleanSupplier severalHosts) {
         this.local = local;
         this.sharedVolume = sharedVolume;

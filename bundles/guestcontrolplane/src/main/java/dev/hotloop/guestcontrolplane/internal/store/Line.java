@@ -34,7 +34,7 @@ sealed interface Line {
     /** Without the newline. */
     String text();
 
-    /** @param lastSeq the last number given out when the file was written, which its history may no longer show */
+    /** The first line. {@code lastSeq} is the last number given out by then, which the history may no longer show. */
     record Header(long format, String vm, String uid, long lastSeq) implements Line {
         @Override
         public String text() {
@@ -43,7 +43,7 @@ sealed interface Line {
         }
     }
 
-    /** @param record empty once acknowledged */
+    /** An event. Its record is empty once it is acknowledged. */
     record Entry(long seq, String uri, String cid, String record) implements Line {
         /**
          * The entry for an event, with the longest number there is.
