@@ -5,7 +5,7 @@ import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.contracts.kinds.GuestIdentityGrant;
 import dev.hotloop.contracts.kinds.OpenBaoServer;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * All that one plane needs from its workspace. Immutable. The objects carry no {@code resourceVersion}, so that two
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param spec the plane's
  * @param did of the plane's MarketIdentity, or empty while unknown
  * @param issuer the address of the plane's ingress Exposure, or empty while unknown
- * @param openBao the status of the plane's OpenBaoServer; null if there is none, or the vault is remote
+ * @param openBao the status of the plane's OpenBaoServer; empty if there is none, or the vault is remote
  * @param computeVMs all of the workspace, terminating ones too, sorted by name
  * @param grants likewise
  * @param problems references in the spec that were not followed, each in one line with its remedy
@@ -25,7 +25,7 @@ public record Inputs(
         GuestControlPlane.Spec spec,
         String did,
         String issuer,
-        OpenBaoServer.@Nullable Status openBao,
+        Optional<OpenBaoServer.Status> openBao,
         List<ComputeVM> computeVMs,
         List<GuestIdentityGrant> grants,
         List<String> problems) {
@@ -38,8 +38,8 @@ public record Inputs(
 
     /** A copy, because a status holds JSON trees, which one listener could change under another. */
     @Override
-    public OpenBaoServer.@Nullable Status openBao() {
-        return openBao == null ? null : openBao.withSealed(openBao.sealed());
+    public Optional<OpenBaoServer.Status> openBao() {
+        return openBao.map(status -> status.withSealed(status.sealed()));
     }
 
     /** The VMs, as {@link Hub#retain} takes them. */

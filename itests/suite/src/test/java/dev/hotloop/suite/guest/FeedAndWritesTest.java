@@ -76,9 +76,9 @@ class FeedAndWritesTest {
         OpenBaoServer vault = shop.create(OpenBaoServer.of(Meta.named("bidder"), OpenBaoServer.Spec.EMPTY));
         OpenBaoServer.Status status = OpenBaoServer.Status.of(true, false).withSync(Json.parse("{\"opaque\":[1]}"));
         shop.applyStatus(vault, status);
-        plane.awaitInputs(inputs -> assertThat(inputs.openBao()).isEqualTo(status));
+        plane.awaitInputs(inputs -> assertThat(inputs.openBao()).contains(status));
         shop.delete(vault);
-        plane.awaitInputs(inputs -> assertThat(inputs.openBao()).isNull());
+        plane.awaitInputs(inputs -> assertThat(inputs.openBao()).isEmpty());
 
         GuestIdentityGrant grant = shop.create(grantFor(plane.vm(), "fed"));
         plane.awaitInputs(inputs ->

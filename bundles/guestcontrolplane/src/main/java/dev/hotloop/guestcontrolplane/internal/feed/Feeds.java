@@ -52,7 +52,7 @@ public final class Feeds {
                 inputs.grants().size(),
                 inputs.did(),
                 inputs.issuer(),
-                inputs.openBao() == null ? "no" : "an");
+                inputs.openBao().isEmpty() ? "no" : "an");
         if (before == null || !before.problems().equals(inputs.problems())) {
             inputs.problems().forEach(problem -> LOG.warn("{} in {}: {}", plane.name(), plane.workspace(), problem));
         }

@@ -56,10 +56,9 @@ public final class InputReader {
         String issuer = get(Exposure.class, Names.ingressExposure(Planes.KIND, plane.name()))
                 .map(exposure -> trimmed(exposure.statusOrEmpty().address()))
                 .orElse("");
-        OpenBaoServer.Status openBao = vault(spec.vaultRef())
+        Optional<OpenBaoServer.Status> openBao = vault(spec.vaultRef())
                 .flatMap(name -> get(OpenBaoServer.class, name))
-                .map(OpenBaoServer::statusOrEmpty)
-                .orElse(null);
+                .map(OpenBaoServer::statusOrEmpty);
         List<ComputeVM> vms = list(ComputeVM.class).stream()
                 .map(vm -> vm.withMetadata(unversioned(vm.metadata())))
                 .toList();

@@ -14,6 +14,7 @@ import dev.hotloop.runtime.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -152,12 +153,12 @@ class FeedsTest {
     @Test
     void oneListenerCannotChangeWhatAnotherSees() {
         OpenBaoServer.Status status = OpenBaoServer.Status.EMPTY.withSync(Json.parse("{\"a\":1}"));
-        Inputs shared =
-                new Inputs("uid", GuestControlPlane.Spec.EMPTY, "", "", status, List.of(), List.of(), List.of());
+        Inputs shared = new Inputs(
+                "uid", GuestControlPlane.Spec.EMPTY, "", "", Optional.of(status), List.of(), List.of(), List.of());
 
-        ((ObjectNode) shared.openBao().sync()).removeAll();
+        ((ObjectNode) shared.openBao().orElseThrow().sync()).removeAll();
 
-        assertThat(shared.openBao().sync().has("a")).isTrue();
+        assertThat(shared.openBao().orElseThrow().sync().has("a")).isTrue();
     }
 
     private Feeds swap() {
@@ -172,7 +173,8 @@ class FeedsTest {
     }
 
     private static Inputs inputs(String uid, String did) {
-        return new Inputs(uid, GuestControlPlane.Spec.EMPTY, did, "", null, List.of(), List.of(), List.of());
+        return new Inputs(
+                uid, GuestControlPlane.Spec.EMPTY, did, "", Optional.empty(), List.of(), List.of(), List.of());
     }
 
     /** Stays in its first call until it is resumed. */

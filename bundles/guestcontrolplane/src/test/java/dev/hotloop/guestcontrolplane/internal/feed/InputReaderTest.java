@@ -56,7 +56,7 @@ class InputReaderTest {
 
     @Test
     void theVaultIsTheBiddersUnlessNamedAndARemoteOneIsNotRead() {
-        assertThat(read(Spec.EMPTY).openBao().address()).isEqualTo("bidder");
+        assertThat(read(Spec.EMPTY).openBao().orElseThrow().address()).isEqualTo("bidder");
         assertThat(vault("RemoteOpenBao", " ").address()).isEqualTo("bidder");
         assertThat(vault("Anything", " own").address()).isEqualTo("own");
         assertThat(vault(" remoteopenbao", "own")).isNull();
@@ -71,7 +71,7 @@ class InputReaderTest {
                 .withVaultRef(ObjectRef.of("OpenBaoServer", "own").withWorkspace("root:other")));
 
         assertThat(inputs.did()).isEmpty();
-        assertThat(inputs.openBao()).isNull();
+        assertThat(inputs.openBao()).isEmpty();
         assertThat(inputs.problems()).hasSize(2).allMatch(problem -> problem.contains("points into root:other"));
         assertThat(read(Spec.EMPTY.withIdentity(identity(ME.withWorkspace("root:shop"))))
                         .did())
@@ -87,7 +87,7 @@ class InputReaderTest {
     }
 
     private OpenBaoServer.Status vault(String kind, String name) {
-        return read(Spec.EMPTY.withVaultRef(ObjectRef.of(kind, name))).openBao();
+        return read(Spec.EMPTY.withVaultRef(ObjectRef.of(kind, name))).openBao().orElse(null);
     }
 
     private Inputs read(Spec spec) {
