@@ -27,6 +27,7 @@ import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.osgi.framework.wiring.BundleWiring;
 
 /** Subscribers and handles in a real host. The tests share two workspaces, so each uses names of its own. */
 class SubscribersTest {
@@ -211,7 +213,7 @@ class SubscribersTest {
     }
 
     @Test
-    void aStuckSubscriberHoldsUpNoOtherAndNoSwapAndCanWriteAfterIt() {
+    void aStuckSubscriberHoldsUpNoOtherAndNoSwapAndPinsTheOldVersionOnlyWhileItIsStuck() {
         IntStream.range(0, 6).forEach(i -> shop.create(bid("jam-" + i)));
         subscribe(bids().on(Bid.class, change -> {
             calls.incrementAndGet();
@@ -224,6 +226,7 @@ class SubscribersTest {
             throw new IllegalStateException("broken on purpose");
         }));
         subscribe(bids());
+        WeakReference<ClassLoader> replaced = loader();
 
         host.redeploy(BUNDLE);
         intents.createBid(bid("past-the-jam"));
@@ -232,10 +235,10 @@ class SubscribersTest {
         gate.countDown();
         shop.awaitList(Bid.class, all -> assertThat(all)
                 .allMatch(each -> "unstuck".equals(each.statusOrEmpty().message())));
-        await().until(() -> Thread.getAllStackTraces().keySet().stream()
-                        .filter(thread -> thread.getName().equals("marketintents-timer"))
-                        .count()
-                == 1);
+        await().until(() -> {
+            System.gc();
+            return replaced.get() == null;
+        });
     }
 
     @Test
@@ -329,6 +332,14 @@ class SubscribersTest {
         awaitKept(contract, "a late accept");
         gate.countDown();
         shop.awaitGone(contract);
+    }
+
+    private static WeakReference<ClassLoader> loader() {
+        return Stream.of(host.context().getBundles())
+                .filter(bundle -> bundle.getSymbolicName().endsWith(BUNDLE))
+                .map(bundle -> new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static ComputeContract guarded(String name) {
