@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 /** The settings as Config Admin gives them. {@link Settings} is their checked form. */
-@ObjectClassDefinition(pid = Config.PID, name = "cluster", description = "The cluster controller and its default Pass.")
+@ObjectClassDefinition(name = "cluster", description = "The cluster controller and its default Pass.")
 public @interface Config {
     String PID = "hotloop.cluster";
 
