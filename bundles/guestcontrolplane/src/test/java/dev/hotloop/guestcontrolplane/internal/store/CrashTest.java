@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hotloop.contracts.guest.HubException;
 import dev.hotloop.contracts.guest.QueuedEvent;
 import java.io.BufferedReader;
+import java.io.FileDescriptor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs a hub in a process of its own, and kills it, starves it of disk or competes with it. */
 @Timeout(300)
 class CrashTest {
-    private static final int KILLS = 12;
+    private static final int RANDOM_KILLS = 8;
+
+    /** More than two appends and one acknowledgement have, so that a kill falls on each. */
+    private static final int SYNCS = 6;
 
     @TempDir
     Path dir;
@@ -53,12 +57,14 @@ class CrashTest {
         Random random = new Random(4);
         long stored = 0;
         long acknowledged = 0;
-        for (int kill = 0; kill < KILLS; kill++) {
-            Process child = start("unlimited", "work", String.valueOf(stored + 1));
+        for (int kill = 0; kill < SYNCS + RANDOM_KILLS; kill++) {
+            boolean atSync = kill < SYNCS;
+            Process child =
+                    start("unlimited", "work", String.valueOf(stored + 1), String.valueOf(atSync ? kill + 1 : 0));
             BufferedReader said = child.inputReader(UTF_8);
             List<String> lines = new ArrayList<>();
-            String moment = kill % 2 == 0 ? "appending" : "acknowledging";
-            for (int left = 2 + random.nextInt(10); left > 0; ) {
+            String moment = atSync ? "paused" : kill % 2 == 0 ? "appending" : "acknowledging";
+            for (int left = atSync ? 1 : 2 + random.nextInt(10); left > 0; ) {
                 String line = said.readLine();
                 assertThat(line).as("the child's output after %s", lines).isNotNull();
                 lines.add(line);
@@ -184,10 +190,26 @@ class CrashTest {
 
     /** Announces each step before and after it, so that the parent knows what was promised. */
     static final class Child {
+        /** Counts down from the first acknowledgement on. At zero the process waits for its kill. */
+        private static int syncsLeft;
+
         public static void main(String[] arguments) {
-            try (StateDirectory hub = StateDirectory.open(Path.of(arguments[0]), PLANE, new Disk(), () -> LIMITS)) {
+            Disk disk = new Disk() {
+                @Override
+                protected void sync(Path file, FileDescriptor descriptor) throws IOException {
+                    pauseIfDue();
+                    super.sync(file, descriptor);
+                }
+
+                @Override
+                protected void syncEntry(Path path) throws IOException {
+                    pauseIfDue();
+                    super.syncEntry(path);
+                }
+            };
+            try (StateDirectory hub = StateDirectory.open(Path.of(arguments[0]), PLANE, disk, () -> LIMITS)) {
                 switch (arguments[1]) {
-                    case "work" -> work(hub, Long.parseLong(arguments[2]));
+                    case "work" -> work(hub, Long.parseLong(arguments[2]), Integer.parseInt(arguments[3]));
                     case "fill" -> fill(hub);
                     default -> System.out.println("opened");
                 }
@@ -196,13 +218,21 @@ class CrashTest {
             }
         }
 
-        private static void work(StateDirectory hub, long first) {
+        private static void pauseIfDue() throws IOException {
+            if (--syncsLeft == 0) {
+                System.out.println("paused");
+                System.in.readAllBytes();
+            }
+        }
+
+        private static void work(StateDirectory hub, long first, int pauseAtSync) {
             for (long n = first; !System.out.checkError(); n++) {
                 append(hub, n);
                 if (n % 2 == 0) {
                     System.out.println("acknowledging " + (n - 1));
                     hub.acknowledge(VM, n - 1, ALL);
                     System.out.println("acknowledged " + (n - 1));
+                    syncsLeft = n - first < 2 ? pauseAtSync : syncsLeft;
                 }
             }
         }
