@@ -17,6 +17,7 @@
     <module>host</module>
     <module>contracts</module>
     <module>guestcontrolplane</module>
+    <module>example</module>
     <module>marketintents</module>
     <module>compose</module>
     <module>cluster</module>
@@ -59,6 +60,31 @@
   <build>
     <!-- bundles/compose/target/compose.jar -->
     <finalName>${project.artifactId}</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <!-- A bundle with kinds of its own names this plugin, and has manifests as a provided dependency. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>manifests</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>java</goal>
+              </goals>
+              <configuration>
+                <mainClass>dev.hotloop.manifests.generator.Generator</mainClass>
+                <arguments>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+                <classpathScope>compile</classpathScope>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>

@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>example</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>guestcontrolplane</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -49,22 +49,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>manifests</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>java</goal>
-            </goals>
-            <configuration>
-              <mainClass>dev.hotloop.manifests.generator.Generator</mainClass>
-              <arguments>
-                <argument>${project.build.outputDirectory}</argument>
-              </arguments>
-              <classpathScope>compile</classpathScope>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>
