@@ -15,6 +15,8 @@
     <module>withers</module>
     <module>manifests</module>
     <module>install</module>
+    <module>authoring</module>
+    <module>sdk</module>
     <module>sandbox</module>
     <module>framework</module>
   </modules>

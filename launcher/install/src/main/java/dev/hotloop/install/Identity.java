@@ -55,8 +55,7 @@ record Identity(Store provider) {
         return documents(rules.stream().distinct().toList());
     }
 
-    /** @return whether the token lasts for ever; else it lasts a year at most */
-    boolean install(List<ObjectNode> documents, Path kubeconfig) {
+    void install(List<ObjectNode> documents) {
         for (ObjectNode wanted : documents) {
             if (provider.find(wanted).filter(live -> !Documents.isOurs(live)).isPresent()) {
                 throw new InstallException(provider.describe(wanted)
@@ -64,11 +63,16 @@ record Identity(Store provider) {
             }
         }
         documents.forEach(wanted -> provider.put(wanted, live -> withRules(live, wanted)));
+    }
+
+    void writeKubeconfig(Path kubeconfig) {
         Optional<String> lasting = new Patience(Duration.ofSeconds(5)).until(this::storedToken, Optional::isPresent);
         ControlPlane plane = provider.plane();
         Kubeconfig.write(
                 kubeconfig, plane.config(), plane.url(provider.workspace()), NAME, lasting.orElseGet(this::newToken));
-        return lasting.isPresent();
+        if (lasting.isEmpty()) {
+            provider.report().accept("the server gave no lasting token; the one in " + kubeconfig + " lasts a year at most");
+        }
     }
 
     private Optional<String> storedToken() {

@@ -62,17 +62,19 @@ public final class Installer {
     }
 
     /**
-     * Lets the host's identity use the exports, on top of those that it can use already, and writes its kubeconfig.
+     * Lets the host's identity use the exports, on top of those that it can use already.
      *
      * @param manifests if empty, stands for all exports of the provider
      */
+    public void allow(Manifests manifests) {
+        new Identity(provider)
+                .install(plane.isKcp() ? Identity.forExports(identityExports(manifests)) : Identity.forCrds(manifests));
+    }
+
+    /** Like {@link #allow}, and writes the identity's kubeconfig. */
     public void identity(Manifests manifests, Path kubeconfig) {
-        List<ObjectNode> documents = plane.isKcp()
-                ? Identity.forExports(identityExports(manifests))
-                : Identity.forCrds(manifests);
-        if (!new Identity(provider).install(documents, kubeconfig)) {
-            provider.report().accept("this server gives no lasting tokens, so install again within a year");
-        }
+        allow(manifests);
+        new Identity(provider).writeKubeconfig(kubeconfig);
     }
 
     /** Binds the workspace to all exports of the provider. */

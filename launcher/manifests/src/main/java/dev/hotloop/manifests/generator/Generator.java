@@ -25,14 +25,14 @@ public final class Generator {
     private Generator() {}
 
     /**
-     * Takes the classes folder, which must be on the class path along with what it was compiled against.
+     * Takes the classes folder, which the context class loader must see, along with what it was compiled against.
      *
      * @throws ManifestException for a mistake in the project
      */
     public static void main(String[] args) throws IOException, ClassNotFoundException {
         Path folder = Path.of(args[0]);
         if (Files.isDirectory(folder)) {
-            generate(Compiled.under(folder, Generator.class.getClassLoader()), folder);
+            generate(Compiled.under(folder, Thread.currentThread().getContextClassLoader()), folder);
         }
     }
 

@@ -1,0 +1,96 @@
+package dev.hotloop.authoring;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import javax.xml.xpath.XPath;
+import javax.xml.xpath.XPathExpressionException;
+import javax.xml.xpath.XPathFactory;
+import org.w3c.dom.Document;
+import org.xml.sax.SAXException;
+
+/** Has Maven fetch a project's dependencies and say what its POM means. */
+final class Maven {
+    private static final int LINES_SHOWN = 8;
+
+    private Maven() {}
+
+    static Project read(Path folder) throws InterruptedException {
+        Path work = Project.work(folder);
+        Path effective = work.resolve("effective-pom.xml");
+        Path classPath = work.resolve("classpath");
+        try {
+            Files.createDirectories(work);
+            Files.deleteIfExists(classPath);
+            run(folder, work.resolve("maven.log"), "initialize", "help:effective-pom", "-Doutput=" + effective);
+            if (!Files.exists(classPath)) {
+                throw new AuthoringException(folder.resolve("pom.xml")
+                        + " does not have dev.hotloop:hotloop-parent as its parent; start from 'hotloop new'");
+            }
+            return describe(folder, DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(effective.toFile()), classPath);
+        } catch (IOException | SAXException | ParserConfigurationException | XPathExpressionException e) {
+            throw new AuthoringException("cannot use " + work + " (" + e + "); remove that folder", e);
+        }
+    }
+
+    private static Project describe(Path folder, Document pom, Path classPath) throws IOException, XPathExpressionException {
+        XPath query = XPathFactory.newInstance().newXPath();
+        return new Project(
+                folder,
+                query.evaluate("/project/artifactId", pom),
+                query.evaluate("/project/version", pom),
+                query.evaluate("/project/properties/maven.compiler.release", pom),
+                Arrays.stream(Files.readString(classPath).split(File.pathSeparator, -1)).map(Path::of).toList(),
+                query.evaluate("/project/build/plugins/plugin[artifactId='bnd-maven-plugin']/configuration/bnd", pom));
+    }
+
+    private static void run(Path folder, Path log, String... goals) throws IOException, InterruptedException {
+        ProcessBuilder command = new ProcessBuilder("mvn", "-B", "-q", "-Dstyle.color=never")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        command.command().addAll(List.of(goals));
+        Process maven;
+        try {
+            maven = command.start();
+        } catch (IOException e) {
+            throw new AuthoringException("cannot run mvn; install Maven 3.8 or later, and put it on the PATH", e);
+        }
+        Thread stop = new Thread(maven::destroy);
+        Runtime.getRuntime().addShutdownHook(stop);
+        try {
+            maven.getOutputStream().close();
+            if (maven.waitFor() != 0) {
+                throw new AuthoringException(firstLines(log) + "\nMaven cannot use pom.xml; correct it. All that it said is in " + log);
+            }
+        } finally {
+            maven.destroy();
+            forget(stop);
+        }
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException ending) {
+            // The hook is running already.
+        }
+    }
+
+    /** Maven's advice on its own switches follows the first empty error line. */
+    private static String firstLines(Path log) throws IOException {
+        return new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
+                .replaceAll("\u001B\\[[0-9;]*m", "")
+                .lines()
+                .takeWhile(line -> !line.strip().equals("[ERROR]"))
+                .limit(LINES_SHOWN)
+                .collect(Collectors.joining("\n"));
+    }
+}
