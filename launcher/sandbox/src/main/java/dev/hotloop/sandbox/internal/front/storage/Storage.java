@@ -1,5 +1,6 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
+import tools.jackson.databind.node.ArrayNode;
 import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.http.Feed;
 import dev.hotloop.sandbox.internal.http.Reply;
@@ -27,7 +28,22 @@ public final class Storage {
         if (!request.method().equals("GET") && target.realNamespace().isEmpty() && isUnconfined(target, request)) {
             throw Refusal.notAllowed("the server does not allow this method on the requested resource");
         }
-        return new Outbound(target, view, definitions).reply(upstream.send(inbound.request(target, request)));
+        Request sent = request.body().is("json-patch") ? withRoomForAnnotations(target, request) : request;
+        return new Outbound(target, view, definitions).reply(upstream.send(inbound.request(target, sent)));
+    }
+
+    /** Clients always see an annotation, so their JSON patches count on a map that may not be stored. */
+    private Request withRoomForAnnotations(Target target, Request request) {
+        if (!(Json.parse(request.body()) instanceof ArrayNode steps)
+                || Json.items(steps).noneMatch(step -> Json.text(step, "path").startsWith("/metadata/annotations/"))) {
+            return request;
+        }
+        find(target.part("")).filter(live -> live.at("/metadata/annotations").size() == 1).ifPresent(live -> {
+            steps.insertObject(0).put("op", "add").put("path", "/metadata/annotations").putObject("value");
+            // Makes it a conflict, and not a loss, if someone has added an annotation meanwhile.
+            steps.insertObject(0).put("op", "replace").put("path", "/metadata/resourceVersion").put("value", Long.toString(Meta.version(live)));
+        });
+        return request.withBody(Json.body(request.body().contentType(), steps));
     }
 
     public Reply send(Target target, Request request) {

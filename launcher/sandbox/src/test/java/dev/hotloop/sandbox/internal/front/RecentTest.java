@@ -1,0 +1,28 @@
+package dev.hotloop.sandbox.internal.front;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+class RecentTest {
+    private final AtomicLong now = new AtomicLong();
+    private final Recent<String, String> recent = new Recent<>(Duration.ofNanos(10), now::get);
+
+    @Test
+    void anAnswerIsTrustedForOnePeriodHoweverOftenItIsUsed() {
+        recent.get("key", key -> Optional.of("yes"));
+
+        now.set(9);
+        assertThat(recent.get("key", key -> Optional.empty())).contains("yes");
+        now.set(10);
+        assertThat(recent.get("key", key -> Optional.empty())).isEmpty();
+    }
+
+    @Test
+    void absenceIsAskedAboutAgainAtOnce() {
+        recent.get("key", key -> Optional.empty());
+
+        assertThat(recent.get("key", key -> Optional.of("yes"))).contains("yes");
+    }
+}
