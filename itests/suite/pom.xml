@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hotloop</groupId>
+    <artifactId>hotloop-itests</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>suite</artifactId>
+  <description>Every test that needs a control plane. They share one JVM and one sandbox</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- A host loads these from their jars, so Maven must package them first. -->
+    <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>features</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
