@@ -15,6 +15,8 @@
   <modules>
     <module>runtime</module>
     <module>host</module>
+    <module>deployer</module>
+    <module>shell</module>
     <module>contracts</module>
     <module>guestcontrolplane</module>
     <module>example</module>

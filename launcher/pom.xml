@@ -12,6 +12,7 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>console</module>
     <module>withers</module>
     <module>manifests</module>
     <module>install</module>

@@ -1,0 +1,28 @@
+package dev.hotloop.deployer;
+
+import java.time.Instant;
+
+/**
+ * One line of the history.
+ *
+ * @param bundle its short name, or the name of a file that is no bundle
+ * @param action {@code deploy}, {@code canary}, {@code promote}, {@code rollback}, {@code undeploy}, or {@code restore}
+ *     for putting a deployed jar back when the host starts
+ * @param from the version that ran before, or empty
+ * @param to the version that was asked for, or empty
+ * @param outcome {@link #STARTED}, {@link #DONE} or {@link #FAILED}
+ */
+public record Change(
+        String id,
+        Instant time,
+        String who,
+        String bundle,
+        String action,
+        String from,
+        String to,
+        String outcome,
+        String message) {
+    public static final String STARTED = "started";
+    public static final String DONE = "done";
+    public static final String FAILED = "failed";
+}

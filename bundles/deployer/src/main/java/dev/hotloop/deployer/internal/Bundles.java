@@ -1,0 +1,164 @@
+package dev.hotloop.deployer.internal;
+
+import dev.hotloop.deployer.DeployException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.wiring.FrameworkWiring;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The framework's life cycle, made safe against bundles that hang: whatever runs a bundle's code gets a thread of its
+ * own, and the deployer's thread waits for it only so long. Any thread may look bundles up.
+ */
+final class Bundles {
+    private static final Logger LOG = LoggerFactory.getLogger(Bundles.class);
+    private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
+
+    private final BundleContext context;
+    private final FrameworkWiring framework;
+
+    /** Bundles whose uninstall has begun. One that hangs stays installed, but no longer counts. */
+    private final Set<Long> leaving = ConcurrentHashMap.newKeySet();
+
+    Bundles(BundleContext context) {
+        this.context = context;
+        this.framework = context.getBundle(Constants.SYSTEM_BUNDLE_ID).adapt(FrameworkWiring.class);
+    }
+
+    Wiring wiring() {
+        return new Wiring(framework);
+    }
+
+    Bundle deployer() {
+        return context.getBundle();
+    }
+
+    /** Oldest first. */
+    List<Bundle> all() {
+        return Arrays.stream(context.getBundles())
+                .filter(bundle -> bundle.getSymbolicName() != null && !leaving.contains(bundle.getBundleId()))
+                .sorted()
+                .toList();
+    }
+
+    /** Oldest first. */
+    List<Bundle> named(String symbolicName) {
+        return all().stream()
+                .filter(bundle -> bundle.getSymbolicName().equals(symbolicName))
+                .toList();
+    }
+
+    Optional<Bundle> withId(long id) {
+        return Optional.ofNullable(context.getBundle(id));
+    }
+
+    /** The file that the bundle was installed from. */
+    static Optional<Path> fileOf(Bundle bundle) {
+        String location = bundle.getLocation().replaceFirst("^reference:", "").replaceFirst("\\?.*", "");
+        try {
+            return location.startsWith("file:") ? Optional.of(Path.of(URI.create(location))) : Optional.empty();
+        } catch (IllegalArgumentException notAPath) {
+            return Optional.empty();
+        }
+    }
+
+    static boolean isFrom(Bundle bundle, String hash) {
+        return fileOf(bundle).filter(file -> file.endsWith(hash + ".jar")).isPresent();
+    }
+
+    /** Installs the jar beside any others, even the same one, and requires that it could take the place of those. */
+    Bundle stage(Jar jar, List<Bundle> replaced) throws InterruptedException {
+        Bundle bundle = install(jar.path());
+        try {
+            wiring().requireFit(bundle, replaced);
+            return bundle;
+        } catch (RuntimeException e) {
+            discard(bundle);
+            throw e;
+        }
+    }
+
+    Bundle install(Path jar) {
+        try {
+            return context.installBundle(jar.toUri() + "?" + UUID.randomUUID());
+        } catch (BundleException e) {
+            throw new DeployException("the framework rejects its manifest (" + Reasons.of(e) + "). Build it with bnd.");
+        }
+    }
+
+    /** Cancelling the result interrupts the activation. */
+    Future<?> start(Bundle bundle) {
+        return inBackground("start", bundle, () -> {
+            bundle.start();
+            return bundle;
+        });
+    }
+
+    /** @return false if the bundle's code hangs, in which case it is uninstalled whenever that ends */
+    boolean uninstall(Bundle bundle) throws InterruptedException {
+        leaving.add(bundle.getBundleId());
+        Future<?> removal = inBackground("stop", bundle, () -> {
+            if (bundle.getState() != Bundle.UNINSTALLED) {
+                bundle.uninstall();
+            }
+            leaving.remove(bundle.getBundleId());
+            return bundle;
+        });
+        try {
+            removal.get(STOP_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            LOG.warn("Bundle {} hangs. It gets no work, and goes when its code returns or the host restarts.", bundle);
+        } catch (ExecutionException e) {
+            LOG.warn("Bundle {} cannot be uninstalled ({}). It goes when the host restarts.", bundle, Reasons.of(e));
+        }
+        return false;
+    }
+
+    /** Uninstalls the bundle and lets go of its classes. */
+    void discard(Bundle bundle) throws InterruptedException {
+        if (uninstall(bundle)) {
+            refresh(List.of(bundle), STOP_LIMIT);
+        }
+    }
+
+    /**
+     * Rewires and restarts the bundles' dependants. Refreshes take turns, so with no bundles this waits for those under
+     * way. If the deployer is a dependant, its thread is interrupted here.
+     */
+    void refresh(Collection<Bundle> bundles, Duration limit) throws InterruptedException {
+        CountDownLatch refreshed = new CountDownLatch(1);
+        framework.refreshBundles(bundles, event -> refreshed.countDown());
+        if (!refreshed.await(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+            LOG.warn("The framework is still refreshing after {} s; some bundle hangs", limit.toSeconds());
+        }
+    }
+
+    private static Future<?> inBackground(String what, Bundle bundle, Callable<?> work) {
+        FutureTask<?> task = new FutureTask<>(work);
+        Thread thread = new Thread(task, "hotloop-" + what + "-" + bundle.getBundleId());
+        thread.setDaemon(true);
+        thread.start();
+        return task;
+    }
+}

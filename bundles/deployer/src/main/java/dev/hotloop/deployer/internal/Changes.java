@@ -1,0 +1,309 @@
+package dev.hotloop.deployer.internal;
+
+import dev.hotloop.deployer.Caller;
+import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.Preview;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.ControllerInfo;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.osgi.framework.Bundle;
+
+/**
+ * The changes that can be asked for. Each works out the jar to run and the decision to store, and then takes the one
+ * path of {@link #run}. A change that was begun is returned as it ended, done or failed; a request that makes no sense
+ * throws and leaves no trace.
+ */
+final class Changes {
+    private final Surroundings surroundings;
+    private final Bundles bundles;
+    private final Decisions decisions;
+    private final Inventory inventory;
+    private final Jars jars;
+    private final History history;
+    private final Probations probations;
+    private final Restart restart;
+
+    /** @param trial whether the jar goes on probation */
+    private record Goal(Jar jar, Workspaces where, Decision decision, boolean trial, String success) {}
+
+    @FunctionalInterface
+    private interface Attempt {
+        Change make() throws InterruptedException;
+    }
+
+    Changes(Inventory inventory, Jars jars, History history, Probations probations, Restart restart) {
+        this.surroundings = inventory.surroundings();
+        this.bundles = inventory.bundles();
+        this.decisions = inventory.decisions();
+        this.inventory = inventory;
+        this.jars = jars;
+        this.history = history;
+        this.probations = probations;
+        this.restart = restart;
+    }
+
+    Change deploy(Path file, Workspaces where, Caller caller) throws InterruptedException {
+        String action = where.all() ? "deploy" : "canary";
+        Jar jar;
+        try {
+            jar = admit(file);
+        } catch (DeployException e) {
+            Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), action, "", "");
+            return history.failed(change, e.getMessage() + " Nothing was changed.");
+        }
+        Change change = begin(caller, jar.symbolicName(), action, jar.label());
+        return attempt(change, () -> {
+            Decision before = withWayBack(decisions.of(jar.symbolicName()));
+            boolean trial = !change.from().isEmpty() && !change.from().equals(jar.label());
+            Goal goal = where.all()
+                    ? new Goal(
+                            jar,
+                            where,
+                            before.deploying(jar.hash()),
+                            trial,
+                            "Deployed " + jar + (change.from().isEmpty() ? "." : " in place of " + change.from() + "."))
+                    : new Goal(
+                            jar,
+                            where,
+                            before.withCanary(new Decision.Canary(jar.hash(), where.patterns())),
+                            trial,
+                            "%s serves %s, and %s the rest. End that with `promote %s` or `rollback %4$s`."
+                                    .formatted(jar, where, change.from(), jar.name()));
+            return run(goal, change, caller);
+        });
+    }
+
+    Preview preview(Path file, Workspaces where) throws InterruptedException {
+        Jar jar = admit(file);
+        Optional<Bundle> main = inventory.main(jar.symbolicName());
+        try {
+            Method method = Method.choose(jar.symbolicName(), where, inventory);
+            bundles.discard(bundles.stage(jar, bundles.named(jar.symbolicName())));
+            return new Preview(
+                    jar.name(),
+                    main.map(Inventory::labelOf).orElse(""),
+                    jar.label(),
+                    method.name().toLowerCase(Locale.ROOT),
+                    controllersOf(jar.symbolicName()),
+                    Method.namesOf(main.map(bundles.wiring()::dependants).orElse(List.of())));
+        } catch (DeployException e) {
+            throw new DeployException(jar + " would be refused: " + e.getMessage());
+        }
+    }
+
+    Change promote(String symbolicName, Caller caller) throws InterruptedException {
+        Decision decision = decisions.of(symbolicName);
+        String name = Jar.shortName(symbolicName);
+        Bundle canary = inventory
+                .canary(decision)
+                .orElseThrow(() -> new DeployException(
+                        name + " has no canary to promote. Start one with `deploy JAR --only PATTERN`."));
+        Jar jar = Jars.at(Bundles.fileOf(canary).orElseThrow());
+        Change change = begin(caller, symbolicName, "promote", jar.label());
+        return attempt(change, () -> {
+            handOver(canary, decision.deploying(jar.hash()), !change.from().equals(jar.label()));
+            return history.done(change, "Promoted " + jar + " in place of " + change.from() + "." + onTrial(canary));
+        });
+    }
+
+    /** @param because empty, or a sentence to add to the message */
+    Change rollback(String symbolicName, Caller caller, String because) throws InterruptedException {
+        Decision decision = decisions.of(symbolicName);
+        String name = Jar.shortName(symbolicName);
+        if (decision.canary() != null) {
+            return endCanary(decision, caller, because);
+        }
+        if (decision.isEmpty()) {
+            throw new DeployException(name + " has no deployed version to roll back. `history` shows what was done.");
+        }
+        Decision after = decision.rolledBack();
+        Jar earlier = after.current()
+                .map(jars::get)
+                .or(() -> inventory.fallback(decision))
+                .orElseThrow(() -> new DeployException(
+                        name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
+        Change change = begin(caller, symbolicName, "rollback", earlier.label());
+        String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
+        return attempt(change, () -> run(new Goal(earlier, Workspaces.ALL, after, false, success), change, caller));
+    }
+
+    Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
+        Decision decision = decisions.of(symbolicName);
+        String name = Jar.shortName(symbolicName);
+        if (decision.isEmpty()) {
+            throw new DeployException(
+                    name + " was not deployed. To switch it off, use `disable " + name + "` or `features stop`.");
+        }
+        Decision none = Decision.none(symbolicName);
+        Optional<Jar> fallback = inventory.fallback(decision);
+        Change change =
+                begin(caller, symbolicName, "undeploy", fallback.map(Jar::label).orElse(""));
+        return attempt(change, () -> {
+            if (fallback.isPresent()) {
+                String success = "Undeployed " + name + ". The distribution's " + change.to() + " runs.";
+                return run(new Goal(fallback.get(), Workspaces.ALL, none, false, success), change, caller);
+            }
+            remove(none);
+            return history.done(change, "Undeployed and uninstalled " + name + ".");
+        });
+    }
+
+    private Change endCanary(Decision decision, Caller caller, String because) throws InterruptedException {
+        String symbolicName = decision.symbolicName();
+        Optional<Bundle> main = inventory.main(symbolicName);
+        String to = main.map(Inventory::labelOf).orElse("");
+        String from = inventory.canary(decision).map(Inventory::labelOf).orElse("");
+        Change change = history.begin(caller.name(), Jar.shortName(symbolicName), "rollback", from, to);
+        return attempt(change, () -> {
+            if (main.isPresent()) {
+                handOver(main.get(), decision.withCanary(null), false);
+            } else {
+                decisions.put(decision.withCanary(null));
+            }
+            return history.done(
+                    change,
+                    "Ended the canary of " + change.bundle() + ". " + to + " serves every workspace." + because);
+        });
+    }
+
+    private Change run(Goal goal, Change change, Caller caller) throws InterruptedException {
+        String symbolicName = goal.jar().symbolicName();
+        Method method = Method.choose(symbolicName, goal.where(), inventory);
+        List<Bundle> running = bundles.named(symbolicName);
+        List<String> controllers = controllersOf(symbolicName);
+        Bundle staged = bundles.stage(goal.jar(), running);
+        if (method == Method.RESTART) {
+            return restart(running, staged, goal, change, caller);
+        }
+        try {
+            new Startup(surroundings, bundles).bringUp(staged, controllers);
+            switch (method) {
+                case INSTALL -> decisions.put(goal.decision().asStandalone());
+                case CANARY -> {
+                    Method.requireSplittable(staged);
+                    split(staged, goal, running.subList(1, running.size()));
+                }
+                default -> handOver(staged, goal.decision(), goal.trial());
+            }
+        } catch (RuntimeException e) {
+            bundles.discard(staged);
+            throw e;
+        }
+        return history.done(change, goal.success() + onTrial(staged));
+    }
+
+    private Change restart(List<Bundle> running, Bundle staged, Goal goal, Change change, Caller caller)
+            throws InterruptedException {
+        List<String> others = Method.namesOf(bundles.wiring().dependants(running.get(0)));
+        if (!others.isEmpty()) {
+            caller.tell("Restarting " + String.join(", ", others) + ".");
+        }
+        caller.restarting(change.id());
+        probations.end(staged.getSymbolicName());
+        for (Bundle extra : running.subList(1, running.size())) {
+            bundles.discard(extra);
+        }
+        return restart.replace(running.get(0), staged, true, change, goal.decision(), goal.success());
+    }
+
+    /** Makes a version that is up the only one. */
+    private void handOver(Bundle chosen, Decision decision, boolean trial) throws InterruptedException {
+        serve(chosen, Workspaces.ALL, decision, trial);
+        for (Bundle other : bundles.named(decision.symbolicName())) {
+            if (!other.equals(chosen)) {
+                bundles.discard(other);
+            }
+        }
+    }
+
+    private void split(Bundle canary, Goal goal, List<Bundle> earlierCanaries) throws InterruptedException {
+        serve(canary, goal.where(), goal.decision(), goal.trial());
+        for (Bundle earlier : earlierCanaries) {
+            bundles.discard(earlier);
+        }
+    }
+
+    /** The decision is stored first: a version that has done work must be the one that runs after a crash. */
+    private void serve(Bundle bundle, Workspaces where, Decision decision, boolean trial) {
+        Decision before = decisions.of(decision.symbolicName());
+        decisions.put(decision);
+        try {
+            if (trial) {
+                probations.begin(bundle);
+            } else {
+                probations.end(decision.symbolicName());
+            }
+            surroundings.manager().serve(bundle.getBundleId(), where);
+        } catch (RuntimeException e) {
+            probations.end(decision.symbolicName());
+            decisions.put(before);
+            throw e;
+        }
+    }
+
+    private void remove(Decision none) throws InterruptedException {
+        List<Bundle> installed = bundles.named(none.symbolicName());
+        for (Bundle bundle : installed) {
+            List<String> users = Method.namesOf(bundles.wiring().dependants(bundle));
+            if (!users.isEmpty()) {
+                throw new DeployException(
+                        "its classes are used by " + String.join(", ", users) + ". Undeploy those first.");
+            }
+        }
+        decisions.put(none);
+        probations.end(none.symbolicName());
+        for (Bundle bundle : installed) {
+            bundles.discard(bundle);
+        }
+    }
+
+    /** A bundle that was installed by hand is in no distribution, so its jar is kept for a rollback to find. */
+    private Decision withWayBack(Decision decision) {
+        if (decision.current().isPresent()
+                || surroundings.host().jar(decision.symbolicName()).isPresent()) {
+            return decision;
+        }
+        return inventory
+                .main(decision.symbolicName())
+                .flatMap(Inventory::jarOf)
+                .map(jar -> decision.deploying(admit(jar.path()).hash()).asStandalone())
+                .orElse(decision);
+    }
+
+    private Jar admit(Path file) {
+        return jars.admit(file, surroundings.settings().jarMegabytes());
+    }
+
+    private Change begin(Caller caller, String symbolicName, String action, String to) {
+        String from = inventory.main(symbolicName).map(Inventory::labelOf).orElse("");
+        return history.begin(caller.name(), Jar.shortName(symbolicName), action, from, to);
+    }
+
+    private Change attempt(Change change, Attempt attempt) throws InterruptedException {
+        try {
+            return attempt.make();
+        } catch (DeployException e) {
+            return history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage())));
+        } catch (RuntimeException e) {
+            history.failed(change, Messages.refused(change, Reasons.of(e) + ". See the host's log."));
+            throw e;
+        }
+    }
+
+    private List<String> controllersOf(String symbolicName) {
+        return surroundings.controllersOf(symbolicName).stream()
+                .filter(controller -> !controller.versions().isEmpty())
+                .map(ControllerInfo::name)
+                .toList();
+    }
+
+    private String onTrial(Bundle bundle) {
+        return probations.endOf(bundle.getSymbolicName()).isPresent()
+                ? " It is on probation for " + surroundings.settings().probationSeconds() + " s."
+                : "";
+    }
+}

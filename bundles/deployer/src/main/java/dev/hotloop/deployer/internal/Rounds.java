@@ -1,0 +1,77 @@
+package dev.hotloop.deployer.internal;
+
+import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.DeployException;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Workspaces;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The changes that nobody is waiting for: failed probations and the watched folder. Their news goes to the log. */
+final class Rounds {
+    private static final Logger LOG = LoggerFactory.getLogger(Rounds.class);
+
+    private final Surroundings surroundings;
+    private final Changes changes;
+    private final Probations probations;
+    private final Folder folder;
+
+    /** Jars that failed while the host was not ready, perhaps only for lack of the server. They get one more try. */
+    private final Set<Path> retryWhenReady = new HashSet<>();
+
+    Rounds(Surroundings surroundings, Changes changes, Probations probations, Folder folder) {
+        this.surroundings = surroundings;
+        this.changes = changes;
+        this.probations = probations;
+        this.folder = folder;
+    }
+
+    /** @return whether anything was tried */
+    boolean make() throws InterruptedException, IOException {
+        Map<String, String> failed = probations.judge();
+        for (Map.Entry<String, String> verdict : failed.entrySet()) {
+            String because = " It failed its probation: " + verdict.getValue() + ".";
+            try {
+                LOG.warn(changes.rollback(verdict.getKey(), () -> "probation", because)
+                        .message());
+            } catch (DeployException e) {
+                LOG.warn("{}{}", e.getMessage(), because);
+            }
+        }
+        if (!retryWhenReady.isEmpty() && isReady()) {
+            retryWhenReady.forEach(folder::forget);
+            retryWhenReady.clear();
+        }
+        Optional<Path> jar = folder.next();
+        if (jar.isPresent()) {
+            deploy(jar.get());
+        }
+        return jar.isPresent() || !failed.isEmpty();
+    }
+
+    private void deploy(Path jar) throws InterruptedException {
+        boolean readyBefore = isReady();
+        Change change = changes.deploy(jar, Workspaces.ALL, () -> "deploy/" + jar.getFileName());
+        if (change.outcome().equals(Change.FAILED)) {
+            LOG.warn(change.message());
+            if (!readyBefore && !isReady() && !change.to().isEmpty()) {
+                retryWhenReady.add(jar);
+            }
+        }
+    }
+
+    private boolean isReady() {
+        return surroundings
+                .runtime()
+                .get()
+                .map(Manager::host)
+                .filter(host -> host.ready())
+                .isPresent();
+    }
+}

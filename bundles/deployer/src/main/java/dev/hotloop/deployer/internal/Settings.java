@@ -1,0 +1,36 @@
+package dev.hotloop.deployer.internal;
+
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
+
+@ObjectClassDefinition(name = "Deployer", description = "How jars are checked, and when a new version is rolled back")
+@interface Settings {
+    String PID = "hotloop.deployer";
+
+    @AttributeDefinition(description = "The largest jar that is accepted, in MiB", min = "1")
+    int jarMegabytes() default 128;
+
+    @AttributeDefinition(description = "How long a new version has to start and have its kinds served", min = "1")
+    int startSeconds() default 30;
+
+    @AttributeDefinition(
+            description =
+                    "How long controllers have to come back after a deploy that restarts them, such as of runtime",
+            min = "1")
+    int restartSeconds() default 120;
+
+    @AttributeDefinition(
+            description = "How long a new version can be rolled back by itself; 0 turns probation off",
+            min = "0")
+    int probationSeconds() default 120;
+
+    @AttributeDefinition(description = "How many errors in a row make an object count as broken", min = "1")
+    int probationFailures() default 3;
+
+    @AttributeDefinition(
+            description =
+                    "The share of objects, of those that the old version handled, that must be broken for a rollback",
+            min = "0",
+            max = "100")
+    int probationPercent() default 10;
+}

@@ -1,0 +1,43 @@
+package dev.hotloop.deployer.internal;
+
+import dev.hotloop.deployer.DeployException;
+import dev.hotloop.host.Host;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.ControllerInfo;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+
+/** The services and settings that the deployer works with. The runtime is absent while it is being replaced. */
+record Surroundings(
+        Host host,
+        ServiceComponentRuntime components,
+        Supplier<Optional<Manager>> runtime,
+        Supplier<Settings> currentSettings,
+        Clock clock) {
+
+    Settings settings() {
+        return currentSettings.get();
+    }
+
+    boolean hasRuntime() {
+        return runtime.get().isPresent();
+    }
+
+    Manager manager() {
+        return runtime.get()
+                .orElseThrow(() -> new DeployException("the runtime is not running. See `lb` and the host's log."));
+    }
+
+    List<ControllerInfo> controllers() {
+        return runtime.get().map(Manager::controllers).orElse(List.of());
+    }
+
+    List<ControllerInfo> controllersOf(String symbolicName) {
+        return controllers().stream()
+                .filter(controller -> controller.bundle().equals(Jar.shortName(symbolicName)))
+                .toList();
+    }
+}

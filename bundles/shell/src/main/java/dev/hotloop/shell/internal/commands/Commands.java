@@ -1,0 +1,130 @@
+package dev.hotloop.shell.internal.commands;
+
+import dev.hotloop.deployer.DeployException;
+import dev.hotloop.shell.internal.text.JsonText;
+import dev.hotloop.shell.internal.text.Text;
+import java.lang.reflect.Method;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** Finds a command by its name, parses its arguments, and renders its report. Thread-safe. */
+public final class Commands {
+    /** In lower case, as they are typed. */
+    enum Format {
+        table,
+        json
+    }
+
+    /** Gives picocli the objects whose methods are the commands. */
+    private record Groups(Map<Class<?>, Object> byType) implements CommandLine.IFactory {
+        Groups() {
+            this(new HashMap<>());
+        }
+
+        void add(Object group) {
+            byType.put(group.getClass(), group);
+        }
+
+        @Override
+        public <K> K create(Class<K> type) throws Exception {
+            Object group = byType.get(type);
+            return group == null ? CommandLine.defaultFactory().create(type) : type.cast(group);
+        }
+    }
+
+    private static final int HELP_WIDTH = 100;
+    private static final SortedMap<String, Method> METHODS = methodsOf(List.of(
+            ControllerCommands.class,
+            ObjectCommands.class,
+            DeployCommands.class,
+            HostCommands.class,
+            HelpCommand.class));
+
+    private final Services services;
+
+    public Commands(Services services) {
+        this.services = services;
+    }
+
+    public static List<String> names() {
+        return List.copyOf(METHODS.keySet());
+    }
+
+    /**
+     * @return the lines to print
+     * @throws CommandException if the command is misused or fails for a reason that the user can act on
+     */
+    public List<String> run(String name, List<String> arguments, Client client) throws Exception {
+        Groups groups = new Groups();
+        CommandLine command = commandLine(Objects.requireNonNull(METHODS.get(name)), groups);
+        try {
+            ParseResult parsed = command.parseArgs(arguments.toArray(String[]::new));
+            if (parsed.isUsageHelpRequested()) {
+                return usage(command);
+            }
+            Format format = parsed.matchedOptionValue("-o", Format.table);
+            groups.add(new ControllerCommands(services));
+            groups.add(new ObjectCommands(services, Clock.systemUTC()));
+            groups.add(new DeployCommands(services, client, format));
+            groups.add(new HostCommands(services));
+            new CommandLine.RunLast().execute(parsed);
+            Report report = command.getExecutionResult();
+            return format == Format.json
+                    ? JsonText.indented(report.data()).lines().toList()
+                    : report.lines().stream().map(Text::line).toList();
+        } catch (CommandLine.ParameterException e) {
+            String reason = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
+            throw new CommandException(CommandException.USAGE, reason + ". See `help " + name + "`.");
+        } catch (CommandLine.ExecutionException e) {
+            Throwable cause = e.getCause();
+            if (cause instanceof DeployException || cause instanceof IllegalArgumentException) {
+                throw new CommandException(CommandException.FAILED, String.valueOf(cause.getMessage()));
+            }
+            throw cause instanceof Exception plain ? plain : e;
+        }
+    }
+
+    /** The command as picocli sees it, for help and completion. */
+    static Optional<CommandLine> describe(String name) {
+        return Optional.ofNullable(METHODS.get(name)).map(method -> commandLine(method, new Groups()));
+    }
+
+    static List<String> usage(CommandLine command) {
+        return command.getUsageMessage(CommandLine.Help.Ansi.OFF).lines().toList();
+    }
+
+    private static CommandLine commandLine(Method method, Groups groups) {
+        CommandLine command = new CommandLine(method, groups).setExpandAtFiles(false);
+        CommandSpec spec = command.getCommandSpec().interpolateVariables(false);
+        spec.addOption(OptionSpec.builder("-o", "--output")
+                .type(Format.class)
+                .paramLabel("FORMAT")
+                .description("table or json.")
+                .build());
+        spec.addOption(
+                OptionSpec.builder("-h", "--help").usageHelp(true).hidden(true).build());
+        spec.usageMessage().width(HELP_WIDTH).footerHeading("Example: ");
+        return command;
+    }
+
+    private static SortedMap<String, Method> methodsOf(List<Class<?>> groups) {
+        SortedMap<String, Method> methods = new TreeMap<>();
+        for (Class<?> group : groups) {
+            for (Method method : CommandLine.getCommandMethods(group, null)) {
+                methods.put(method.getAnnotation(Command.class).name(), method);
+            }
+        }
+        return methods;
+    }
+}

@@ -1,0 +1,133 @@
+package dev.hotloop.shell.internal.commands;
+
+import dev.hotloop.deployer.Caller;
+import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.Preview;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.shell.internal.text.Table;
+import dev.hotloop.shell.internal.text.Text;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The deployer's commands. */
+record DeployCommands(Services services, Client client, Commands.Format format) {
+    private static final String NAME = "A bundle's short name, or one of its controllers.";
+    private static final Duration DEPLOYER_RESTART = Duration.ofMinutes(2);
+
+    @Command(
+            name = "deploy",
+            description = "Run a jar in place of its bundle's running version, or with --only as a canary beside it.",
+            footer = "deploy target/compose.jar --only 'root:beta:*'")
+    Report deploy(
+            @Parameters(paramLabel = "JAR", description = "A bundle, on the host's machine.") String jar,
+            @Mixin Only only,
+            @Option(names = "--dry-run", description = "Check the jar and say what would happen.") boolean dryRun)
+            throws InterruptedException {
+        Path file = client.directory().resolve(jar);
+        Workspaces where = only.where();
+        return dryRun
+                ? report(services.deployer().preview(file, where, caller()), where)
+                : report(services.deployer().deploy(file, where, caller()));
+    }
+
+    @Command(name = "promote", description = "Give every workspace to the canary.", footer = "promote compose")
+    Report promote(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
+        return report(services.deployer().promote(name, caller()));
+    }
+
+    @Command(
+            name = "rollback",
+            description = "End the canary, or else go back one version.",
+            footer = "rollback compose")
+    Report rollback(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
+        return report(services.deployer().rollback(name, caller()));
+    }
+
+    @Command(
+            name = "undeploy",
+            description = "Return to the distribution's version of a bundle, or uninstall it if there is none.",
+            footer = "undeploy compose")
+    Report undeploy(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
+        return report(services.deployer().undeploy(name, caller()));
+    }
+
+    @Command(
+            name = "history",
+            description = "List the deploys and rollbacks, failed ones too, oldest first.",
+            footer = "history compose")
+    Report history(
+            @Parameters(paramLabel = "NAME", arity = "0..1", description = NAME + " Default: all.") @Nullable
+                    String name,
+            @Option(names = "--await", paramLabel = "ID", hidden = true) @Nullable String id)
+            throws InterruptedException {
+        if (id != null) {
+            return report(services.deployerWithin(DEPLOYER_RESTART).await(id));
+        }
+        List<Change> changes = name == null
+                ? services.deployer().history()
+                : services.deployer().history(name);
+        Table table = new Table("TIME", "WHO", "BUNDLE", "ACTION", "OUTCOME", "MESSAGE");
+        for (Change change : changes) {
+            table.add(
+                    Text.time(change.time()),
+                    change.who(),
+                    change.bundle(),
+                    change.action(),
+                    change.outcome(),
+                    change.message());
+        }
+        return new Report(
+                changes, table.lines("Nothing has been deployed" + (name == null ? "." : " for " + name + ".")));
+    }
+
+    private Caller caller() {
+        return new Caller() {
+            @Override
+            public String name() {
+                return client.who();
+            }
+
+            @Override
+            public void tell(String progress) {
+                client.err().accept(Text.line(progress) + "\n");
+            }
+
+            @Override
+            public void restarting(String changeId) {
+                client.resume().accept(List.of("history", "--await", changeId, "-o", format.name()));
+            }
+        };
+    }
+
+    private static Report report(Change change) {
+        return new Report(change, List.of(change.message()));
+    }
+
+    private static Report report(Preview preview, Workspaces where) {
+        String jar = preview.bundle() + " " + preview.to();
+        List<String> lines = new ArrayList<>();
+        lines.add(
+                switch (preview.method()) {
+                    case "install" -> "Would install " + jar + ", which is new to this host.";
+                    case "canary" ->
+                        "Would give " + where + " to " + jar + " and leave the rest to " + preview.from() + ".";
+                    case "swap" -> "Would start " + jar + " beside " + preview.from() + " and hand the work over.";
+                    default -> "Would stop " + preview.from() + " and then start " + jar + ".";
+                });
+        if (!preview.controllers().isEmpty()) {
+            lines.add("Its controllers now: " + String.join(", ", preview.controllers()) + ".");
+        }
+        lines.add(
+                preview.restarts().isEmpty()
+                        ? "Nothing else would restart."
+                        : "These would restart too: " + String.join(", ", preview.restarts()) + ".");
+        return new Report(preview, lines);
+    }
+}

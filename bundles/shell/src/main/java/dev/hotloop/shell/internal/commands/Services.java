@@ -1,0 +1,96 @@
+package dev.hotloop.shell.internal.commands;
+
+import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
+
+import dev.hotloop.deployer.Deployer;
+import dev.hotloop.host.Host;
+import dev.hotloop.runtime.Manager;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** What the commands work on. The shell stays open without the runtime or the deployer, which is when it is needed most. */
+@Component(service = Services.class)
+public final class Services {
+    private static final Duration POLL = Duration.ofMillis(50);
+
+    private final BundleContext context;
+    private final Host host;
+
+    @Reference(cardinality = OPTIONAL)
+    private volatile @Nullable Manager manager;
+
+    @Reference(cardinality = OPTIONAL)
+    private volatile @Nullable Deployer deployer;
+
+    @Activate
+    public Services(BundleContext context, @Reference Host host) {
+        this.context = context;
+        this.host = host;
+    }
+
+    Host host() {
+        return host;
+    }
+
+    Optional<Manager> findManager() {
+        return Optional.ofNullable(manager);
+    }
+
+    Optional<Deployer> findDeployer() {
+        return Optional.ofNullable(deployer);
+    }
+
+    Manager manager() {
+        return findManager().orElseThrow(() -> missing("runtime"));
+    }
+
+    Deployer deployer() {
+        return findDeployer().orElseThrow(() -> missing("deployer"));
+    }
+
+    /** For the moments after a restart, when the shell may be back before the deployer. */
+    Deployer deployerWithin(Duration limit) throws InterruptedException {
+        long start = System.nanoTime();
+        while (deployer == null && System.nanoTime() - start < limit.toNanos()) {
+            Thread.sleep(POLL.toMillis());
+        }
+        return deployer();
+    }
+
+    /** Whether the launcher has started every feature. */
+    boolean hostStarted() {
+        return announced("osgi.condition.id").contains("hotloop.started");
+    }
+
+    /** The values of a property, over all services that have it. Bundles use this to add to {@code status}. */
+    List<String> announced(String property) {
+        try {
+            return Stream.<ServiceReference<?>[]>ofNullable(
+                            context.getAllServiceReferences(null, "(" + property + "=*)"))
+                    .flatMap(Arrays::stream)
+                    .map(service -> service.getProperty(property))
+                    .filter(Objects::nonNull)
+                    .map(Object::toString)
+                    .toList();
+        } catch (InvalidSyntaxException e) {
+            throw new IllegalArgumentException(property + " cannot name a property", e);
+        }
+    }
+
+    static CommandException missing(String bundle) {
+        return new CommandException(
+                CommandException.FAILED,
+                "The " + bundle + " is not running. Try `start " + bundle + "`; `lb` and the host's log tell more.");
+    }
+}
