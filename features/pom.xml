@@ -195,6 +195,20 @@
               <excludeGroupIds>dev.hotloop,org.jspecify</excludeGroupIds>
             </configuration>
           </execution>
+          <execution>
+            <id>ours-for-the-distribution</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/bundles</outputDirectory>
+              <includeScope>provided</includeScope>
+              <excludeTransitive>true</excludeTransitive>
+              <includeGroupIds>dev.hotloop</includeGroupIds>
+              <stripVersion>true</stripVersion>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -20,5 +20,7 @@
     <module>sdk</module>
     <module>sandbox</module>
     <module>framework</module>
+    <module>cli</module>
+    <module>distribution</module>
   </modules>
 </project>

@@ -29,6 +29,12 @@ public final class Logs {
 
     private Logs() {}
 
+    /** For a command that reports by itself. Left alone, logback prints everything. */
+    public static void silence() {
+        context().reset();
+        context().getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.OFF);
+    }
+
     /** Sends the log to {@code hotloop.log} in the directory and to standard error, which can be kept to warnings. */
     public static void configure(Path directory, LogFormat format, boolean onlyWarningsOnStandardError) {
         LoggerContext context = context();

@@ -1,0 +1,130 @@
+package dev.hotloop.cli;
+
+import dev.hotloop.framework.HostException;
+import dev.hotloop.framework.logs.LogFormat;
+import dev.hotloop.framework.logs.Logs;
+import dev.hotloop.install.InstallException;
+import dev.hotloop.manifests.ManifestException;
+import dev.hotloop.sandbox.SandboxException;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The root of the command line, and the one place where a failure becomes a line and an exit status. */
+@Command(
+        name = "hotloop",
+        header = "Runs kcp controllers in one host, where each can be replaced while the others keep running.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            DemoCommand.class,
+            SandboxCommand.class,
+            InstallCommand.class,
+            BindCommand.class,
+            RunCommand.class,
+            CtlCommand.class,
+            HelpCommand.class
+        },
+        footer = {
+            "  Try it, with nothing to set up:",
+            "    hotloop demo",
+            "  On a kcp of your own:",
+            "    hotloop install --kubeconfig admin.kubeconfig --output host.kubeconfig",
+            "    hotloop bind --kubeconfig admin.kubeconfig root:shop",
+            "    hotloop run --kubeconfig host.kubeconfig",
+            "%n'hotloop COMMAND --help' explains a command."
+        })
+final class Hotloop {
+    private Hotloop() {}
+
+    static int run(String... arguments) {
+        CommandLine line = parser();
+        if (arguments.length == 0) {
+            line.usage(line.getOut());
+            return ExitCode.USAGE;
+        }
+        return line.execute(arguments);
+    }
+
+    static CommandLine parser() {
+        CommandLine line = new CommandLine(new Hotloop());
+        polish(line.getCommandSpec());
+        line.getSubcommands().values().forEach(subcommand -> polish(subcommand.getCommandSpec()));
+        line.getSubcommands().get("ctl").setStopAtPositional(true);
+        return line.registerConverter(Path.class, HomeOption::expand)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionStrategy(Hotloop::execute)
+                .setParameterExceptionHandler((misuse, arguments) -> misused(misuse))
+                .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
+    }
+
+    private static void polish(CommandSpec command) {
+        if (!command.helpCommand()) {
+            command.mixinStandardHelpOptions(true);
+        }
+        command.version("hotloop " + Hotloop.class.getPackage().getImplementationVersion());
+        command.usageMessage()
+                .sortOptions(false)
+                .sortSynopsis(false)
+                .width(100)
+                .longOptionsMaxWidth(24)
+                .synopsisHeading("%nUsage: ")
+                .descriptionHeading("%n")
+                .parameterListHeading("%n")
+                .optionListHeading("%nOptions:%n")
+                .commandListHeading("%nCommands:%n");
+        if (command.usageMessage().footer().length > 0) {
+            command.usageMessage().footerHeading("%nExamples:%n");
+        }
+    }
+
+    private static int execute(ParseResult parsed) {
+        Integer helped = CommandLine.executeHelpRequest(parsed);
+        if (helped != null) {
+            return helped;
+        }
+        Logs.silence();
+        return new CommandLine.RunLast().execute(parsed);
+    }
+
+    private static int misused(ParameterException misuse) {
+        CommandLine command = misuse.getCommandLine();
+        String cause = String.valueOf(misuse.getMessage());
+        if (misuse instanceof UnmatchedArgumentException unmatched) {
+            List<String> meant = unmatched.getSuggestions();
+            if (!unmatched.isUnknownOption() && command.getParent() == null) {
+                cause = "there is no command '" + unmatched.getUnmatched().get(0) + "'";
+            }
+            cause += meant.isEmpty() ? "" : " (did you mean " + meant.get(0) + "?)";
+        }
+        say(command, cause + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
+        return ExitCode.USAGE;
+    }
+
+    /** Any other exception is a bug, and keeps its stack trace. */
+    private static int failed(Exception failure, CommandLine command) throws Exception {
+        if (Foreground.processIsEnding()) {
+            return ExitCode.SOFTWARE;
+        }
+        if (failure instanceof HostException
+                || failure instanceof InstallException
+                || failure instanceof ManifestException
+                || failure instanceof SandboxException) {
+            say(command, String.valueOf(failure.getMessage()));
+            return ExitCode.SOFTWARE;
+        }
+        throw failure;
+    }
+
+    private static void say(CommandLine command, String line) {
+        command.getErr().println("hotloop: " + LogFormat.printable(line));
+        command.getErr().flush();
+    }
+}
