@@ -20,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The root of the command line, and the one place where a failure becomes a line and an exit status. */
 @Command(
         name = "hotloop",
-        header = "Runs kcp controllers in one host, where each can be replaced while the others keep running.",
+        description = "Runs kcp controllers in one host, where each can be replaced while the others keep running.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             DemoCommand.class,
@@ -75,7 +75,7 @@ final class Hotloop {
                 .sortSynopsis(false)
                 .width(100)
                 .longOptionsMaxWidth(24)
-                .synopsisHeading("%nUsage: ")
+                .synopsisHeading(command.usageMessage().header().length > 0 ? "%nUsage: " : "Usage: ")
                 .descriptionHeading("%n")
                 .parameterListHeading("%n")
                 .optionListHeading("%nOptions:%n")

@@ -1,5 +1,6 @@
 package dev.hotloop.cli;
 
+import dev.hotloop.framework.Home;
 import dev.hotloop.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,7 @@ final class SandboxCommand implements Runnable {
     @Override
     public void run() {
         Foreground foreground = new Foreground();
-        try (Sandbox sandbox = options.start(home.path(), foreground)) {
+        try (Sandbox sandbox = options.start(Home.create(home.path()), foreground)) {
             Path kubeconfig = UserKubeconfig.write(home.path(), sandbox, List.of());
             System.out.println("hotloop ready: sandbox on " + sandbox.backend() + "; export KUBECONFIG="
                     + Typed.word(kubeconfig.toString()));

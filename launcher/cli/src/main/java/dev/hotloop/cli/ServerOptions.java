@@ -25,7 +25,7 @@ final class ServerOptions {
     @Option(
             names = "--workspace",
             paramLabel = "PATH",
-            description = "The provider workspace, which holds the exports. Default: ${DEFAULT-VALUE}.")
+            description = "The provider workspace, which holds the exports.%nDefault: ${DEFAULT-VALUE}.")
     String provider = Installer.DEFAULT_PROVIDER;
 
     ControlPlane connect() {

@@ -31,16 +31,30 @@ public final class Home implements AutoCloseable {
     }
 
     /**
-     * Takes the directory, and makes what is missing in it.
+     * Makes what is missing of a home, without taking it, and gives its absolute path.
      *
-     * @throws HostException if it is in use or cannot be written
+     * @throws HostException if it cannot be written
      */
-    public static Home lock(Path directory) {
+    public static Path create(Path directory) {
         Path path = directory.toAbsolutePath().normalize();
         try {
             for (String name : List.of("etc", "deploy", "log", "data")) {
                 createPrivate(path.resolve(name));
             }
+            return path;
+        } catch (IOException e) {
+            throw unusable(path, e);
+        }
+    }
+
+    /**
+     * Takes the directory, and makes what is missing in it.
+     *
+     * @throws HostException if it is in use or cannot be written
+     */
+    public static Home lock(Path directory) {
+        Path path = create(directory);
+        try {
             Path lockFile = path.resolve("data").toRealPath().resolve("host.lock");
             synchronized (heldInThisProcess) {
                 if (heldInThisProcess.contains(lockFile)) {
@@ -51,10 +65,7 @@ public final class Home implements AutoCloseable {
                 return home;
             }
         } catch (IOException e) {
-            throw new HostException(
-                    "cannot use " + path + " as a home (" + e.getClass().getSimpleName() + ": " + e.getMessage()
-                            + "); give --home a directory that you can write to",
-                    e);
+            throw unusable(path, e);
         }
     }
 
@@ -109,6 +120,13 @@ public final class Home implements AutoCloseable {
             Files.createDirectories(
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
+    }
+
+    private static HostException unusable(Path home, IOException cause) {
+        return new HostException(
+                "cannot use " + home + " as a home (" + cause.getClass().getSimpleName() + ": " + cause.getMessage()
+                        + "); give --home a directory that you can write to",
+                cause);
     }
 
     private static HostException inUse(Path home, String pid) {
