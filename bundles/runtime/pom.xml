@@ -23,8 +23,8 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
       <scope>compile</scope>
     </dependency>
     <dependency>
@@ -33,4 +33,36 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!--
+            fabric8's jars do not work as bundles, so they are embedded. Controllers get the core models, and what other
+            model jars build on. Of the client only the reading of private keys is used; what the rest would import is
+            left out.
+          -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: dev.hotloop.runtime
+            -includeresource: \
+              lib/client-api.jar=kubernetes-client-api-${fabric8.version}.jar;lib:=true, \
+              lib/model-common.jar=kubernetes-model-common-${fabric8.version}.jar;lib:=true, \
+              lib/model-core.jar=kubernetes-model-core-${fabric8.version}.jar;lib:=true
+            -exportcontents: !io.fabric8.kubernetes.client.*, io.fabric8.kubernetes.*;version=${fabric8.version};-noimport:=true
+            Import-Package: !org.jspecify.*, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
+            Provide-Capability: \
+              osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
+              osgi.service;objectClass:List<String>=dev.hotloop.runtime.Handles
+            -fixupmessages: "Export io.fabric8.*private references*";is:=ignore
+            -noimportjava: true
+            -noextraheaders: true
+            -reproducible: true
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

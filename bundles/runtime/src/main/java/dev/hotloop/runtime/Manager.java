@@ -29,7 +29,8 @@ public interface Manager {
 
     /**
      * A client for use outside a reconcile. It reads from the server, writes as the calling bundle's short name, and is
-     * fenced once that bundle stops. A built-in kind needs {@link Kind#in} to say which export claims it.
+     * fenced once that bundle stops, and on a host that stands by. Say with {@link Kind#in} which export claims a built-in
+     * kind; a kind without an export is asked of the workspace directly, which takes permissions there.
      */
     Client client(String workspace);
 
@@ -83,4 +84,13 @@ public interface Manager {
      * when its version is uninstalled.
      */
     void serve(long bundleId, Workspaces where);
+
+    /**
+     * With several hosts, binds them all to the jars with which this host serves a bundle now, canary included. A host
+     * that lacks them leaves the bundle's controllers to the others. Does nothing on a single host.
+     *
+     * @param required false to let each host serve whatever version it has again
+     * @throws ApiException if the decision cannot be stored
+     */
+    void requireOnAllHosts(String symbolicName, boolean required);
 }

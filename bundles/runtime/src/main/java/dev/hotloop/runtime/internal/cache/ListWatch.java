@@ -1,0 +1,234 @@
+package dev.hotloop.runtime.internal.cache;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.internal.http.Reply;
+import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.support.Backoff;
+import dev.hotloop.runtime.internal.support.Failures;
+import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a store in step with one collection, on a thread of its own. It never gives up. After a failure it watches on
+ * from where it was, and lists again only when the server no longer has that position.
+ */
+public final class ListWatch implements AutoCloseable {
+    private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+    private static final long SHORTEST_HEALTHY_WATCH = TimeUnit.SECONDS.toNanos(1);
+    private static final byte[] TYPE = Cursor.name("type");
+    private static final byte[] OBJECT = Cursor.name("object");
+
+    /**
+     * Why the last attempt failed.
+     *
+     * @param status the HTTP status, or 0 if there was none
+     * @param failures in a row
+     */
+    public record Trouble(int status, String message, int failures) {}
+
+    private final Server server;
+    private final Supplier<Settings> settings;
+    private final String url;
+    private final String cluster;
+    private final Store store;
+    private final Runnable stateChanged;
+    private volatile @Nullable Thread thread;
+    private volatile @Nullable Trouble trouble;
+    private volatile boolean closed;
+    private volatile boolean listAgain;
+    private volatile long lists;
+    /** Touched only by the thread. Empty when a list is due. */
+    private String position = "";
+
+    /**
+     * @param cluster for objects that do not name their own
+     * @param stateChanged called on the watch's thread, with no lock held, after a list and when trouble comes or goes
+     */
+    public ListWatch(
+            Server server,
+            Supplier<Settings> settings,
+            String url,
+            String cluster,
+            Store store,
+            Runnable stateChanged) {
+        this.server = server;
+        this.settings = settings;
+        this.url = url;
+        this.cluster = cluster;
+        this.store = store;
+        this.stateChanged = stateChanged;
+    }
+
+    public void start(String name) {
+        thread = Threads.start("watch-" + name, this::run);
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    public @Nullable Trouble trouble() {
+        return trouble;
+    }
+
+    public long lists() {
+        return lists;
+    }
+
+    /** Makes up for events that the store has ignored. */
+    public void listAgain() {
+        listAgain = true;
+        interrupt();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        interrupt();
+    }
+
+    private void interrupt() {
+        Thread running = thread;
+        if (running != null) {
+            running.interrupt();
+        }
+    }
+
+    private void run() {
+        int failures = 0;
+        while (true) {
+            // Cleared before the flags are read, so that neither a close nor a call for a list is missed.
+            Thread.interrupted();
+            if (closed) {
+                return;
+            }
+            if (listAgain) {
+                listAgain = false;
+                position = "";
+            }
+            long start = System.nanoTime();
+            String before = position;
+            Duration asked = Duration.ZERO;
+            try {
+                if (position.isEmpty()) {
+                    list();
+                    continue;
+                }
+                watch();
+                if (!position.equals(before) || System.nanoTime() - start > SHORTEST_HEALTHY_WATCH) {
+                    failures = 0;
+                    continue;
+                }
+                failures++;
+            } catch (IOException | RuntimeException e) {
+                if (closed || listAgain) {
+                    continue;
+                }
+                failures = trouble == null && !position.equals(before) && !position.isEmpty() ? 1 : failures + 1;
+                asked = failed(e, failures);
+            }
+            pause(Math.max(asked.toMillis(), RETRY.after(failures).toMillis()));
+        }
+    }
+
+    private static void pause(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** @return how long the server asked to be left alone */
+    private Duration failed(Exception failure, int failures) {
+        Duration asked = Duration.ZERO;
+        if (failure instanceof Server.Refusal refusal) {
+            Reply reply = refusal.reply();
+            if (reply.status() == 410 || reply.message().contains("Too large resource version")) {
+                position = "";
+                return asked;
+            }
+            if (reply.failure("") instanceof ApiException.Unavailable unavailable) {
+                asked = unavailable.retryAfter();
+            }
+            trouble = new Trouble(reply.status(), reply.message(), failures);
+        } else {
+            trouble = new Trouble(
+                    0,
+                    failure instanceof IOException ? String.valueOf(failure.getMessage()) : Failures.describe(failure),
+                    failures);
+        }
+        stateChanged.run();
+        return asked;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
+    private void list() throws IOException {
+        Listing listing = Listing.fetch(server, url, cluster, settings.get().objectBytes());
+        if (!closed) {
+            lists++;
+            store.replace(listing.objects(), Scanner.numeric(listing.resourceVersion()));
+            position = listing.resourceVersion();
+            trouble = null;
+            stateChanged.run();
+        }
+    }
+
+    private void watch() throws IOException {
+        Duration lasts = settings.get().watch();
+        String query = "watch=true&allowWatchBookmarks=true&timeoutSeconds=" + lasts.toSeconds() + "&resourceVersion="
+                + Listing.escape(position);
+        try (InputStream in = server.stream(Listing.with(url, query), lasts)) {
+            if (trouble != null) {
+                trouble = null;
+                stateChanged.run();
+            }
+            Lines lines = new Lines(in);
+            for (Cursor line = lines.next(); line != null && !closed; line = lines.next()) {
+                event(line);
+            }
+        }
+    }
+
+    private void event(Cursor line) throws IOException {
+        String type = "";
+        Stored object = null;
+        Scanner scanner = new Scanner(line, cluster);
+        int objectStart = 0;
+        int objectEnd = 0;
+        boolean whole = line.enter('{');
+        while (whole && line.nextField()) {
+            if (line.named(TYPE)) {
+                type = line.string();
+            } else if (line.named(OBJECT)) {
+                objectStart = line.position();
+                object = scanner.scan(settings.get().objectBytes());
+                objectEnd = line.position();
+            } else {
+                line.skip();
+            }
+        }
+        if (object == null) {
+            throw new IOException("the watch sent something that is no event");
+        }
+        switch (type) {
+            case "ADDED", "MODIFIED" -> store.put(object);
+            case "DELETED" -> store.remove(object);
+            case "BOOKMARK" -> {}
+            default -> {
+                byte[] status = Arrays.copyOfRange(line.bytes(), objectStart, objectEnd);
+                int code =
+                        new Reply(0, status, Duration.ZERO).json().path("code").asInt(500);
+                throw new Server.Refusal(new Reply(code, status, Duration.ZERO));
+            }
+        }
+        position = scanner.resourceVersion();
+    }
+}

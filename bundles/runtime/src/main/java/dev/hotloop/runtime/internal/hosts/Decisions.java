@@ -1,0 +1,98 @@
+package dev.hotloop.runtime.internal.hosts;
+
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.internal.slot.Disabled;
+import dev.hotloop.runtime.internal.slot.Reports.Build;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What operators have decided, as it is stored.
+ *
+ * @param wanted by symbolic name, the jars that every host must serve a bundle with
+ */
+record Decisions(Disabled disabled, Map<String, Build> wanted) {
+    static final Decisions NONE = new Decisions(Disabled.NOTHING, Map.of());
+    private static final int FORMAT = 1;
+
+    Decisions {
+        wanted = Map.copyOf(wanted);
+    }
+
+    /** @throws IllegalArgumentException saying what is wrong with the text */
+    static Decisions parse(String text) {
+        JsonNode json;
+        try {
+            json = Json.parse(text);
+        } catch (JacksonException e) {
+            throw new IllegalArgumentException("it is not valid JSON", e);
+        }
+        if (json.path("format").asInt(0) != FORMAT) {
+            throw new IllegalArgumentException(
+                    "its format is not " + FORMAT + ", so a newer release may have written it");
+        }
+        Map<String, Build> wanted = new TreeMap<>();
+        json.path("wanted")
+                .properties()
+                .forEach(entry -> wanted.put(
+                        entry.getKey(),
+                        new Build(
+                                entry.getValue().path("main").asString(""),
+                                entry.getValue().path("canary").asString(""),
+                                entry.getValue().path("canaryIn").asString(""))));
+        return new Decisions(new Disabled(patterns(json.path("bundles")), patterns(json.path("controllers"))), wanted);
+    }
+
+    String text() {
+        ObjectNode json = Json.object().put("format", FORMAT);
+        json.set("bundles", tree(disabled.bundles()));
+        json.set("controllers", tree(disabled.controllers()));
+        if (!wanted.isEmpty()) {
+            ObjectNode builds = json.putObject("wanted");
+            new TreeMap<>(wanted)
+                    .forEach((name, build) -> builds.putObject(name)
+                            .put("main", build.main())
+                            .put("canary", build.canary())
+                            .put("canaryIn", build.canaryIn()));
+        }
+        return json.toPrettyString() + "\n";
+    }
+
+    Decisions with(Disabled changed) {
+        return new Decisions(changed, wanted);
+    }
+
+    /** @param build null to leave it to each host */
+    Decisions wanting(String symbolicName, @Nullable Build build) {
+        Map<String, Build> changed = new TreeMap<>(wanted);
+        changed.compute(symbolicName, (name, before) -> build);
+        return new Decisions(disabled, changed);
+    }
+
+    private static Map<String, Workspaces> patterns(JsonNode entries) {
+        Map<String, Workspaces> all = new TreeMap<>();
+        for (Map.Entry<String, JsonNode> entry : entries.properties()) {
+            if (!entry.getValue().isArray()) {
+                throw new IllegalArgumentException("the entry " + entry.getKey() + " is no list of workspace patterns");
+            }
+            all.put(
+                    entry.getKey(),
+                    new Workspaces(entry.getValue()
+                            .valueStream()
+                            .map(pattern -> pattern.asString(""))
+                            .toList()));
+        }
+        return all;
+    }
+
+    private static JsonNode tree(Map<String, Workspaces> entries) {
+        ObjectNode json = Json.object();
+        new TreeMap<>(entries).forEach((name, where) -> json.set(name, Json.tree(where.patterns())));
+        return json;
+    }
+}

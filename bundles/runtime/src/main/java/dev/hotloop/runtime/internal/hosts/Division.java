@@ -1,0 +1,63 @@
+package dev.hotloop.runtime.internal.hosts;
+
+import dev.hotloop.runtime.internal.slot.Share;
+import java.math.BigInteger;
+import java.util.Comparator;
+import java.util.List;
+
+/** Which host should have what. Every host works this out for itself, and with the same members gets the same answer. */
+final class Division {
+    private static final Comparator<Member> SENIORITY =
+            Comparator.comparing(Member::joined).thenComparing(Member::name);
+
+    private Division() {}
+
+    /**
+     * Standby hosts leave all to the most senior, so a host that returns takes nothing back. Sharded hosts draw lots for
+     * each bucket, so when one comes or goes only its own part moves.
+     *
+     * @param members the live ones, {@code me} among them
+     */
+    static Share due(String me, String bundle, List<Member> members) {
+        List<Member> able = members.stream()
+                .filter(member -> member.able().contains(bundle))
+                .toList();
+        if (able.isEmpty()) {
+            return Share.NONE;
+        }
+        if (!able.stream().allMatch(Member::sharded)) {
+            // Creation times are whole seconds, so among equals the one at work goes first.
+            Comparator<Member> order = Comparator.comparing(Member::joined)
+                    .thenComparing(member -> member.claim(bundle).isEmpty())
+                    .thenComparing(SENIORITY);
+            return able.stream().min(order).orElseThrow().name().equals(me) ? Share.ALL : Share.NONE;
+        }
+        BigInteger mine = BigInteger.ZERO;
+        for (int bucket = 0; bucket < Share.BUCKETS; bucket++) {
+            int drawn = bucket;
+            if (able.stream()
+                    .max(Comparator.comparingLong((Member member) -> lot(member.name(), drawn))
+                            .thenComparing(SENIORITY))
+                    .orElseThrow()
+                    .name()
+                    .equals(me)) {
+                mine = mine.setBit(bucket);
+            }
+        }
+        return new Share(mine);
+    }
+
+    /** What hosts other than {@code me} claim. */
+    static Share taken(String me, String bundle, List<Member> members) {
+        return members.stream()
+                .filter(member -> !member.name().equals(me))
+                .map(member -> member.claim(bundle))
+                .reduce(Share.NONE, Share::or);
+    }
+
+    private static long lot(String name, int bucket) {
+        long mixed = ((long) name.hashCode() << 32 | bucket) * 0x9e3779b97f4a7c15L;
+        mixed = (mixed ^ (mixed >>> 32)) * 0xd6e8feb86659fd93L;
+        return mixed ^ (mixed >>> 32);
+    }
+}

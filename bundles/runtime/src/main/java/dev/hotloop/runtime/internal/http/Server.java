@@ -1,0 +1,36 @@
+package dev.hotloop.runtime.internal.http;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An API server, by URL. Nothing is sent twice unless the server has refused its credential. Thread-safe. An
+ * {@link IOException} means that the outcome is unknown; its message names the cause and the remedy.
+ */
+public interface Server {
+    Reply send(String method, String url, byte @Nullable [] body) throws IOException;
+
+    /**
+     * A GET whose body is read as it comes.
+     *
+     * @param lasts how long the server was asked to keep it open, or zero if it should answer at once
+     * @throws Refusal if the status is not 200
+     */
+    InputStream stream(String url, Duration lasts) throws IOException;
+
+    /** The server answered a streamed request with an error. */
+    final class Refusal extends IOException {
+        private final transient Reply reply;
+
+        public Refusal(Reply reply) {
+            super("HTTP " + reply.status());
+            this.reply = reply;
+        }
+
+        public Reply reply() {
+            return reply;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.hotloop.runtime.internal.osgi;
+
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.internal.slot.Origin;
+import dev.hotloop.runtime.internal.support.Failures;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
+import org.osgi.util.tracker.ServiceTracker;
+
+/**
+ * Runs every {@link Controller} in the service registry. A bundle's code is called on the thread that registers its
+ * service, with no lock held, so a constructor that hangs holds up only its own start. The service is withdrawn before
+ * its component is deactivated, and the drain happens right there.
+ */
+final class ControllerTracker extends ServiceTracker<Object, Registration> {
+    private final Engine engine;
+    private final Origins origins;
+
+    ControllerTracker(BundleContext context, Engine engine, Origins origins) {
+        super(context, Controller.class.getName(), null);
+        this.engine = engine;
+        this.origins = origins;
+    }
+
+    @Override
+    public @Nullable Registration addingService(ServiceReference<Object> reference) {
+        Bundle bundle = reference.getBundle();
+        if (bundle == null) {
+            return null;
+        }
+        Origin origin = origins.of(bundle);
+        Object service = context.getService(reference);
+        if (service instanceof Controller<?> controller) {
+            return plugIn(bundle, origin, controller);
+        }
+        String component = String.valueOf(reference.getProperty("component.name"));
+        return engine.registry.reject(
+                origin,
+                component.substring(component.lastIndexOf('.') + 1),
+                "Its component " + component + " threw while it was activated. The log has the exception.");
+    }
+
+    private <T> Registration plugIn(Bundle bundle, Origin origin, Controller<T> controller) {
+        String name = controller.getClass().getSimpleName();
+        try {
+            Definition.Plan<T> plan = controller.define().plan();
+            name = plan.name();
+            return BundleManager.plugIn(engine, bundle, origin, controller, plan);
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            String reason = e instanceof IllegalArgumentException
+                    ? String.valueOf(e.getMessage())
+                    : "Its definition failed: " + Failures.describe(e);
+            return engine.registry.reject(origin, name.isEmpty() ? origin.shortName() : name, reason);
+        }
+    }
+
+    @Override
+    public void removedService(ServiceReference<Object> reference, Registration registration) {
+        registration.close();
+        context.ungetService(reference);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.hotloop.runtime.internal.osgi;
+
+import dev.hotloop.runtime.Handles;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.internal.http.Kubeconfig;
+import dev.hotloop.runtime.internal.slot.Handle;
+import dev.hotloop.runtime.internal.support.SettingKeys;
+import dev.hotloop.runtime.internal.support.Settings;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
+import org.osgi.framework.ServiceFactory;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.framework.SynchronousBundleListener;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.metatype.annotations.Designate;
+import org.osgi.util.tracker.ServiceTracker;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Starts the runtime and publishes its services. Where to connect comes from the framework properties {@code
+ * hotloop.kubeconfig}, {@code hotloop.context} and {@code hotloop.provider}. A setting that is not configured is taken
+ * from the framework property {@code hotloop.runtime.<key>}, else it has its default.
+ */
+@Component(
+        immediate = true,
+        service = {},
+        configurationPid = RuntimeComponent.PID)
+@Designate(ocd = SettingKeys.class)
+public final class RuntimeComponent {
+    static final String PID = "hotloop.runtime";
+    private static final Logger LOG = LoggerFactory.getLogger(RuntimeComponent.class);
+
+    private final BundleContext context;
+    private final Engine engine;
+    private final Origins origins = new Origins();
+    private final SynchronousBundleListener uninstalls = this::bundleChanged;
+    private final ServiceTracker<Observer, Observer> observers;
+    private final ControllerTracker controllers;
+    private final List<ServiceRegistration<?>> services;
+
+    @Activate
+    public RuntimeComponent(BundleContext context, Map<String, Object> configured) {
+        this.context = context;
+        this.engine = new Engine(
+                new Kubeconfig(
+                        property(context, "hotloop.kubeconfig", ""),
+                        property(context, "hotloop.context", ""),
+                        System.getenv()),
+                property(context, "hotloop.provider", "root:socialweb-provider"),
+                Path.of(property(
+                        context, "hotloop.home", context.getDataFile("").getPath())),
+                settings(context, configured),
+                Clock.systemUTC());
+        engine.start();
+        context.addBundleListener(uninstalls);
+        observers = new ObserverTracker(context, engine);
+        observers.open();
+        controllers = new ControllerTracker(context, engine, origins);
+        controllers.open();
+        services = List.of(
+                context.registerService(Handles.class, new Opener(engine), null),
+                context.registerService(Manager.class, new Managers(engine, origins, context), null));
+    }
+
+    @Modified
+    void configure(Map<String, Object> configured) {
+        try {
+            engine.configure(settings(context, configured));
+        } catch (IllegalArgumentException e) {
+            LOG.warn("{} The runtime keeps its last good settings.", e.getMessage());
+        }
+    }
+
+    /** All controllers drain at once, and before the components that they belong to lose their Manager. */
+    @Deactivate
+    void stop() {
+        engine.registry.close();
+        controllers.close();
+        services.forEach(ServiceRegistration::unregister);
+        observers.close();
+        context.removeBundleListener(uninstalls);
+        engine.close();
+    }
+
+    private void bundleChanged(BundleEvent event) {
+        if (event.getType() == BundleEvent.UNINSTALLED) {
+            engine.registry.uninstalled(event.getBundle().getBundleId());
+        }
+        if (event.getType() == BundleEvent.UNINSTALLED || event.getType() == BundleEvent.UPDATED) {
+            origins.forget(event.getBundle().getBundleId());
+        }
+    }
+
+    private static Settings settings(BundleContext context, Map<String, Object> configured) {
+        return Settings.from(
+                key -> configured.containsKey(key) ? configured.get(key) : context.getProperty(PID + "." + key));
+    }
+
+    private static String property(BundleContext context, String name, String otherwise) {
+        String value = context.getProperty(name);
+        return value == null || value.isBlank() ? otherwise : value.trim();
+    }
+
+    private record Opener(Engine engine) implements Handles {
+        @Override
+        public <S> S open(Class<S> api, Target target) {
+            return Handle.open(engine.registry, api, target);
+        }
+    }
+
+    private record Managers(Engine engine, Origins origins, BundleContext runtime) implements ServiceFactory<Manager> {
+        @Override
+        public Manager getService(Bundle bundle, ServiceRegistration<Manager> registration) {
+            return new BundleManager(engine, origins, runtime, bundle);
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<Manager> registration, Manager manager) {
+            ((BundleManager) manager).close();
+        }
+    }
+
+    private static final class ObserverTracker extends ServiceTracker<Observer, Observer> {
+        private final Engine engine;
+
+        ObserverTracker(BundleContext context, Engine engine) {
+            super(context, Observer.class, null);
+            this.engine = engine;
+        }
+
+        @Override
+        public @Nullable Observer addingService(ServiceReference<Observer> reference) {
+            Observer observer = context.getService(reference);
+            if (observer != null) {
+                engine.observers.add(observer);
+            }
+            return observer;
+        }
+
+        @Override
+        public void removedService(ServiceReference<Observer> reference, Observer observer) {
+            engine.observers.remove(observer);
+            context.ungetService(reference);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.hotloop.runtime.internal.slot;
+
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.queue.Wake;
+import dev.hotloop.runtime.internal.support.Failures;
+import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.internal.topology.Workspace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one version's mappers, on a thread of their own, so that a slow one holds up no watch. */
+final class Mappers implements Topology.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(Mappers.class);
+
+    private sealed interface News {}
+
+    /** @param path as it was when the change came, or null if the workspace's binding had not been seen */
+    private record Event(
+            Definition.Watch<?> watch,
+            Change change,
+            @Nullable String path) implements News {}
+
+    private record Arrival(String cluster) implements News {}
+
+    private record Place(Definition.Watch<?> watch, Key key) {}
+
+    private final Version<?> version;
+    private final Topology topology;
+    private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
+    /** The latest state of each object whose workspace has no path yet. Touched only by the thread. */
+    private final Map<String, Map<Place, Event>> early = new HashMap<>();
+
+    private Mappers(Version<?> version) {
+        this.version = version;
+        this.topology = version.slot.machinery.topology();
+    }
+
+    static Registration start(Version<?> version) {
+        Mappers mappers = new Mappers(version);
+        List<Registration> inputs = new ArrayList<>(List.of(mappers.topology.listen(mappers)));
+        for (Definition.Watch<?> watch : version.plan.watches()) {
+            inputs.add(mappers.topology.hold(
+                    Source.of(watch.kind()),
+                    change -> mappers.inbox.add(new Event(
+                            watch, change, mappers.pathOf(change.object().key().cluster())))));
+        }
+        Thread thread = version.thread("mappers", mappers::run);
+        return () -> {
+            inputs.forEach(Registration::close);
+            // One more piece of news, in case a mapper swallows the interrupt.
+            mappers.inbox.add(new Arrival(""));
+            thread.interrupt();
+        };
+    }
+
+    @Override
+    public void workspaceChanged(String cluster, String export) {
+        inbox.add(new Arrival(cluster));
+    }
+
+    @Override
+    public void watchesChanged() {}
+
+    private void run() {
+        while (!version.closed) {
+            try {
+                News news = inbox.take();
+                if (news instanceof Event event) {
+                    take(event);
+                } else if (news instanceof Arrival arrival) {
+                    catchUp(arrival.cluster, pathOf(arrival.cluster));
+                }
+            } catch (InterruptedException e) {
+                // The loop's condition says whether that was the close.
+            }
+        }
+    }
+
+    private void take(Event event) {
+        Key key = event.change.object().key();
+        String path = event.path != null ? event.path : pathOf(key.cluster());
+        if (path != null) {
+            catchUp(key.cluster(), path);
+            map(event.watch, event.change, path);
+            return;
+        }
+        Map<Place, Event> waiting = early.computeIfAbsent(key.cluster(), cluster -> new LinkedHashMap<>());
+        if (event.change.type() == Change.Type.DELETED) {
+            waiting.remove(new Place(event.watch, key));
+        } else {
+            waiting.put(new Place(event.watch, key), event);
+        }
+        if (waiting.isEmpty()) {
+            early.remove(key.cluster());
+        }
+    }
+
+    private void catchUp(String cluster, @Nullable String path) {
+        Map<Place, Event> waiting = path == null ? null : early.remove(cluster);
+        if (path != null && waiting != null) {
+            waiting.values()
+                    .forEach(event ->
+                            map(event.watch, new Change(Change.Type.LISTED, event.change.object(), null), path));
+        }
+    }
+
+    private <S> void map(Definition.Watch<S> watch, Change change, String path) {
+        Stored object = change.object();
+        Request source = object.key().request(path);
+        Set<Request> targets = new LinkedHashSet<>();
+        for (Stored state : change.before() == null ? List.of(object) : List.of(change.before(), object)) {
+            try {
+                targets.addAll(List.copyOf(watch.mapper().map(source, state.decode(watch.kind()))));
+            } catch (Throwable failure) {
+                LOG.warn(
+                        "The mapper for {} {} failed, so every object of that workspace is queued: {}",
+                        watch.kind().name(),
+                        source,
+                        Failures.describe(failure));
+                targets.add(source.all());
+            }
+        }
+        // A version is replayed everything when it begins to serve, which covers what was cached before.
+        if (change.type() != Change.Type.KNOWN && !targets.isEmpty() && version.slot.chooses(version)) {
+            String cause = watch.kind().name() + " " + source
+                    + (change.type() == Change.Type.DELETED ? " was deleted" : " changed");
+            Wake wake = new Wake(cause, change.type() != Change.Type.LISTED, change.stamp());
+            for (Request target : targets) {
+                boolean placed =
+                        !target.cluster().isEmpty() || !target.workspace().isEmpty();
+                version.slot.request(
+                        version.source, placed ? target : source.sibling(target.namespace(), target.name()), wake);
+            }
+        }
+    }
+
+    private @Nullable String pathOf(String cluster) {
+        Workspace workspace = topology.directory().inCluster(cluster);
+        return workspace == null ? null : workspace.path();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.hotloop.runtime.internal.support;
+
+import org.osgi.service.metatype.annotations.AttributeDefinition;
+import org.osgi.service.metatype.annotations.ObjectClassDefinition;
+import org.osgi.service.metatype.annotations.Option;
+
+/** The names, meanings and defaults of the runtime's settings. {@link Settings} holds their values. */
+@ObjectClassDefinition(name = "Runtime", description = "What every controller runs on.")
+public @interface SettingKeys {
+    @AttributeDefinition(
+            description = "The workspaces that this host serves: paths with * for any text, separated by commas.")
+    String workspaces() default "*";
+
+    @AttributeDefinition(
+            description = "Where requests go: through the export's virtual workspace, or direct to the workspace,"
+                    + " which costs kcp half as much but needs permissions in every workspace.",
+            options = {@Option(value = "virtual"), @Option(value = "direct")})
+    String writeRoute() default "virtual";
+
+    @AttributeDefinition(
+            description =
+                    "How long running reconciles may finish at a hand-over before they are interrupted and may write no more.",
+            min = "0")
+    int drainSeconds() default 10;
+
+    @AttributeDefinition(
+            description = "How long one reconcile may take before it is interrupted and counts as failed.",
+            min = "1")
+    int reconcileSeconds() default 120;
+
+    @AttributeDefinition(
+            description =
+                    "How long the server may take to answer a request, or stay silent in the middle of an answer.",
+            min = "1")
+    int requestSeconds() default 30;
+
+    @AttributeDefinition(
+            description =
+                    "How long one watch request lasts. A watch that has gone silent is replaced at most 5 seconds after that.",
+            min = "1")
+    int watchSeconds() default 120;
+
+    @AttributeDefinition(
+            description =
+                    "How many requests, other than lists and watches of the cache, may be under way at once. Others wait.",
+            min = "1")
+    int requestsInFlight() default 64;
+
+    @AttributeDefinition(
+            description = "The size of the largest object that is cached. A larger one fails only its own reconciles.",
+            min = "1024")
+    int objectBytes() default 4194304;
+
+    @AttributeDefinition(description = "For how many objects each controller remembers its last runs.", min = "0")
+    int historyKeys() default 1000;
+
+    @AttributeDefinition(
+            description =
+                    "Follow the endpoint slice named like each export with this added, such as -east for a kcp Partition.",
+            required = false)
+    String sliceSuffix() default "";
+
+    @AttributeDefinition(
+            description =
+                    "single: this is the only host. standby: one host is active and the others wait with warm caches."
+                            + " sharded: the live hosts divide the workspaces.",
+            options = {@Option(value = "single"), @Option(value = "standby"), @Option(value = "sharded")})
+    String hosts() default "single";
+
+    @AttributeDefinition(
+            description = "With several hosts: how long a silent host keeps its work before another takes it.",
+            min = "3")
+    int leaseSeconds() default 15;
+}

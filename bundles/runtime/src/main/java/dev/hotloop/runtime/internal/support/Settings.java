@@ -1,0 +1,85 @@
+package dev.hotloop.runtime.internal.support;
+
+import dev.hotloop.runtime.Workspaces;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the settings that {@link SettingKeys} describes. */
+public record Settings(
+        Workspaces workspaces,
+        boolean direct,
+        Duration drain,
+        Duration reconcile,
+        Duration request,
+        Duration watch,
+        int requestsInFlight,
+        int objectBytes,
+        int historyKeys,
+        String sliceSuffix,
+        Hosts hosts,
+        Duration lease) {
+
+    public enum Hosts {
+        SINGLE,
+        STANDBY,
+        SHARDED
+    }
+
+    /**
+     * @param values gives a key's value, or null for its default
+     * @throws IllegalArgumentException naming the first bad value
+     */
+    public static Settings from(Function<String, @Nullable Object> values) {
+        Reader read = new Reader(values);
+        return new Settings(
+                Workspaces.matching(read.text("workspaces")),
+                read.choice("writeRoute", List.of("virtual", "direct")).equals("direct"),
+                Duration.ofSeconds(read.number("drainSeconds", 0)),
+                Duration.ofSeconds(read.number("reconcileSeconds", 1)),
+                Duration.ofSeconds(read.number("requestSeconds", 1)),
+                Duration.ofSeconds(read.number("watchSeconds", 1)),
+                read.number("requestsInFlight", 1),
+                read.number("objectBytes", 1024),
+                read.number("historyKeys", 0),
+                read.text("sliceSuffix"),
+                Hosts.valueOf(read.choice("hosts", List.of("single", "standby", "sharded"))
+                        .toUpperCase(Locale.ROOT)),
+                Duration.ofSeconds(read.number("leaseSeconds", 3)));
+    }
+
+    private record Reader(Function<String, @Nullable Object> values) {
+        String text(String key) {
+            Object value = values.apply(key);
+            try {
+                return String.valueOf(
+                                value != null
+                                        ? value
+                                        : SettingKeys.class.getMethod(key).getDefaultValue())
+                        .trim();
+            } catch (NoSuchMethodException e) {
+                throw new IllegalStateException("There is no setting " + key, e);
+            }
+        }
+
+        int number(String key, int least) {
+            String text = text(key);
+            if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
+                throw new IllegalArgumentException(
+                        "The setting " + key + " is '" + text + "'. Write a whole number, at least " + least + ".");
+            }
+            return Integer.parseInt(text);
+        }
+
+        String choice(String key, List<String> choices) {
+            String text = text(key);
+            if (!choices.contains(text)) {
+                throw new IllegalArgumentException(
+                        "The setting " + key + " is '" + text + "'. Write " + String.join(" or ", choices) + ".");
+            }
+            return text;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.hotloop.runtime.internal.support;
+
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes daemon threads that inherit nothing from their maker. An ordinary thread keeps its maker's context class
+ * loader, inheritable locals and, on Java 17, the protection domain of every class on the maker's stack. Any of these
+ * would keep a replaced bundle in memory.
+ */
+public final class Threads {
+    private Threads() {}
+
+    public static Thread start(String name, Runnable body) {
+        return start(name, Threads.class.getClassLoader(), body);
+    }
+
+    public static Thread start(String name, @Nullable ClassLoader context, Runnable body) {
+        Thread thread = make(name, context, body);
+        thread.start();
+        return thread;
+    }
+
+    public static ThreadFactory factory(String name) {
+        return body -> make(name, Threads.class.getClassLoader(), body);
+    }
+
+    /** One thread for short timed jobs. Jobs given to it after its shutdown are dropped. */
+    public static ScheduledThreadPoolExecutor scheduler(String name) {
+        ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1, factory(name), (job, full) -> {});
+        scheduler.setRemoveOnCancelPolicy(true);
+        return scheduler;
+    }
+
+    /** Runs a library's code that starts threads of its own, so that they too keep nothing of the caller. */
+    @SuppressWarnings("removal") // Java 17 has no other way to cut off the caller's protection domains.
+    public static <T> T detached(Supplier<T> work) {
+        Thread current = Thread.currentThread();
+        ClassLoader before = current.getContextClassLoader();
+        current.setContextClassLoader(Threads.class.getClassLoader());
+        try {
+            return AccessController.doPrivileged((PrivilegedAction<T>) work::get);
+        } finally {
+            current.setContextClassLoader(before);
+        }
+    }
+
+    private static Thread make(String name, @Nullable ClassLoader context, Runnable body) {
+        Thread thread = detached(() -> new Thread(null, body, "hotloop-" + name, 0, false));
+        thread.setContextClassLoader(context);
+        thread.setDaemon(true);
+        return thread;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.hotloop.runtime.internal.topology;
+
+/**
+ * The server that the host has found.
+ *
+ * @param base the URL that workspaces are addressed under
+ * @param plain whether it is an ordinary Kubernetes cluster, seen as the one workspace {@link #ONLY}
+ * @param namespace where the host's own objects are kept
+ */
+public record Site(String base, boolean plain, String provider, String namespace) {
+    /** Both the path and the cluster of a plain cluster's workspace. */
+    public static final String ONLY = "default";
+
+    /** The URL of a workspace, by path or cluster, without any export in between. */
+    public String direct(String workspace) {
+        return plain ? base : base + "/clusters/" + workspace;
+    }
+}

@@ -1,0 +1,250 @@
+package dev.hotloop.runtime.internal.topology;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Store;
+import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.Signal;
+import dev.hotloop.runtime.internal.support.Threads;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The exports in use, their endpoints, workspaces and caches. Thread-safe.
+ *
+ * <p>Locks are taken in this order: the topology's, a store's, a listener's own. The methods that only answer a
+ * question take none, so a listener may ask them under its lock.
+ */
+public final class Topology implements AutoCloseable {
+    /** Called on the watches' threads. */
+    public interface Listener {
+        /** The workspace has come to bind the export, or no longer does. */
+        void workspaceChanged(String cluster, String export);
+
+        /** An endpoint came or went, or a watch synced, failed or recovered. */
+        void watchesChanged();
+    }
+
+    private final Map<String, Export> exports = new ConcurrentHashMap<>();
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+    private final Signal learned = new Signal();
+    private final Signal slicesChanged = new Signal();
+    private final Surroundings around;
+    private final SiteFinder finder;
+    private volatile @Nullable Site site;
+    private volatile @Nullable Slices slices;
+    private volatile @Nullable Thread thread;
+    private boolean closed;
+
+    public Topology(Server server, SiteFinder finder, Supplier<Settings> settings) {
+        this.finder = finder;
+        this.around = new Surroundings(server, settings, new Directory(), new Listener() {
+            @Override
+            public void workspaceChanged(String cluster, String export) {
+                listeners.forEach(listener -> listener.workspaceChanged(cluster, export));
+            }
+
+            @Override
+            public void watchesChanged() {
+                listeners.forEach(Listener::watchesChanged);
+                learned.raise();
+            }
+        });
+    }
+
+    public void start() {
+        thread = Threads.start("topology", this::run);
+    }
+
+    public Directory directory() {
+        return around.directory();
+    }
+
+    public Health health() {
+        Slices known = slices;
+        Site found = site;
+        String server = found == null ? finder.problem() : known == null ? "" : known.problem();
+        return new Health(server, Map.copyOf(exports));
+    }
+
+    public Registration listen(Listener listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    /** Looks at the slices again, since the settings may name others. */
+    public void reconsider() {
+        slicesChanged.raise();
+    }
+
+    /**
+     * Keeps the source watched until the result is closed. An export stays connected once it has been used.
+     *
+     * @param listener see {@link Store#subscribe}
+     */
+    public synchronized Registration hold(Source source, @Nullable Consumer<Change> listener) {
+        Export export = connect(source.export());
+        Export.Hold hold = new Export.Hold(source.resource(), listener);
+        export.add(hold);
+        return () -> {
+            synchronized (this) {
+                export.remove(hold);
+            }
+        };
+    }
+
+    /** Null if the workspace does not bind the export, or nobody watches the kind. */
+    public @Nullable Store store(Source source, String cluster) {
+        Workspace workspace = directory().inCluster(cluster);
+        Endpoint endpoint = workspace == null ? null : workspace.endpoints().get(source.export());
+        return endpoint == null ? null : endpoint.store(source.resource());
+    }
+
+    /** The first of the sources whose objects in this workspace are not known yet. */
+    public @Nullable Source pending(Collection<Source> sources, @Nullable Workspace workspace) {
+        for (Source source : sources) {
+            Endpoint endpoint = workspace == null ? null : workspace.endpoints().get(source.export());
+            Store store = endpoint == null ? null : endpoint.store(source.resource());
+            if (endpoint == null ? !surelyUnbound(source.export(), workspace) : store == null || !store.synced()) {
+                return source;
+            }
+        }
+        return null;
+    }
+
+    /**
+     * The workspace, by cluster if that is given and else by path, or null if it does not bind the export. The first
+     * use of an export waits for its bindings.
+     *
+     * @throws ApiException.Unavailable if that cannot be told now
+     */
+    public @Nullable Workspace locate(String export, String cluster, String path) {
+        long deadline = System.nanoTime() + around.settings().get().request().toNanos();
+        for (long seen = -1; ; seen = learned.count()) {
+            // Asked before the directory is read, so that a list which ends in between is not taken for absence.
+            boolean complete = surelyUnbound(export, directory().find(cluster, path));
+            Workspace workspace = directory().find(cluster, path);
+            if (workspace != null && workspace.endpoints().containsKey(export)) {
+                return workspace;
+            }
+            if (complete) {
+                return null;
+            }
+            if (!exports.containsKey(export)) {
+                connect(export);
+            }
+            String problem = health().obstacle(export);
+            if (!problem.isEmpty() || !awaitNews(seen, deadline)) {
+                throw new ApiException.Unavailable(
+                        "It is not known yet whether " + path + " binds the export " + export + ". " + problem);
+            }
+        }
+    }
+
+    /** @throws ApiException.Unavailable if the server has not answered within that time */
+    public Site site(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        for (long seen = -1; ; seen = learned.count()) {
+            Site found = site;
+            if (found != null) {
+                return found;
+            }
+            if (!awaitNews(seen, deadline)) {
+                throw new ApiException.Unavailable(finder.problem());
+            }
+        }
+    }
+
+    /** Null until the server has answered. */
+    public @Nullable Site site() {
+        return site;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        Thread running = thread;
+        if (running != null) {
+            running.interrupt();
+        }
+        exports.values().forEach(export -> export.endpoints().forEach(endpoint -> endpoint.close(false)));
+    }
+
+    private boolean awaitNews(long seen, long deadline) {
+        try {
+            return learned.awaitAfter(seen, deadline - System.nanoTime());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private boolean surelyUnbound(String name, @Nullable Workspace workspace) {
+        Export export = exports.get(name);
+        return export != null
+                && export.knowsAllOn(
+                        workspace == null
+                                ? null
+                                : workspace
+                                        .endpoints()
+                                        .values()
+                                        .iterator()
+                                        .next()
+                                        .shard());
+    }
+
+    private synchronized Export connect(String name) {
+        Export export = exports.get(name);
+        if (export == null) {
+            export = new Export(name, around);
+            exports.put(name, export);
+            slicesChanged.raise();
+        }
+        return export;
+    }
+
+    private void run() {
+        try {
+            Site found = finder.find();
+            try (Slices all = new Slices(found, around, slicesChanged::raise)) {
+                if (!found.plain()) {
+                    slices = all;
+                    all.start();
+                }
+                site = found;
+                while (true) {
+                    long seen = slicesChanged.count();
+                    follow(found, all);
+                    around.news().watchesChanged();
+                    slicesChanged.awaitAfter(seen, Long.MAX_VALUE);
+                }
+            }
+        } catch (InterruptedException e) {
+            // That is how close() ends this thread.
+        }
+    }
+
+    private synchronized void follow(Site found, Slices all) {
+        if (closed) {
+            return;
+        }
+        for (Export export : exports.values()) {
+            if (found.plain()) {
+                export.follow(List.of(found.base()), true, "");
+            } else if (all.synced()) {
+                Slices.Slice slice =
+                        all.of(export.name(), around.settings().get().sliceSuffix());
+                export.follow(slice.urls(), false, slice.problem());
+            }
+        }
+    }
+}
