@@ -286,7 +286,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.hotloop</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:MissingSummary:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.hotloop</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -20,9 +20,11 @@ final class Eventually {
                 return attempt.get();
             } catch (AssertionError | RuntimeException e) {
                 if (System.nanoTime() - deadline > 0) {
-                    String reason = e instanceof AssertionError || e instanceof ApiException ? e.getMessage() : e.toString();
+                    String reason =
+                            e instanceof AssertionError || e instanceof ApiException ? e.getMessage() : e.toString();
                     throw new AssertionError(
-                            "Waited " + limit.toSeconds() + " s for " + what + ": " + reason + "\n" + evidence.get(), e);
+                            "Waited " + limit.toSeconds() + " s for " + what + ": " + reason + "\n" + evidence.get(),
+                            e);
                 }
             }
             try {

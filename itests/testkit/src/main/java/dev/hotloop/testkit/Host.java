@@ -67,8 +67,9 @@ public final class Host implements AutoCloseable {
 
     /** Waits for a service of that type. */
     public <S> S service(Class<S> type) {
-        return await("a service of " + type.getName(), () -> felix.service(type)
-                .orElseThrow(() -> new AssertionError("no bundle has registered one")));
+        return await(
+                "a service of " + type.getName(),
+                () -> felix.service(type).orElseThrow(() -> new AssertionError("no bundle has registered one")));
     }
 
     /** Publishes a service until the registration is closed, or the test ends. */
@@ -87,10 +88,13 @@ public final class Host implements AutoCloseable {
 
     /** Replaces a bundle with a new copy of its jar: both run side by side until the new one has taken over. */
     public void redeploy(String bundle) {
-        redeploy(bundle, jars.stream()
-                .filter(jar -> isNamed(Jars.header(jar, Constants.BUNDLE_SYMBOLICNAME).get(0), bundle))
-                .findFirst()
-                .orElseGet(() -> Hotloop.jar(bundle)));
+        redeploy(
+                bundle,
+                jars.stream()
+                        .filter(jar -> isNamed(
+                                Jars.header(jar, Constants.BUNDLE_SYMBOLICNAME).get(0), bundle))
+                        .findFirst()
+                        .orElseGet(() -> Hotloop.jar(bundle)));
     }
 
     /** Like {@link #redeploy(String)}, with another build of the bundle. */
@@ -98,9 +102,14 @@ public final class Host implements AutoCloseable {
         Bundle old = bundle(bundle);
         long controllers = versionsOf(old).count();
         Bundle fresh = install(jar.toUri() + "?" + deploys.incrementAndGet());
-        await("the new " + bundle, () -> Eventually.check(
-                versionsOf(fresh).filter(version -> version.state() == State.RUNNING).count() >= controllers,
-                "its controllers are not running"));
+        await(
+                "the new " + bundle,
+                () -> Eventually.check(
+                        versionsOf(fresh)
+                                        .filter(version -> version.state() == State.RUNNING)
+                                        .count()
+                                >= controllers,
+                        "its controllers are not running"));
         if (controllers > 0) {
             manager().serve(fresh.getBundleId(), Workspaces.ALL);
         }
@@ -137,10 +146,12 @@ public final class Host implements AutoCloseable {
 
     /** Waits for the controller to be registered, and describes it. */
     public ControllerInfo controller(String name) {
-        return await("the controller " + name, () -> controllers().stream()
-                .filter(controller -> controller.name().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new AssertionError("there is none of that name")));
+        return await(
+                "the controller " + name,
+                () -> controllers().stream()
+                        .filter(controller -> controller.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(() -> new AssertionError("there is none of that name")));
     }
 
     /** Waits until the server answers and no controller waits or has failed. */
@@ -153,10 +164,13 @@ public final class Host implements AutoCloseable {
      * not count, so wait for its effect first.
      */
     public void awaitIdle() {
-        await("the host to be idle", () -> Eventually.check(
-                controllers().stream()
-                        .allMatch(each -> each.active() == 0 && (each.queued() == 0 || each.state() == State.DISABLED)),
-                "it still has work"));
+        await(
+                "the host to be idle",
+                () -> Eventually.check(
+                        controllers().stream()
+                                .allMatch(each ->
+                                        each.active() == 0 && (each.queued() == 0 || each.state() == State.DISABLED)),
+                        "it still has work"));
     }
 
     /** How many requests other than reads the host has sent. */
@@ -211,7 +225,8 @@ public final class Host implements AutoCloseable {
     }
 
     private <S> Registration publish(String name, Class<S> type, S service, Map<String, ?> properties) {
-        Bundle bundle = install(Jars.empty("dev.hotloop.testkit." + name, home).toUri().toString());
+        Bundle bundle =
+                install(Jars.empty("dev.hotloop.testkit." + name, home).toUri().toString());
         FelixHost owner = felix;
         ServiceRegistration<S> registration = bundle.getBundleContext()
                 .registerService(type, service, FrameworkUtil.asDictionary(Map.<String, Object>copyOf(properties)));

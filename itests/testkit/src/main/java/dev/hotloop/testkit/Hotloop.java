@@ -123,7 +123,8 @@ public final class Hotloop
     public Host host() {
         return hosts.stream()
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException("No host runs. Use Hotloop.with(...), or call startHost()."));
+                .orElseThrow(
+                        () -> new IllegalStateException("No host runs. Use Hotloop.with(...), or call startHost()."));
     }
 
     /** Starts a further host with the same bundles and settings, in a home of its own. */
@@ -147,7 +148,8 @@ public final class Hotloop
 
     /** Makes and binds that many at once. */
     public List<Workspace> workspaces(int count) {
-        List<String> paths = Stream.generate(() -> "root:" + unique("test")).limit(count).toList();
+        List<String> paths =
+                Stream.generate(() -> "root:" + unique("test")).limit(count).toList();
         run().forEach(paths, this::workspaceAt);
         return paths.stream().map(this::at).toList();
     }
@@ -169,9 +171,12 @@ public final class Hotloop
 
     /** Any workspace that exists. It is not deleted afterwards. */
     public Workspace at(String path) {
-        return new Workspace(run().plane(), path, PATIENCE, workspace -> hosts.stream()
-                .map(host -> host.describe(workspace))
-                .collect(Collectors.joining()));
+        return new Workspace(
+                run().plane(),
+                path,
+                PATIENCE,
+                workspace ->
+                        hosts.stream().map(host -> host.describe(workspace)).collect(Collectors.joining()));
     }
 
     /** The workspace that holds the exports. */
@@ -246,10 +251,11 @@ public final class Hotloop
             return host();
         }
         if (parameters.isEmpty()) {
-            parameters.addAll(workspaces((int) Arrays.stream(parameter.getDeclaringExecutable().getParameterTypes())
-                    .skip(parameter.getIndex())
-                    .filter(Workspace.class::equals)
-                    .count()));
+            parameters.addAll(workspaces(
+                    (int) Arrays.stream(parameter.getDeclaringExecutable().getParameterTypes())
+                            .skip(parameter.getIndex())
+                            .filter(Workspace.class::equals)
+                            .count()));
         }
         return parameters.remove();
     }
@@ -272,7 +278,9 @@ public final class Hotloop
         }
         all.forEach(run::install);
         List<String> bound = exports.isEmpty()
-                ? all.stream().flatMap(manifests -> manifests.exports().stream()).toList()
+                ? all.stream()
+                        .flatMap(manifests -> manifests.exports().stream())
+                        .toList()
                 : exports;
         return new Setup(run, List.copyOf(jars), new CopyOnWriteArrayList<>(bound));
     }
@@ -303,7 +311,9 @@ public final class Hotloop
         Scope scope = scope();
         for (int end = path.length(); end > path.indexOf(':'); end = path.lastIndexOf(':', end - 1)) {
             String step = path.substring(0, end);
-            if (run().plane().request(step, "GET", "/api/v1/namespaces/default", null).ok()) {
+            if (run().plane()
+                    .request(step, "GET", "/api/v1/namespaces/default", null)
+                    .ok()) {
                 break;
             }
             scope.own(step);

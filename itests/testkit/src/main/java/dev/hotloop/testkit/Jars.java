@@ -42,7 +42,8 @@ final class Jars {
                 Stream<Path> files = Files.walk(classes)) {
             Stream<Path> others = files.filter(file -> Files.isRegularFile(file) && !file.equals(manifest));
             for (Path file : Stream.concat(Stream.of(manifest), others.sorted()).toList()) {
-                out.putNextEntry(new JarEntry(classes.relativize(file).toString().replace('\\', '/')));
+                out.putNextEntry(
+                        new JarEntry(classes.relativize(file).toString().replace('\\', '/')));
                 Files.copy(file, out);
             }
             return jar;

@@ -40,7 +40,8 @@ final class Journal implements Observer {
     Stream<String> complaints(String workspace) {
         Map<String, String> last = new LinkedHashMap<>();
         for (Run run : runs) {
-            if (!run.message().isEmpty() && (workspace.isEmpty() || run.object().workspace().equals(workspace))) {
+            if (!run.message().isEmpty()
+                    && (workspace.isEmpty() || run.object().workspace().equals(workspace))) {
                 last.put(run.controller() + " on " + run.object(), run.outcome() + " " + run.message());
             }
         }

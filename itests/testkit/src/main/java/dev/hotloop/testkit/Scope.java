@@ -48,7 +48,12 @@ final class Scope {
     private void empty(String workspace) {
         List<String> collections = items(workspace, "/apis/apis.kcp.io/v1alpha2/apibindings").stream()
                 .flatMap(binding -> binding.at("/status/boundResources").valueStream())
-                .flatMap(bound -> run.collection(bound.path("group").asString(), bound.path("resource").asString()).stream())
+                .flatMap(bound ->
+                        run
+                                .collection(
+                                        bound.path("group").asString(),
+                                        bound.path("resource").asString())
+                                .stream())
                 .toList();
         boolean found = true;
         for (int sweep = 0; found && sweep < SWEEPS; sweep++) {
@@ -64,7 +69,9 @@ final class Scope {
 
     private void remove(String workspace, String collection, JsonNode object) {
         String namespace = object.at("/metadata/namespace").asString("");
-        String path = (namespace.isEmpty() ? collection : collection.replaceFirst("/([^/]+)$", "/namespaces/" + namespace + "/$1"))
+        String path = (namespace.isEmpty()
+                        ? collection
+                        : collection.replaceFirst("/([^/]+)$", "/namespaces/" + namespace + "/$1"))
                 + "/" + object.at("/metadata/name").asString();
         ControlPlane plane = run.plane();
         plane.request(workspace, "DELETE", path, null);
@@ -77,6 +84,11 @@ final class Scope {
 
     /** Empty on a refusal: the test may have unbound or deleted the workspace itself. */
     private List<JsonNode> items(String workspace, String collection) {
-        return run.plane().request(workspace, "GET", collection, null).body().path("items").valueStream().toList();
+        return run.plane()
+                .request(workspace, "GET", collection, null)
+                .body()
+                .path("items")
+                .valueStream()
+                .toList();
     }
 }

@@ -50,7 +50,9 @@ final class TestRun implements AutoCloseable {
         }
         String given = System.getenv().getOrDefault(SERVER, "");
         sandbox = given.isEmpty()
-                ? Sandbox.in(folder.resolve("sandbox")).progress(Progress.printingTo(System.err)).start()
+                ? Sandbox.in(folder.resolve("sandbox"))
+                        .progress(Progress.printingTo(System.err))
+                        .start()
                 : null;
         adminKubeconfig = sandbox == null ? Path.of(given) : sandbox.kubeconfig();
         plane = ControlPlane.connect(adminKubeconfig, null);

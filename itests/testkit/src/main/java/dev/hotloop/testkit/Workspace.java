@@ -101,7 +101,11 @@ public final class Workspace {
     public <T> T create(T object) {
         Kind<T> kind = Kind.ofObject(object);
         String url = url(object);
-        return write(object, "POST", url.substring(0, url.lastIndexOf('/')) + "?fieldManager=" + MANAGER, kind.encode(object));
+        return write(
+                object,
+                "POST",
+                url.substring(0, url.lastIndexOf('/')) + "?fieldManager=" + MANAGER,
+                kind.encode(object));
     }
 
     /** A forced server-side apply, as the manager {@code test}. */
@@ -185,21 +189,25 @@ public final class Workspace {
             case 400, 422 -> new ApiException.Invalid(message);
             case 403 -> new ApiException.Forbidden(message);
             case 404 -> new ApiException.NotFound(message);
-            case 409 -> method.equals("POST")
-                    ? new ApiException.Exists(message)
-                    : new ApiException.Conflict(message, List.of());
+            case 409 ->
+                method.equals("POST")
+                        ? new ApiException.Exists(message)
+                        : new ApiException.Conflict(message, List.of());
             default -> new ApiException.Unavailable(message + " (HTTP " + reply.status() + ")");
         };
     }
 
     /** Waits until the object exists and the assertions pass, and returns it as it was then. */
     public <T> T await(Kind<T> kind, String namespace, String name, Consumer<? super T> assertions) {
-        return awaitJson(kind.name() + " " + name, () -> find(url(kind, namespace, name)).stream().toList(), found -> {
-            Eventually.check(!found.isEmpty(), "it does not exist");
-            T object = kind.decode(found.get(0));
-            assertions.accept(object);
-            return object;
-        });
+        return awaitJson(
+                kind.name() + " " + name,
+                () -> find(url(kind, namespace, name)).stream().toList(),
+                found -> {
+                    Eventually.check(!found.isEmpty(), "it does not exist");
+                    T object = kind.decode(found.get(0));
+                    assertions.accept(object);
+                    return object;
+                });
     }
 
     public <T> T await(Kind<T> kind, String name, Consumer<? super T> assertions) {
@@ -288,7 +296,8 @@ public final class Workspace {
         for (int attempt = 1; ; attempt++) {
             T changed = change.apply(kind.decode(request("GET", url(object), null)));
             try {
-                return write(object, "PUT", url(object) + subresource + "?fieldManager=" + MANAGER, kind.encode(changed));
+                return write(
+                        object, "PUT", url(object) + subresource + "?fieldManager=" + MANAGER, kind.encode(changed));
             } catch (ApiException.Conflict overtaken) {
                 if (attempt == EDIT_ATTEMPTS) {
                     throw overtaken;
@@ -314,7 +323,10 @@ public final class Workspace {
                 .map(label -> label.getKey() + "=" + label.getValue())
                 .collect(Collectors.joining(","));
         String query = labels.isEmpty() ? "" : "?labelSelector=" + escaped(selector);
-        return request("GET", api(kind) + "/" + kind.plural() + query, null).path("items").valueStream().toList();
+        return request("GET", api(kind) + "/" + kind.plural() + query, null)
+                .path("items")
+                .valueStream()
+                .toList();
     }
 
     private static String url(Object object) {

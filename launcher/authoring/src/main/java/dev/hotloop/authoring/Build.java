@@ -52,7 +52,8 @@ final class Build implements AutoCloseable {
     static JavaCompiler compiler() {
         JavaCompiler found = ToolProvider.getSystemJavaCompiler();
         if (found == null) {
-            throw new AuthoringException(System.getProperty("java.home") + " has no compiler; set JAVA_HOME to a JDK, 17 or later");
+            throw new AuthoringException(
+                    System.getProperty("java.home") + " has no compiler; set JAVA_HOME to a JDK, 17 or later");
         }
         return found;
     }
@@ -90,7 +91,8 @@ final class Build implements AutoCloseable {
         StringWriter said = new StringWriter();
         List<String> options = List.of("--release", project.release(), "-g", "-parameters", "-nowarn");
         try {
-            if (!compiler.getTask(said, files, null, options, null, files.getJavaFileObjectsFromPaths(sources)).call()) {
+            if (!compiler.getTask(said, files, null, options, null, files.getJavaFileObjectsFromPaths(sources))
+                    .call()) {
                 throw new AuthoringException(said.toString().strip());
             }
         } catch (IllegalArgumentException e) {
@@ -112,7 +114,8 @@ final class Build implements AutoCloseable {
             throw new AuthoringException(
                     explained ? String.valueOf(cause.getMessage()) : "a class cannot be loaded: " + cause, cause);
         } catch (ReflectiveOperationException e) {
-            throw new AuthoringException("the project lacks dev.hotloop:manifests; keep hotloop-parent as its parent", e);
+            throw new AuthoringException(
+                    "the project lacks dev.hotloop:manifests; keep hotloop-parent as its parent", e);
         } finally {
             thread.setContextClassLoader(before);
         }
@@ -124,12 +127,16 @@ final class Build implements AutoCloseable {
             bnd.setProperty(Constants.BUNDLE_NAME, project.name());
             bnd.setProperty(
                     Constants.BUNDLE_VERSION,
-                    MavenVersion.parseMavenString(project.version()).getOSGiVersion().toString());
+                    MavenVersion.parseMavenString(project.version())
+                            .getOSGiVersion()
+                            .toString());
             bnd.setProperty(Constants.REPRODUCIBLE, "true");
             UTF8Properties instructions = new UTF8Properties();
             instructions.load(project.instructions(), null, bnd);
             bnd.addProperties(instructions);
-            bnd.setProperty(Constants.INCLUDERESOURCE + ".classes", project.folder().relativize(project.classes()).toString());
+            bnd.setProperty(
+                    Constants.INCLUDERESOURCE + ".classes",
+                    project.folder().relativize(project.classes()).toString());
             bnd.addClasspath(project.classes().toFile());
             opened.forEach(bnd::addClasspath);
             Jar jar = bnd.build();

@@ -83,7 +83,8 @@ public final class DevLoop {
 
     private void failed(String why) {
         say.accept(why);
-        say.accept((deployed ? "the last good version keeps running" : "nothing was deployed") + "; waiting for a save");
+        say.accept(
+                (deployed ? "the last good version keeps running" : "nothing was deployed") + "; waiting for a save");
     }
 
     private Build buildFor(Sources sources) throws IOException, InterruptedException {

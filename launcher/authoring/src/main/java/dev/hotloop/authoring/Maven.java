@@ -34,20 +34,26 @@ final class Maven {
                 throw new AuthoringException(folder.resolve("pom.xml")
                         + " does not have dev.hotloop:hotloop-parent as its parent; start from 'hotloop new'");
             }
-            return describe(folder, DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(effective.toFile()), classPath);
+            return describe(
+                    folder,
+                    DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(effective.toFile()),
+                    classPath);
         } catch (IOException | SAXException | ParserConfigurationException | XPathExpressionException e) {
             throw new AuthoringException("cannot use " + work + " (" + e + "); remove that folder", e);
         }
     }
 
-    private static Project describe(Path folder, Document pom, Path classPath) throws IOException, XPathExpressionException {
+    private static Project describe(Path folder, Document pom, Path classPath)
+            throws IOException, XPathExpressionException {
         XPath query = XPathFactory.newInstance().newXPath();
         return new Project(
                 folder,
                 query.evaluate("/project/artifactId", pom),
                 query.evaluate("/project/version", pom),
                 query.evaluate("/project/properties/maven.compiler.release", pom),
-                Arrays.stream(Files.readString(classPath).split(File.pathSeparator, -1)).map(Path::of).toList(),
+                Arrays.stream(Files.readString(classPath).split(File.pathSeparator, -1))
+                        .map(Path::of)
+                        .toList(),
                 query.evaluate("/project/build/plugins/plugin[artifactId='bnd-maven-plugin']/configuration/bnd", pom));
     }
 
@@ -68,7 +74,8 @@ final class Maven {
         try {
             maven.getOutputStream().close();
             if (maven.waitFor() != 0) {
-                throw new AuthoringException(firstLines(log) + "\nMaven cannot use pom.xml; correct it. All that it said is in " + log);
+                throw new AuthoringException(
+                        firstLines(log) + "\nMaven cannot use pom.xml; correct it. All that it said is in " + log);
             }
         } finally {
             maven.destroy();

@@ -31,9 +31,27 @@ public record NewProject(String name, String group) {
 
     /** The types that the templates name, which a kind of the same name would hide. */
     private static final Set<String> TAKEN = Set.of(
-            "ApiKind", "Client", "Column", "Component", "Controller", "Definition", "Hotloop", "Meta", "Nullable",
-            "Object", "Override", "Record", "RegisterExtension", "Request", "Resource", "Result", "Spec", "Status",
-            "String", "Test", "Workspace");
+            "ApiKind",
+            "Client",
+            "Column",
+            "Component",
+            "Controller",
+            "Definition",
+            "Hotloop",
+            "Meta",
+            "Nullable",
+            "Object",
+            "Override",
+            "Record",
+            "RegisterExtension",
+            "Request",
+            "Resource",
+            "Result",
+            "Spec",
+            "Status",
+            "String",
+            "Test",
+            "Workspace");
 
     public NewProject {
         if (!name.matches("[a-z][a-z0-9]*(-[a-z0-9]+)*") || name.length() > 50) {
@@ -45,7 +63,8 @@ public record NewProject(String name, String group) {
                     + " would hide a class that controllers need; choose another name, such as my-" + name);
         }
         if (!group.matches("[a-z0-9]+(-+[a-z0-9]+)*(\\.[a-z0-9]+(-+[a-z0-9]+)*)+")) {
-            throw new AuthoringException("'" + group + "' is not an API group; give a lower-case domain, as in example.com");
+            throw new AuthoringException(
+                    "'" + group + "' is not an API group; give a lower-case domain, as in example.com");
         }
     }
 
@@ -85,7 +104,8 @@ public record NewProject(String name, String group) {
                 Files.writeString(file, filled(template.getValue(), sdk));
             }
         } catch (IOException | UncheckedIOException e) {
-            throw new AuthoringException("cannot write " + folder + " (" + e + "); run this in a folder that you can write to", e);
+            throw new AuthoringException(
+                    "cannot write " + folder + " (" + e + "); run this in a folder that you can write to", e);
         }
     }
 

@@ -20,7 +20,8 @@ public record Sdk(Path root, Path repository, String version) {
             return new Sdk(root, repository, version.getFileName().toString());
         } catch (IOException e) {
             throw new AuthoringException(
-                    repository + " lacks the parent POM; " + (checkout ? "run 'mvn package'" : "unpack Hotloop again"), e);
+                    repository + " lacks the parent POM; " + (checkout ? "run 'mvn package'" : "unpack Hotloop again"),
+                    e);
         }
     }
 }

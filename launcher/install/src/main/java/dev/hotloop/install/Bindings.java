@@ -15,7 +15,8 @@ record Bindings(Store tenant, String provider) {
 
     void bind(List<Export> exports) {
         List<JsonNode> present = tenant.list(Exports.API, KIND);
-        List<ObjectNode> wanted = exports.stream().map(export -> document(export, present)).toList();
+        List<ObjectNode> wanted =
+                exports.stream().map(export -> document(export, present)).toList();
         wanted.forEach(binding -> tenant.put(binding, live -> withClaims(live, binding)));
         List<String> problems = Patience.LONG.until(() -> problems(exports), List::isEmpty);
         if (!problems.isEmpty()) {
@@ -36,7 +37,8 @@ record Bindings(Store tenant, String provider) {
                 }
             }
         }
-        ObjectNode binding = Documents.named(Exports.API, KIND, existing.map(Documents::name).orElse(export.name()));
+        ObjectNode binding =
+                Documents.named(Exports.API, KIND, existing.map(Documents::name).orElse(export.name()));
         binding.withObject("/spec/reference/export").put("path", provider).put("name", export.name());
         for (Export.Claimed claim : export.claims()) {
             ObjectNode accepted = claim.json().put("state", "Accepted");
@@ -55,7 +57,9 @@ record Bindings(Store tenant, String provider) {
                     .filter(present -> Export.Claimed.of(present).id().equals(id))
                     .findFirst()
                     .ifPresentOrElse(
-                            present -> ((ObjectNode) present).put("state", "Accepted").set("verbs", claim.path("verbs")),
+                            present -> ((ObjectNode) present)
+                                    .put("state", "Accepted")
+                                    .set("verbs", claim.path("verbs")),
                             () -> claims.add(claim));
         }
         return live;
@@ -97,8 +101,11 @@ record Bindings(Store tenant, String provider) {
 
     private Optional<JsonNode> bindingOf(Export export, List<JsonNode> bindings) {
         return bindings.stream()
-                .filter(binding -> binding.at("/spec/reference/export/name").asString("").equals(export.name())
-                        && binding.at("/spec/reference/export/path").asString(tenant.workspace()).equals(provider))
+                .filter(binding ->
+                        binding.at("/spec/reference/export/name").asString("").equals(export.name())
+                                && binding.at("/spec/reference/export/path")
+                                        .asString(tenant.workspace())
+                                        .equals(provider))
                 .findFirst();
     }
 }

@@ -45,10 +45,14 @@ public final class ControlPlane implements AutoCloseable {
             http = new JdkHttpClientFactory().newBuilder(config).build();
         } catch (RuntimeException e) {
             throw new InstallException(
-                    "the kubeconfig's server or certificates cannot be used (" + rootOf(e).getMessage() + "); correct them", e);
+                    "the kubeconfig's server or certificates cannot be used ("
+                            + rootOf(e).getMessage() + "); correct them",
+                    e);
         }
         // kcp's own kubeconfig has a context without a workspace in its URL.
-        kcp = !base.equals(server) || send(base + "/clusters/root/apis/apis.kcp.io", "GET", "", null).ok();
+        kcp = !base.equals(server)
+                || send(base + "/clusters/root/apis/apis.kcp.io", "GET", "", null)
+                        .ok();
     }
 
     /**
@@ -150,8 +154,8 @@ public final class ControlPlane implements AutoCloseable {
         String api = (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
         JsonNode resource = Patience.SHORT
                 .until(() -> resourceOf(request(workspace, "GET", api, null), object), Optional::isPresent)
-                .orElseThrow(() -> new InstallException(workspace + " does not serve " + Documents.title(object) + " of "
-                        + apiVersion + "; run `hotloop bind " + workspace + "`"));
+                .orElseThrow(() -> new InstallException(workspace + " does not serve " + Documents.title(object)
+                        + " of " + apiVersion + "; run `hotloop bind " + workspace + "`"));
         String namespace = resource.path("namespaced").asBoolean(false)
                 ? "/namespaces/" + object.at("/metadata/namespace").asString("default")
                 : "";
@@ -177,7 +181,8 @@ public final class ControlPlane implements AutoCloseable {
             request.method(method, contentType, body == null ? "{}" : body.toString());
         }
         try {
-            HttpResponse<byte[]> response = http.sendAsync(request.build(), byte[].class).get();
+            HttpResponse<byte[]> response =
+                    http.sendAsync(request.build(), byte[].class).get();
             if (response.code() == 401) {
                 throw new InstallException(base + " refused the credential; log in again, or use a newer kubeconfig");
             }
@@ -227,8 +232,9 @@ public final class ControlPlane implements AutoCloseable {
 
     private static String checked(String path) {
         if (!path.matches(NAME + "(:" + NAME + ")*")) {
-            throw new InstallException("'" + path
-                    + "' is not a workspace path; join names of lower-case letters, digits and hyphens with colons, as in root:shop");
+            throw new InstallException(
+                    "'" + path
+                            + "' is not a workspace path; join names of lower-case letters, digits and hyphens with colons, as in root:shop");
         }
         return path;
     }

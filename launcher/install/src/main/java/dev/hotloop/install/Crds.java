@@ -37,7 +37,8 @@ record Crds(Store cluster, Manifests manifests) {
 
     private static ObjectNode of(ObjectNode schema) {
         ObjectNode spec = schema.withObjectProperty("spec");
-        String name = spec.at("/names/plural").asString() + "." + spec.path("group").asString();
+        String name =
+                spec.at("/names/plural").asString() + "." + spec.path("group").asString();
         ObjectNode crd = Documents.named("apiextensions.k8s.io/v1", "CustomResourceDefinition", name);
         crd.withObject("/metadata/labels").setAll(schema.withObject("/metadata/labels"));
         crd.withObject("/metadata/annotations").put(SCHEMA, Documents.name(schema));

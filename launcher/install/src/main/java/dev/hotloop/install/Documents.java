@@ -15,7 +15,8 @@ final class Documents {
 
     /** An object with only its type and name, labelled as ours. */
     static ObjectNode named(String apiVersion, String kind, String name) {
-        ObjectNode object = JSON.createObjectNode().put("apiVersion", apiVersion).put("kind", kind);
+        ObjectNode object =
+                JSON.createObjectNode().put("apiVersion", apiVersion).put("kind", kind);
         object.putObject("metadata").put("name", name);
         return ours(object);
     }

@@ -20,7 +20,8 @@ record Exports(Store provider, Manifests manifests) {
     static List<ObjectNode> documents(Manifests manifests) {
         return Stream.concat(
                         manifests.schemas().stream(),
-                        manifests.exports().stream().map(name -> manifests.export(name).json()))
+                        manifests.exports().stream()
+                                .map(name -> manifests.export(name).json()))
                 .map(Documents::ours)
                 .toList();
     }
@@ -72,12 +73,14 @@ record Exports(Store provider, Manifests manifests) {
     }
 
     private static JsonNode keeping(JsonNode present, JsonNode wanted) {
-        return Documents.JSON.createArrayNode().addAll(wanted.valueStream()
-                .map(entry -> present.valueStream()
-                        .filter(old -> Documents.says(old, entry))
-                        .findFirst()
-                        .orElse(entry))
-                .toList());
+        return Documents.JSON
+                .createArrayNode()
+                .addAll(wanted.valueStream()
+                        .map(entry -> present.valueStream()
+                                .filter(old -> Documents.says(old, entry))
+                                .findFirst()
+                                .orElse(entry))
+                        .toList());
     }
 
     private void checkUpgrade(Export present, Export wanted) {
@@ -85,7 +88,8 @@ record Exports(Store provider, Manifests manifests) {
             schemaOf(present, served)
                     .filter(name -> !name.equals(served.schema()))
                     .flatMap(name -> provider.find(Documents.named("apis.kcp.io/v1alpha1", "APIResourceSchema", name)))
-                    .ifPresent(old -> Upgrades.check(old.path("spec"), manifests.schema(served.schema()).path("spec")));
+                    .ifPresent(old -> Upgrades.check(
+                            old.path("spec"), manifests.schema(served.schema()).path("spec")));
         }
     }
 

@@ -71,7 +71,8 @@ record Identity(Store provider) {
         Kubeconfig.write(
                 kubeconfig, plane.config(), plane.url(provider.workspace()), NAME, lasting.orElseGet(this::newToken));
         if (lasting.isEmpty()) {
-            provider.report().accept("the server gave no lasting token; the one in " + kubeconfig + " lasts a year at most");
+            provider.report()
+                    .accept("the server gave no lasting token; the one in " + kubeconfig + " lasts a year at most");
         }
     }
 
@@ -113,21 +114,34 @@ record Identity(Store provider) {
                 .add(rule("coordination.k8s.io", List.of("leases"), READ_WRITE))
                 .add(rule("", List.of("configmaps"), READ_WRITE));
         return List.of(
-                namespaced("v1", "ServiceAccount", NAME), secret(), clusterRole, binding(clusterRole), role, binding(role));
+                namespaced("v1", "ServiceAccount", NAME),
+                secret(),
+                clusterRole,
+                binding(clusterRole),
+                role,
+                binding(role));
     }
 
     private static ObjectNode secret() {
-        ObjectNode secret = namespaced("v1", "Secret", NAME + "-token").put("type", "kubernetes.io/service-account-token");
+        ObjectNode secret =
+                namespaced("v1", "Secret", NAME + "-token").put("type", "kubernetes.io/service-account-token");
         secret.withObject("/metadata/annotations").put("kubernetes.io/service-account.name", NAME);
         return secret;
     }
 
     private static ObjectNode binding(ObjectNode role) {
         String kind = role.path("kind").asString();
-        ObjectNode binding = Documents.JSON.createObjectNode().put("apiVersion", RBAC + "/v1").put("kind", kind + "Binding");
+        ObjectNode binding = Documents.JSON
+                .createObjectNode()
+                .put("apiVersion", RBAC + "/v1")
+                .put("kind", kind + "Binding");
         binding.set("metadata", role.path("metadata").deepCopy());
         binding.putObject("roleRef").put("apiGroup", RBAC).put("kind", kind).put("name", Documents.name(role));
-        binding.putArray("subjects").addObject().put("kind", "ServiceAccount").put("name", NAME).put("namespace", NAMESPACE);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", "ServiceAccount")
+                .put("name", NAME)
+                .put("namespace", NAMESPACE);
         return binding;
     }
 

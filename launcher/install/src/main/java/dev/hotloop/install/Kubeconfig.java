@@ -46,7 +46,8 @@ final class Kubeconfig {
 
     /** Writes a file that only its owner can read, which trusts the server as {@code admin} does. */
     static void write(Path file, Config admin, String server, String user, String token) {
-        ObjectNode config = Documents.JSON.createObjectNode().put("apiVersion", "v1").put("kind", "Config");
+        ObjectNode config =
+                Documents.JSON.createObjectNode().put("apiVersion", "v1").put("kind", "Config");
         config.put("current-context", user);
         entry(config, "context", user).put("cluster", user).put("user", user);
         entry(config, "user", user).put("token", token);

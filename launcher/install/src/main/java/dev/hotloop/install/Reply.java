@@ -26,13 +26,12 @@ public record Reply(int status, JsonNode body) {
         if (ok()) {
             return body;
         }
-        String remedy =
-                switch (status) {
-                    case 403 -> "use the kubeconfig of someone who administers that workspace";
-                    case 404 -> "check the workspace's path, and that the kubeconfig points at the right server";
-                    case 400, 422 -> "correct what it names";
-                    default -> "try again";
-                };
+        String remedy = switch (status) {
+            case 403 -> "use the kubeconfig of someone who administers that workspace";
+            case 404 -> "check the workspace's path, and that the kubeconfig points at the right server";
+            case 400, 422 -> "correct what it names";
+            default -> "try again";
+        };
         throw new InstallException("cannot " + action + ": " + message() + " (HTTP " + status + "); " + remedy);
     }
 }

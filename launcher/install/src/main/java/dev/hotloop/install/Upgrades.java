@@ -12,14 +12,18 @@ final class Upgrades {
         if (!installed.path("scope").equals(wanted.path("scope"))
                 || !installed.at("/names/kind").equals(wanted.at("/names/kind"))
                 || !versions(wanted).containsAll(versions(installed))) {
-            throw new InstallException("nothing was changed, because " + installed.at("/names/plural").asString() + "."
+            throw new InstallException("nothing was changed, because "
+                    + installed.at("/names/plural").asString() + "."
                     + installed.path("group").asString() + " is installed as " + describe(installed) + ", and as "
                     + describe(wanted) + " its objects would be lost; undo that change, or use a new plural or group");
         }
     }
 
     private static List<String> versions(JsonNode spec) {
-        return spec.path("versions").valueStream().map(version -> version.path("name").asString()).toList();
+        return spec.path("versions")
+                .valueStream()
+                .map(version -> version.path("name").asString())
+                .toList();
     }
 
     private static String describe(JsonNode spec) {

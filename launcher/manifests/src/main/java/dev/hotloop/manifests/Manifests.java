@@ -108,7 +108,9 @@ public final class Manifests {
         }
         List<Path> files = new ArrayList<>();
         try (Stream<Path> all = Files.list(folder)) {
-            all.filter(file -> file.toString().matches(".*\\.(ya?ml|json)")).sorted().forEach(files::add);
+            all.filter(file -> file.toString().matches(".*\\.(ya?ml|json)"))
+                    .sorted()
+                    .forEach(files::add);
         }
         for (Path file : files) {
             String source = file.getFileName() + " in " + jar;
@@ -118,7 +120,8 @@ public final class Manifests {
 
     private void add(ObjectNode object, String source) {
         String name = object.at("/metadata/name").asString("");
-        String type = object.path("apiVersion").asString("") + " " + object.path("kind").asString("");
+        String type = object.path("apiVersion").asString("") + " "
+                + object.path("kind").asString("");
         if (!name.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {
             throw new ManifestException(source + " holds an object named '" + name
                     + "'; set metadata.name to lower-case letters, digits, dots and hyphens");
@@ -133,8 +136,9 @@ public final class Manifests {
             }
             case "apis.kcp.io/v1alpha2 APIExport" -> exports.merge(name, Export.of(object), Manifests::both);
             default ->
-                throw new ManifestException(source + " holds a " + type.strip()
-                        + "; keep only APIResourceSchemas (apis.kcp.io/v1alpha1) and APIExports (apis.kcp.io/v1alpha2) there");
+                throw new ManifestException(
+                        source + " holds a " + type.strip()
+                                + "; keep only APIResourceSchemas (apis.kcp.io/v1alpha1) and APIExports (apis.kcp.io/v1alpha2) there");
         }
     }
 

@@ -34,7 +34,8 @@ public final class Yaml {
                 JsonNode document = MAPPER.readTree(parser);
                 if (document instanceof ObjectNode object) {
                     objects.add(object);
-                } else if (!document.isNull() && !(document.isString() && document.asString().isEmpty())) {
+                } else if (!document.isNull()
+                        && !(document.isString() && document.asString().isEmpty())) {
                     throw new ManifestException(source + " holds a document that is not an API object; remove it");
                 }
             }

@@ -1,22 +1,23 @@
 package dev.hotloop.sandbox;
 
-import dev.hotloop.sandbox.internal.Access;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.hotloop.sandbox.internal.http.Feed;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.hotloop.sandbox.internal.front.storage.Json;
-import java.nio.file.Path;
-import dev.hotloop.sandbox.internal.http.Request;
-import java.util.Set;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.hotloop.sandbox.internal.http.Upstream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.hotloop.sandbox.internal.Access;
+import dev.hotloop.sandbox.internal.front.storage.Json;
+import dev.hotloop.sandbox.internal.http.Feed;
+import dev.hotloop.sandbox.internal.http.Request;
+import dev.hotloop.sandbox.internal.http.Upstream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Starts real servers of its own. */
 @Tag("full")
@@ -44,7 +45,8 @@ class SandboxLifeTest {
         try (Sandbox sandbox = Sandbox.in(home).start();
                 Upstream server = connect(sandbox, "server")) {
             assertThat(sandbox.kubeconfig()).hasContent(kubeconfig);
-            await().atMost(PATIENCE).until(() -> server.send(request("GET", KEPT + "/note")).ok());
+            await().atMost(PATIENCE)
+                    .until(() -> server.send(request("GET", KEPT + "/note")).ok());
             assertThat(sandbox.failure().toCompletableFuture()).isNotDone();
         }
         assertNothingLeft(before);
@@ -55,33 +57,47 @@ class SandboxLifeTest {
         try (Sandbox sandbox = Sandbox.in(home).backend(Backend.KUBE).start();
                 Upstream front = connect(sandbox, "server");
                 Upstream plain = connect(sandbox, "plain")) {
-            assertThat(Files.readString(sandbox.plainKubeconfig().orElseThrow())).contains(":" + port("plain") + "\n");
-            assertThat(plain.send(request("GET", "apis/apps/v1/deployments")).status()).isEqualTo(200);
+            assertThat(Files.readString(sandbox.plainKubeconfig().orElseThrow()))
+                    .contains(":" + port("plain") + "\n");
+            assertThat(plain.send(request("GET", "apis/apps/v1/deployments")).status())
+                    .isEqualTo(200);
 
-            Request watch = request("GET", "clusters/root/api/v1/namespaces/default/serviceaccounts").withParameter("watch", "true");
+            Request watch = request("GET", "clusters/root/api/v1/namespaces/default/serviceaccounts")
+                    .withParameter("watch", "true");
             try (Feed quiet = (Feed) front.watch(watch)) {
                 await().atMost(PATIENCE).until(() -> watchesOfAccountsInOneNamespace(plain) == 1);
             }
             await().atMost(PATIENCE).until(() -> watchesOfAccountsInOneNamespace(plain) == 0);
 
-            long pid = Long.parseLong(Files.readString(home.resolve("kube-apiserver.pid")).split(" ")[0]);
+            long pid = Long.parseLong(
+                    Files.readString(home.resolve("kube-apiserver.pid")).split(" ")[0]);
             ProcessHandle.of(pid).orElseThrow().destroyForcibly();
-            assertThat(sandbox.failure().toCompletableFuture()).succeedsWithin(PATIENCE).asString().contains("ended with status");
+            assertThat(sandbox.failure().toCompletableFuture())
+                    .succeedsWithin(PATIENCE)
+                    .asString()
+                    .contains("ended with status");
             assertThat(front.send(request("GET", WORKSPACES)).status()).isEqualTo(503);
         }
     }
 
     private static int watchesOfAccountsInOneNamespace(Upstream plain) {
-        return new String(plain.send(request("GET", "metrics").withHeader("accept", "text/plain")).body().bytes(), UTF_8)
+        return new String(
+                        plain.send(request("GET", "metrics").withHeader("accept", "text/plain"))
+                                .body()
+                                .bytes(),
+                        UTF_8)
                 .lines()
-                .filter(line -> line.startsWith("apiserver_longrunning_requests{") && line.contains("resource=\"serviceaccounts\",scope=\"namespace\""))
+                .filter(line -> line.startsWith("apiserver_longrunning_requests{")
+                        && line.contains("resource=\"serviceaccounts\",scope=\"namespace\""))
                 .mapToInt(line -> Integer.parseInt(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }
 
     private void assertNothingLeft(Set<ProcessHandle> before) {
         assertThat(children()).isSubsetOf(before);
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("sandbox-")));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                        .noneMatch(thread -> thread.getName().startsWith("sandbox-")));
     }
 
     private static Set<ProcessHandle> children() {
@@ -99,7 +115,10 @@ class SandboxLifeTest {
 
     private Upstream connect(Sandbox sandbox, String server) throws IOException {
         Path certificate = home.resolve(sandbox.backend() + "/apiserver.crt");
-        return new Upstream(new Access(port(server), certificate, Files.readString(home.resolve("token")).strip()));
+        return new Upstream(new Access(
+                port(server),
+                certificate,
+                Files.readString(home.resolve("token")).strip()));
     }
 
     private int port(String server) throws IOException {

@@ -1,20 +1,21 @@
 package dev.hotloop.sandbox;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** How a start goes wrong, with scripts in place of the servers and the installer. */
 class SandboxStartTest {
@@ -40,12 +41,20 @@ class SandboxStartTest {
     void anEmptyMachine() throws IOException {
         bin = Files.createDirectory(folder.resolve("bin"));
         home = folder.resolve("home");
-        environment.putAll(Map.of("PATH", bin.toString(), "XDG_CACHE_HOME", folder.resolve("cache").toString(), "HOTLOOP_NO_DOWNLOAD", "1"));
+        environment.putAll(Map.of(
+                "PATH",
+                bin.toString(),
+                "XDG_CACHE_HOME",
+                folder.resolve("cache").toString(),
+                "HOTLOOP_NO_DOWNLOAD",
+                "1"));
     }
 
     @Test
     void withNeitherBackendOneLineSaysWhatToInstall() {
-        assertThat(failure()).contains("no sandbox backend", "put kcp", "install micromamba").doesNotContain("\n");
+        assertThat(failure())
+                .contains("no sandbox backend", "put kcp", "install micromamba")
+                .doesNotContain("\n");
     }
 
     @Test
@@ -116,7 +125,8 @@ class SandboxStartTest {
     void aJvmThatIsKilledLeavesNoServerBehind() throws Exception {
         script("kcp", "echo $$ > kcp.self; " + HANG);
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        var builder = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Starter.class.getName(), home.toString());
+        var builder = new ProcessBuilder(
+                java, "-cp", System.getProperty("java.class.path"), Starter.class.getName(), home.toString());
         builder.environment().putAll(environment);
         builder.environment().put("HOTLOOP_BACKEND", "kcp");
         Process jvm = builder.start();
@@ -140,7 +150,8 @@ class SandboxStartTest {
     }
 
     private String failure() {
-        try (Sandbox unexpected = Sandbox.in(home).environment(environment).progress(said::add).start()) {
+        try (Sandbox unexpected =
+                Sandbox.in(home).environment(environment).progress(said::add).start()) {
             throw new AssertionError("started on " + unexpected.backend());
         } catch (SandboxException e) {
             return e.getMessage();
@@ -149,11 +160,15 @@ class SandboxStartTest {
 
     private long pidIn(String name) {
         Path file = home.resolve(name);
-        return Long.parseLong(await().atMost(PATIENCE).ignoreExceptions().until(() -> Files.readString(file), text -> text.endsWith("\n")).strip());
+        return Long.parseLong(await().atMost(PATIENCE)
+                .ignoreExceptions()
+                .until(() -> Files.readString(file), text -> text.endsWith("\n"))
+                .strip());
     }
 
     private void script(String name, String body) throws IOException {
-        Path file = Files.writeString(bin.resolve(name), "#!/bin/sh\nPATH='" + System.getenv("PATH") + "'\n" + body + "\n");
+        Path file =
+                Files.writeString(bin.resolve(name), "#!/bin/sh\nPATH='" + System.getenv("PATH") + "'\n" + body + "\n");
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
     }
 }

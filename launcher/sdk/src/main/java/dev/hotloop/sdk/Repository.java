@@ -66,7 +66,8 @@ public final class Repository {
     private String hash() throws IOException, NoSuchAlgorithmException {
         MessageDigest digest = MessageDigest.getInstance("SHA-256");
         for (Module module : MODULES) {
-            for (Path file : Stream.concat(Stream.of(checkout.resolve(module.pom())), jarOf(module).stream()).toList()) {
+            for (Path file : Stream.concat(Stream.of(checkout.resolve(module.pom())), jarOf(module).stream())
+                    .toList()) {
                 digest.update(Files.readAllBytes(file));
             }
         }

@@ -78,8 +78,7 @@ class KindControllerTest extends MailboxFixture {
     void anUnreadableObjectFailsAloneAndItsDeletionIsStillReported() throws Exception {
         version.server.put(CONTRACTS, Set.of("uid"));
         version.subscribe(
-                1,
-                Subscription.in(SHOP).on(ComputeContract.class, this::note).whenSynced(() -> heard.add("synced")));
+                1, Subscription.in(SHOP).on(ComputeContract.class, this::note).whenSynced(() -> heard.add("synced")));
 
         assertThatThrownBy(() -> controller.reconcile(REQUEST, deleted(1, UNREADABLE), client))
                 .isInstanceOf(ApiException.Invalid.class)
@@ -94,6 +93,7 @@ class KindControllerTest extends MailboxFixture {
         return Kind.of(ComputeContract.class).untyped().decode(Json.parse("""
                 {"metadata": {"name": "c", "uid": "uid", "resourceVersion": "%d", "finalizers": ["%s"],
                   "deletionTimestamp": "2026-01-02T03:04:05Z"}, "status": %s}
-                """.formatted(revision, Finalizers.COMPUTE_CONTRACT, status)));
+                """.formatted(
+                        revision, Finalizers.COMPUTE_CONTRACT, status)));
     }
 }

@@ -1,24 +1,25 @@
 package dev.hotloop.suite.backend;
 
-import java.util.Base64;
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import javax.net.ssl.SSLContext;
-import java.net.URI;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Base64;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /** Bare HTTP against one URL prefix, so that nothing between a test and the server hides a difference. Bodies are YAML. */
 record Api(HttpClient http, String origin, String prefix, String token) {
@@ -43,7 +44,11 @@ record Api(HttpClient http, String origin, String prefix, String token) {
                 .sslContext(trusting(cluster.path("certificate-authority-data").asString()))
                 .build();
         String origin = cluster.path("server").asString().replaceAll("/clusters/.*", "");
-        return new Api(http, origin, "", entry(config, "user", context.path("user")).path("token").asString());
+        return new Api(
+                http,
+                origin,
+                "",
+                entry(config, "user", context.path("user")).path("token").asString());
     }
 
     Api at(String otherPrefix) {
@@ -89,16 +94,22 @@ record Api(HttpClient http, String origin, String prefix, String token) {
 
     Reply send(String method, String path, String contentType, Object body) {
         JsonNode json = body instanceof JsonNode node ? node : yaml(body.toString());
-        return send(request(path).header("Content-Type", contentType).method(method, BodyPublishers.ofString(json.toString())));
+        return send(request(path)
+                .header("Content-Type", contentType)
+                .method(method, BodyPublishers.ofString(json.toString())));
     }
 
     /** Watches a collection from now on. */
     Watch watch(String path) {
-        return watch(path, "resourceVersion=" + get(path).ok().at("/metadata/resourceVersion").asString());
+        return watch(
+                path,
+                "resourceVersion="
+                        + get(path).ok().at("/metadata/resourceVersion").asString());
     }
 
     Watch watch(String path, String query) {
-        var response = http.sendAsync(request(path + "?watch=true&" + query).build(), BodyHandlers.ofLines()).join();
+        var response = http.sendAsync(request(path + "?watch=true&" + query).build(), BodyHandlers.ofLines())
+                .join();
         assertThat(response.statusCode()).isEqualTo(200);
         return new Watch(response.body());
     }
@@ -121,7 +132,12 @@ record Api(HttpClient http, String origin, String prefix, String token) {
     }
 
     private static JsonNode entry(JsonNode config, String kind, JsonNode name) {
-        return config.path(kind + "s").valueStream().filter(entry -> entry.path("name").equals(name)).findFirst().orElseThrow().path(kind);
+        return config.path(kind + "s")
+                .valueStream()
+                .filter(entry -> entry.path("name").equals(name))
+                .findFirst()
+                .orElseThrow()
+                .path(kind);
     }
 
     private static SSLContext trusting(String base64) {
@@ -129,7 +145,8 @@ record Api(HttpClient http, String origin, String prefix, String token) {
             KeyStore store = KeyStore.getInstance("PKCS12");
             store.load(null, null);
             var pem = new ByteArrayInputStream(Base64.getDecoder().decode(base64));
-            for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
                 store.setCertificateEntry("trusted-" + store.size(), certificate);
             }
             var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

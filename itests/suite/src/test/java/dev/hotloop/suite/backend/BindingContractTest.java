@@ -1,8 +1,9 @@
 package dev.hotloop.suite.backend;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.hotloop.suite.backend.Stage.Space;
+import org.junit.jupiter.api.Test;
 
 class BindingContractTest extends Contract {
     private static final String HELD = "finalizers: [hotloop.dev/test]";
@@ -19,22 +20,28 @@ class BindingContractTest extends Contract {
         assertThat(provider.get(slice).ok().at("/status/endpoints")).isEmpty();
 
         stage.bind(stage.one, name, "[]");
-        eventually(() -> assertThat(provider.get(slice).ok().at("/status/endpoints").findValuesAsString("url"))
+        eventually(() -> assertThat(
+                        provider.get(slice).ok().at("/status/endpoints").findValuesAsString("url"))
                 .containsExactly(provider.origin() + "/services/apiexport/" + stage.provider.cluster() + "/" + name));
 
         stage.one.api().delete(BINDINGS + "/" + name).ok();
-        eventually(() -> assertThat(provider.get(slice).ok().at("/status/endpoints")).isEmpty());
+        eventually(() ->
+                assertThat(provider.get(slice).ok().at("/status/endpoints")).isEmpty());
     }
 
     @Test
     void aSecondExportOfAResourceSeesNoneOfTheFirstsObjects() {
         stage.one.api().post(THINGS, thing(name)).ok();
         // A schema of its own: kcp mixes up the objects of two exports that share one.
-        provider.post(SCHEMAS, Stage.schema(name, "Thing", "Cluster", Stage.THING)).ok();
+        provider.post(SCHEMAS, Stage.schema(name, "Thing", "Cluster", Stage.THING))
+                .ok();
         provider.post(EXPORTS, Stage.export(name, "[]", name + ".things")).ok();
         Api everywhere = stage.virtual(name, "*");
-        eventually(() -> assertThat(everywhere.get(API).ok().findValuesAsString("name")).contains("things"));
-        assertThat(everywhere.get(THINGS).status()).as("before its first binding").isEqualTo(404);
+        eventually(() ->
+                assertThat(everywhere.get(API).ok().findValuesAsString("name")).contains("things"));
+        assertThat(everywhere.get(THINGS).status())
+                .as("before its first binding")
+                .isEqualTo(404);
 
         Space tenant = stage.workspace();
         stage.bind(tenant, name, "[]");
@@ -46,15 +53,21 @@ class BindingContractTest extends Contract {
 
     @Test
     void anExportThatDoesNotExistCannotBeBound() {
-        assertThat(stage.one.api().post(BINDINGS, stage.binding(name, "[]")).status()).isEqualTo(403);
+        assertThat(stage.one.api().post(BINDINGS, stage.binding(name, "[]")).status())
+                .isEqualTo(403);
     }
 
     @Test
     void aSchemaHasAPrescribedNameAndCannotChange() {
-        assertThat(provider.post(SCHEMAS, Stage.schema("1a", "Fixed", "Cluster", "{type: object}")).status()).isEqualTo(403);
-        provider.post(SCHEMAS, Stage.schema(name, "Fixed", "Cluster", "{type: object}")).ok();
+        assertThat(provider.post(SCHEMAS, Stage.schema("1a", "Fixed", "Cluster", "{type: object}"))
+                        .status())
+                .isEqualTo(403);
+        provider.post(SCHEMAS, Stage.schema(name, "Fixed", "Cluster", "{type: object}"))
+                .ok();
 
-        assertThat(provider.merge(SCHEMAS + "/" + name + ".fixeds." + GROUP, "spec: {scope: Namespaced}").status()).isEqualTo(403);
+        assertThat(provider.merge(SCHEMAS + "/" + name + ".fixeds." + GROUP, "spec: {scope: Namespaced}")
+                        .status())
+                .isEqualTo(403);
     }
 
     @Test
@@ -62,17 +75,29 @@ class BindingContractTest extends Contract {
         String schema = "{type: object, properties: {spec: {type: object, properties: {a: {type: string} %s}}}}";
         String gadget = "{apiVersion: " + GROUP + "/v1, kind: Gadget, metadata: {name: g}, spec: {a: x, b: x}}";
         Api tenant = stage.two.api();
-        provider.post(SCHEMAS, Stage.schema("v1", "Gadget", "Cluster", schema.formatted(""))).ok();
+        provider.post(SCHEMAS, Stage.schema("v1", "Gadget", "Cluster", schema.formatted("")))
+                .ok();
         provider.post(EXPORTS, Stage.export(name, "[]", "v1.gadgets")).ok();
         stage.bind(stage.two, name, "[]");
-        eventually(() -> assertThat(tenant.post(API + "/gadgets?dryRun=All", gadget).ok().path("spec").has("b")).isFalse());
+        eventually(() -> assertThat(tenant.post(API + "/gadgets?dryRun=All", gadget)
+                        .ok()
+                        .path("spec")
+                        .has("b"))
+                .isFalse());
         tenant.post(API + "/gadgets", gadget).ok();
 
-        provider.post(SCHEMAS, Stage.schema("v2", "Gadget", "Cluster", schema.formatted(", b: {type: string}"))).ok();
-        provider.merge(EXPORTS + "/" + name, Stage.export(name, "[]", "v2.gadgets")).ok();
+        provider.post(SCHEMAS, Stage.schema("v2", "Gadget", "Cluster", schema.formatted(", b: {type: string}")))
+                .ok();
+        provider.merge(EXPORTS + "/" + name, Stage.export(name, "[]", "v2.gadgets"))
+                .ok();
 
-        eventually(() -> assertThat(text(tenant.get(BINDINGS + "/" + name).ok(), "/status/boundResources/0/schema/name")).startsWith("v2."));
-        eventually(() -> assertThat(stage.virtual(name, stage.two.cluster()).merge(API + "/gadgets/g", "spec: {b: z}").ok().path("spec"))
+        eventually(() -> assertThat(
+                        text(tenant.get(BINDINGS + "/" + name).ok(), "/status/boundResources/0/schema/name"))
+                .startsWith("v2."));
+        eventually(() -> assertThat(stage.virtual(name, stage.two.cluster())
+                        .merge(API + "/gadgets/g", "spec: {b: z}")
+                        .ok()
+                        .path("spec"))
                 .isEqualTo(Api.yaml("{a: x, b: z}")));
     }
 
@@ -86,9 +111,17 @@ class BindingContractTest extends Contract {
         try (Watch things = stage.everywhere().watch(THINGS)) {
             tenant.api().delete(BINDINGS + "/things").ok();
             things.await(event -> event.at("/object/metadata").has("deletionTimestamp"));
-            assertThat(tenant.api().get(BINDINGS + "/things").ok().path("metadata").has("deletionTimestamp")).isTrue();
-            eventually(() -> assertThat(virtual.post(THINGS, thing(unique("late"))).status()).isEqualTo(403));
-            assertThat(tenant.api().force(THINGS + "/late", thing("late")).status()).isEqualTo(403);
+            assertThat(tenant.api()
+                            .get(BINDINGS + "/things")
+                            .ok()
+                            .path("metadata")
+                            .has("deletionTimestamp"))
+                    .isTrue();
+            eventually(() -> assertThat(
+                            virtual.post(THINGS, thing(unique("late"))).status())
+                    .isEqualTo(403));
+            assertThat(tenant.api().force(THINGS + "/late", thing("late")).status())
+                    .isEqualTo(403);
 
             virtual.merge(THINGS + "/" + name, RELEASE).ok();
             things.await("DELETED", name);
@@ -115,7 +148,8 @@ class BindingContractTest extends Contract {
 
             virtual.merge(THINGS + "/" + name, RELEASE).ok();
             things.await("DELETED", name);
-            bindings.await(event -> text(event, "/type").equals("DELETED") && clusterOf(event.path("object")).equals(tenant.cluster()));
+            bindings.await(event -> text(event, "/type").equals("DELETED")
+                    && clusterOf(event.path("object")).equals(tenant.cluster()));
             awaitStatus(404, stage.top.api(), WORKSPACES + "/" + tenant.name());
 
             stage.one.api().post(THINGS, thing(name + "-later")).ok();

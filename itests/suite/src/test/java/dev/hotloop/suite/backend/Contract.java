@@ -1,17 +1,18 @@
 package dev.hotloop.suite.backend;
 
-import java.time.Duration;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.hotloop.testkit.Hotloop;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What Hotloop may expect of a control plane. These tests run on whichever backend is up and never ask which it is.
@@ -63,7 +64,11 @@ abstract class Contract {
 
     static String ownedBy(JsonNode owner) {
         return "ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s}]"
-                .formatted(owner.path("apiVersion"), owner.path("kind"), owner.at("/metadata/name"), owner.at("/metadata/uid"));
+                .formatted(
+                        owner.path("apiVersion"),
+                        owner.path("kind"),
+                        owner.at("/metadata/name"),
+                        owner.at("/metadata/uid"));
     }
 
     /** Empty if there is no such field. */
@@ -84,7 +89,12 @@ abstract class Contract {
     }
 
     static void eventually(ThrowingRunnable assertions) {
-        Awaitility.await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100)).untilAsserted(assertions);
+        Awaitility.await()
+                .atMost(PATIENCE)
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(100))
+                .untilAsserted(assertions);
     }
 
     static void awaitStatus(int status, Api api, String path) {

@@ -1,11 +1,13 @@
 package dev.hotloop.suite.backend;
 
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
 /** Patches through the virtual workspace are not the patches that Kubernetes knows. Direct ones are. */
 class PatchContractTest extends Contract {
     private static final String WRONG_UID = "uid: 00000000-0000-0000-0000-000000000001";
@@ -28,15 +30,19 @@ class PatchContractTest extends Contract {
         virtual.apply(path, thing(name, "", "spec: {a: x}")).ok();
         direct.apply(path + "-2", thing(name + "-2", "", "spec: {a: x}")).ok();
 
-        assertThat(virtual.apply(path, thing(name, "", "spec: {a: z}")).status()).isEqualTo(409);
-        assertThat(direct.apply(path + "-2", thing(name + "-2", "", "spec: {a: z}")).status()).isEqualTo(200);
+        assertThat(virtual.apply(path, thing(name, "", "spec: {a: z}")).status())
+                .isEqualTo(409);
+        assertThat(direct.apply(path + "-2", thing(name + "-2", "", "spec: {a: z}"))
+                        .status())
+                .isEqualTo(200);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void whatAnApplyOmitsStaysOnlyThroughTheVirtualWorkspace(boolean throughVirtual) {
         Api api = throughVirtual ? virtual : direct;
-        api.force(path, thing(name, "labels: {l: x}, finalizers: [hotloop.dev/test]", "spec: {a: x, b: x}")).ok();
+        api.force(path, thing(name, "labels: {l: x}, finalizers: [hotloop.dev/test]", "spec: {a: x, b: x}"))
+                .ok();
         api.force(status, thing(name, "", "status: {a: x, b: x}")).ok();
 
         api.force(path, thing(name, "", "spec: {a: z}")).ok();
@@ -44,7 +50,8 @@ class PatchContractTest extends Contract {
         direct.merge(path, "metadata: {finalizers: null}").ok();
 
         assertThat(List.of("/spec/b", "/status/b", "/metadata/labels/l", "/metadata/finalizers/0"))
-                .allSatisfy(field -> assertThat(!text(last, field).isEmpty()).as(field).isEqualTo(throughVirtual));
+                .allSatisfy(field ->
+                        assertThat(!text(last, field).isEmpty()).as(field).isEqualTo(throughVirtual));
     }
 
     @Test
@@ -62,7 +69,8 @@ class PatchContractTest extends Contract {
     void nullInAnApplyRemovesAFieldButEmptiesALabel() {
         virtual.force(path, thing(name, "labels: {l: x}", "spec: {a: x, b: x}")).ok();
 
-        JsonNode applied = virtual.force(path, thing(name, "labels: {l: null}", "spec: {a: x, b: null}")).ok();
+        JsonNode applied = virtual.force(path, thing(name, "labels: {l: null}", "spec: {a: x, b: null}"))
+                .ok();
 
         assertThat(applied.path("spec").propertyNames()).containsExactlyInAnyOrder("a", "size");
         assertThat(applied.at("/metadata/labels/l").stringValue()).isEmpty();
@@ -73,26 +81,36 @@ class PatchContractTest extends Contract {
         direct.post(THINGS, thing(name, "labels: {l: x}", "spec: {a: x, b: x}")).ok();
 
         virtual.merge(path, "{metadata: {labels: {l: null}}, spec: {a: null}}").ok();
-        JsonNode patched = virtual.send("PATCH", path, "application/json-patch+json", "[{op: remove, path: /spec/b}]").ok();
+        JsonNode patched = virtual.send("PATCH", path, "application/json-patch+json", "[{op: remove, path: /spec/b}]")
+                .ok();
 
         assertThat(patched.path("spec").propertyNames()).containsExactly("size");
         assertThat(patched.at("/metadata/labels").has("l")).isFalse();
-        assertThat(virtual.send("PATCH", path, "application/strategic-merge-patch+json", "spec: {a: z}").status()).isEqualTo(415);
+        assertThat(virtual.send("PATCH", path, "application/strategic-merge-patch+json", "spec: {a: z}")
+                        .status())
+                .isEqualTo(415);
     }
 
     @Test
     void aJsonPatchCanAddTheFirstAnnotation() {
         direct.post(THINGS, thing(name)).ok();
 
-        JsonNode patched = direct.send("PATCH", path, "application/json-patch+json", "[{op: add, path: /metadata/annotations/a, value: x}]").ok();
+        JsonNode patched = direct.send(
+                        "PATCH",
+                        path,
+                        "application/json-patch+json",
+                        "[{op: add, path: /metadata/annotations/a, value: x}]")
+                .ok();
 
         assertThat(text(patched, "/metadata/annotations/a")).isEqualTo("x");
     }
 
     @Test
     void aStatusApplyDoesNotCreate() {
-        assertThat(virtual.force(status, thing(name, "", "status: {a: x}")).status()).isEqualTo(405);
-        assertThat(direct.force(status, thing(name, "", "status: {a: x}")).status()).isEqualTo(404);
+        assertThat(virtual.force(status, thing(name, "", "status: {a: x}")).status())
+                .isEqualTo(405);
+        assertThat(direct.force(status, thing(name, "", "status: {a: x}")).status())
+                .isEqualTo(404);
     }
 
     @Test
@@ -125,8 +143,19 @@ class PatchContractTest extends Contract {
 
         assertThat(api.put(path, old).status()).isEqualTo(409);
         assertThat(api.put(status, old).status()).isEqualTo(409);
-        assertThat(api.merge(path, "{metadata: {resourceVersion: %s}, spec: {a: z}}".formatted(old.at("/metadata/resourceVersion"))).status()).isEqualTo(409);
-        assertThat(api.send("DELETE", path, "application/json", "{apiVersion: v1, kind: DeleteOptions, preconditions: {%s}}".formatted(WRONG_UID)).status()).isEqualTo(409);
+        assertThat(api.merge(
+                                path,
+                                "{metadata: {resourceVersion: %s}, spec: {a: z}}"
+                                        .formatted(old.at("/metadata/resourceVersion")))
+                        .status())
+                .isEqualTo(409);
+        assertThat(api.send(
+                                "DELETE",
+                                path,
+                                "application/json",
+                                "{apiVersion: v1, kind: DeleteOptions, preconditions: {%s}}".formatted(WRONG_UID))
+                        .status())
+                .isEqualTo(409);
         assertThat(text(api.get(path).ok(), "/spec/a")).isEqualTo("x");
     }
 
@@ -146,7 +175,8 @@ class PatchContractTest extends Contract {
         assertThat(direct.get(path).status()).isEqualTo(404);
 
         JsonNode made = direct.post(THINGS, thing(name)).ok();
-        assertThat(text(virtual.merge(path + "?dryRun=All", "spec: {a: x}").ok(), "/spec/a")).isEqualTo("x");
+        assertThat(text(virtual.merge(path + "?dryRun=All", "spec: {a: x}").ok(), "/spec/a"))
+                .isEqualTo("x");
         virtual.delete(path + "?dryRun=All").ok();
         assertThat(direct.get(path).ok()).isEqualTo(made);
     }
@@ -156,7 +186,12 @@ class PatchContractTest extends Contract {
         virtual.force(path, thing(name, "", "spec: {a: x}")).ok();
         direct.merge(path + "?fieldManager=theirs", "spec: {b: x}").ok();
 
-        JsonNode merged = virtual.send("PATCH", path + "?fieldManager=mine&force=true&dryRun=All", Api.APPLY, thing(name, "", "spec: {size: 2}")).ok();
+        JsonNode merged = virtual.send(
+                        "PATCH",
+                        path + "?fieldManager=mine&force=true&dryRun=All",
+                        Api.APPLY,
+                        thing(name, "", "spec: {size: 2}"))
+                .ok();
         merged.withObject("/metadata").remove("managedFields");
         merged.withObject("/spec").remove("a");
         JsonNode stored = virtual.put(path + "?fieldManager=mine", merged).ok();
@@ -166,6 +201,9 @@ class PatchContractTest extends Contract {
     }
 
     private static List<String> operations(JsonNode object) {
-        return object.at("/metadata/managedFields").valueStream().map(entry -> text(entry, "/manager") + " " + text(entry, "/operation")).toList();
+        return object.at("/metadata/managedFields")
+                .valueStream()
+                .map(entry -> text(entry, "/manager") + " " + text(entry, "/operation"))
+                .toList();
     }
 }

@@ -1,13 +1,15 @@
 package dev.hotloop.suite.backend;
 
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeEach;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
 class RbacContractTest extends Contract {
     private static final String RBAC = "/apis/rbac.authorization.k8s.io/v1";
     private static final String ACCOUNTS = "/api/v1/namespaces/default/serviceaccounts";
@@ -22,14 +24,17 @@ class RbacContractTest extends Contract {
         admin.post(SECRETS, """
                 {apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token,
                  metadata: {name: %s, annotations: {kubernetes.io/service-account.name: %1$s}}}""".formatted(name)).ok();
-        eventually(() -> assertThat(text(admin.get(SECRETS + "/" + name).ok(), "/data/token")).isNotEmpty());
-        account = admin.as(new String(Base64.getDecoder().decode(text(admin.get(SECRETS + "/" + name).ok(), "/data/token")), UTF_8));
+        eventually(() -> assertThat(text(admin.get(SECRETS + "/" + name).ok(), "/data/token"))
+                .isNotEmpty());
+        account = admin.as(new String(
+                Base64.getDecoder().decode(text(admin.get(SECRETS + "/" + name).ok(), "/data/token")), UTF_8));
         awaitStatus(200, account, "/apis");
     }
 
     @Test
     void anAccountMayDoNothingUntilGrantedAndNothingOnceRevoked() {
-        assertThat(text(account.get(SLICES).json(), "/message")).contains("User \"system:serviceaccount:default:" + name + "\" cannot list");
+        assertThat(text(account.get(SLICES).json(), "/message"))
+                .contains("User \"system:serviceaccount:default:" + name + "\" cannot list");
 
         grant(admin, "", "{apiGroups: [apis.kcp.io], resources: [apiexportendpointslices], verbs: [list]}");
         awaitStatus(200, account, SLICES);
@@ -46,7 +51,8 @@ class RbacContractTest extends Contract {
 
         awaitStatus(200, account, CONFIG_MAPS);
         assertThat(account.post(CONFIG_MAPS, core("ConfigMap", name)).status()).isEqualTo(201);
-        assertThat(account.get("/api/v1/namespaces/" + name + "/configmaps").status()).isEqualTo(403);
+        assertThat(account.get("/api/v1/namespaces/" + name + "/configmaps").status())
+                .isEqualTo(403);
         assertThat(account.get("/api/v1/configmaps").status()).isEqualTo(403);
         assertThat(account.get(SECRETS).status()).isEqualTo(403);
     }
@@ -71,10 +77,16 @@ class RbacContractTest extends Contract {
         awaitStatus(200, everywhere, THINGS);
         stage.one.api().post(THINGS, thing(name)).ok();
 
-        assertThat(tenant.force(THINGS + "/" + name, thing(name, "", "spec: {a: x}")).status()).isEqualTo(200);
-        assertThat(tenant.force(THINGS + "/" + name + "-2", thing(name + "-2")).status()).as("an apply that creates").isEqualTo(403);
+        assertThat(tenant.force(THINGS + "/" + name, thing(name, "", "spec: {a: x}"))
+                        .status())
+                .isEqualTo(200);
+        assertThat(tenant.force(THINGS + "/" + name + "-2", thing(name + "-2")).status())
+                .as("an apply that creates")
+                .isEqualTo(403);
         assertThat(tenant.delete(THINGS + "/" + name).status()).isEqualTo(403);
-        assertThat(everywhere.get(API).status()).as("discovery, which counts as get").isEqualTo(403);
+        assertThat(everywhere.get(API).status())
+                .as("discovery, which counts as get")
+                .isEqualTo(403);
     }
 
     @Test
@@ -83,7 +95,8 @@ class RbacContractTest extends Contract {
         grant(admin, "", content(name, "'*'"));
 
         awaitStatus(200, stage.virtual(name, "*").as(account.token()), BINDINGS);
-        assertThat(stage.everywhere().as(account.token()).get(BINDINGS).status()).isEqualTo(403);
+        assertThat(stage.everywhere().as(account.token()).get(BINDINGS).status())
+                .isEqualTo(403);
     }
 
     @Test
@@ -93,7 +106,10 @@ class RbacContractTest extends Contract {
         awaitStatus(200, account, BINDINGS);
         assertThat(account.post(BINDINGS, stage.binding(name, "[]")).status()).isEqualTo(403);
 
-        admin.merge(RBAC + "/clusterroles/" + name, "rules: [{apiGroups: [apis.kcp.io], resources: [apibindings, apiexports], verbs: [create, bind]}]").ok();
+        admin.merge(
+                        RBAC + "/clusterroles/" + name,
+                        "rules: [{apiGroups: [apis.kcp.io], resources: [apibindings, apiexports], verbs: [create, bind]}]")
+                .ok();
 
         eventually(() -> account.post(BINDINGS, stage.binding(name, "[]")).ok());
     }
@@ -105,7 +121,8 @@ class RbacContractTest extends Contract {
 
         JsonNode binding = admin.get(RBAC + "/clusterrolebindings/" + name).ok();
 
-        assertThat(admin.get(RBAC + "/clusterroles/" + name).ok().at("/rules/0")).isEqualTo(Api.yaml(rule));
+        assertThat(admin.get(RBAC + "/clusterroles/" + name).ok().at("/rules/0"))
+                .isEqualTo(Api.yaml(rule));
         assertThat(List.of("/kind", "/roleRef/kind", "/roleRef/name", "/subjects/0/namespace", "/metadata/namespace"))
                 .map(field -> text(binding, field))
                 .containsExactly("ClusterRoleBinding", "ClusterRole", name, "default", "");
@@ -114,14 +131,19 @@ class RbacContractTest extends Contract {
 
     @Test
     void aRequestedTokenWorksTooAndAMadeUpOneDoesNot() {
-        JsonNode issued = admin.post(ACCOUNTS + "/" + name + "/token", "{apiVersion: authentication.k8s.io/v1, kind: TokenRequest, spec: {}}").ok();
+        JsonNode issued = admin.post(
+                        ACCOUNTS + "/" + name + "/token",
+                        "{apiVersion: authentication.k8s.io/v1, kind: TokenRequest, spec: {}}")
+                .ok();
 
-        assertThat(admin.as(text(issued, "/status/token")).get("/apis").status()).isEqualTo(200);
+        assertThat(admin.as(text(issued, "/status/token")).get("/apis").status())
+                .isEqualTo(200);
         assertThat(admin.as("made-up").get("/apis").status()).isEqualTo(401);
     }
 
     private static String content(String export, String verbs) {
-        return "{apiGroups: [apis.kcp.io], resources: [apiexports/content], resourceNames: [%s], verbs: [%s]}".formatted(export, verbs);
+        return "{apiGroups: [apis.kcp.io], resources: [apiexports/content], resourceNames: [%s], verbs: [%s]}"
+                .formatted(export, verbs);
     }
 
     /** A role with one rule and its binding to the account: cluster-wide if {@code scope} is empty. */
@@ -129,9 +151,13 @@ class RbacContractTest extends Contract {
         String kind = scope.isEmpty() ? "ClusterRole" : "Role";
         String collection = RBAC + scope + "/" + kind.toLowerCase(Locale.ROOT);
         String head = "apiVersion: rbac.authorization.k8s.io/v1, metadata: {name: " + name + "}, kind: " + kind;
-        workspace.post(collection + "s", "{%s, rules: [%s]}".formatted(head, rule)).ok();
-        workspace.force(collection + "bindings/" + name, """
+        workspace
+                .post(collection + "s", "{%s, rules: [%s]}".formatted(head, rule))
+                .ok();
+        workspace
+                .force(collection + "bindings/" + name, """
                 {%sBinding, roleRef: {apiGroup: rbac.authorization.k8s.io, kind: %s, name: %s},
-                 subjects: [{kind: ServiceAccount, namespace: default, name: %3$s}]}""".formatted(head, kind, name)).ok();
+                 subjects: [{kind: ServiceAccount, namespace: default, name: %3$s}]}""".formatted(head, kind, name))
+                .ok();
     }
 }

@@ -1,9 +1,5 @@
 package dev.hotloop.suite.backend;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.hotloop.suite.backend.Contract.BINDINGS;
 import static dev.hotloop.suite.backend.Contract.EXPORTS;
 import static dev.hotloop.suite.backend.Contract.GROUP;
@@ -13,7 +9,11 @@ import static dev.hotloop.suite.backend.Contract.WORKSPACES;
 import static dev.hotloop.suite.backend.Contract.eventually;
 import static dev.hotloop.suite.backend.Contract.text;
 import static dev.hotloop.suite.backend.Contract.unique;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** One provider and two tenants, shared by the contract tests, and the means to make more. All lie under one workspace. */
 final class Stage implements AutoCloseable {
@@ -45,7 +45,9 @@ final class Stage implements AutoCloseable {
         provider = workspace();
         provider.api().post(SCHEMAS, schema("v1", "Thing", "Cluster", THING)).ok();
         provider.api().post(SCHEMAS, schema("v1", "Note", "Namespaced", THING)).ok();
-        provider.api().post(EXPORTS, export("things", CLAIMS.formatted(""), "v1.things", "v1.notes")).ok();
+        provider.api()
+                .post(EXPORTS, export("things", CLAIMS.formatted(""), "v1.things", "v1.notes"))
+                .ok();
         one = tenant();
         two = tenant();
     }
@@ -55,8 +57,15 @@ final class Stage implements AutoCloseable {
     }
 
     Space workspace(Space parent, String name) {
-        eventually(() -> parent.api().post(WORKSPACES, "{apiVersion: tenancy.kcp.io/v1alpha1, kind: Workspace, metadata: {name: %s}, spec: {type: {name: universal, path: root}}}".formatted(name)).ok());
-        eventually(() -> assertThat(text(parent.api().get(WORKSPACES + "/" + name).ok(), "/status/phase")).isEqualTo("Ready"));
+        eventually(() -> parent.api()
+                .post(
+                        WORKSPACES,
+                        "{apiVersion: tenancy.kcp.io/v1alpha1, kind: Workspace, metadata: {name: %s}, spec: {type: {name: universal, path: root}}}"
+                                .formatted(name))
+                .ok());
+        eventually(() -> assertThat(
+                        text(parent.api().get(WORKSPACES + "/" + name).ok(), "/status/phase"))
+                .isEqualTo("Ready"));
         String path = parent.path() + ":" + name;
         Api api = parent.api().at("/clusters/" + path);
         eventually(() -> api.get("/api/v1/namespaces/default").ok());
@@ -82,7 +91,9 @@ final class Stage implements AutoCloseable {
 
     void bind(Space tenant, String export, String claims) {
         eventually(() -> tenant.api().post(BINDINGS, binding(export, claims)).ok());
-        eventually(() -> assertThat(text(tenant.api().get(BINDINGS + "/" + export).ok(), "/status/phase")).isEqualTo("Bound"));
+        eventually(() -> assertThat(
+                        text(tenant.api().get(BINDINGS + "/" + export).ok(), "/status/phase"))
+                .isEqualTo("Bound"));
     }
 
     String binding(String export, String claims) {
@@ -108,16 +119,17 @@ final class Stage implements AutoCloseable {
         return """
                 {apiVersion: apis.kcp.io/v1alpha1, kind: APIResourceSchema, metadata: {name: %1$s.%3$ss.%4$s},
                  spec: {group: %4$s, scope: %5$s, names: {kind: %2$s, listKind: %2$sList, singular: %3$s, plural: %3$ss},
-                   versions: [{name: v1, served: true, storage: true, subresources: {status: {}}, schema: %6$s}]}}"""
-                .formatted(prefix, kind, kind.toLowerCase(Locale.ROOT), GROUP, scope, openApi);
+                   versions: [{name: v1, served: true, storage: true, subresources: {status: {}}, schema: %6$s}]}}""".formatted(prefix, kind, kind.toLowerCase(Locale.ROOT), GROUP, scope, openApi);
     }
 
     /** Each schema is given as its prefix and plural, such as {@code v1.things}. */
     static String export(String name, String claims, String... schemas) {
         List<String> resources = Stream.of(schemas)
-                .map(schema -> "{group: %s, name: %s, schema: %s.%1$s, storage: {crd: {}}}".formatted(GROUP, schema.substring(schema.indexOf('.') + 1), schema))
+                .map(schema -> "{group: %s, name: %s, schema: %s.%1$s, storage: {crd: {}}}"
+                        .formatted(GROUP, schema.substring(schema.indexOf('.') + 1), schema))
                 .toList();
-        return "{apiVersion: apis.kcp.io/v1alpha2, kind: APIExport, metadata: {name: %s}, spec: {resources: %s, permissionClaims: %s}}".formatted(name, resources, claims);
+        return "{apiVersion: apis.kcp.io/v1alpha2, kind: APIExport, metadata: {name: %s}, spec: {resources: %s, permissionClaims: %s}}"
+                .formatted(name, resources, claims);
     }
 
     @Override

@@ -1,13 +1,15 @@
 package dev.hotloop.suite.backend;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
 /** An open watch, and the events that it has delivered so far. */
 final class Watch implements AutoCloseable {
     private final List<JsonNode> events = new CopyOnWriteArrayList<>();
@@ -17,7 +19,8 @@ final class Watch implements AutoCloseable {
     Watch(Stream<String> lines) {
         this.lines = lines;
         this.reading = CompletableFuture.runAsync(
-                () -> lines.map(JsonMapper.shared()::readTree).forEach(events::add), task -> new Thread(task, "watch").start());
+                () -> lines.map(JsonMapper.shared()::readTree).forEach(events::add),
+                task -> new Thread(task, "watch").start());
     }
 
     /** The object of the first event that passes the test. */
@@ -27,7 +30,8 @@ final class Watch implements AutoCloseable {
     }
 
     JsonNode await(String type, String name) {
-        return await(event -> event.path("type").asString().matches(type) && Contract.text(event, "/object/metadata/name").equals(name));
+        return await(event -> event.path("type").asString().matches(type)
+                && Contract.text(event, "/object/metadata/name").equals(name));
     }
 
     List<JsonNode> objects() {

@@ -7,7 +7,8 @@ class DirectRentalTest extends RentalContract {
     private static final String PREFIX = "direct-rental";
 
     @RegisterExtension
-    static final Hotloop hotloop = Markets.simulated(PREFIX, "compose").asAdmin().setting("hotloop.runtime", "writeRoute", "direct");
+    static final Hotloop hotloop =
+            Markets.simulated(PREFIX, "compose").asAdmin().setting("hotloop.runtime", "writeRoute", "direct");
 
     DirectRentalTest() {
         super(hotloop, PREFIX);

@@ -5,5 +5,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class DirectWritesTest extends WritesContract {
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.with("marketintents").exports(EXPORTS).asAdmin().setting("hotloop.runtime", "writeRoute", "direct");
+    static final Hotloop hotloop =
+            Hotloop.with("marketintents").exports(EXPORTS).asAdmin().setting("hotloop.runtime", "writeRoute", "direct");
 }

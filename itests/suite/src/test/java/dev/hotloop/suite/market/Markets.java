@@ -61,7 +61,8 @@ final class Markets {
     }
 
     static Bid bid(String name) {
-        return Bid.of(Meta.named(name), Bid.Spec.of(REF, "did:plc:someone", "", "", Bid.Offer.of(""), Bid.Policy.of("")));
+        return Bid.of(
+                Meta.named(name), Bid.Spec.of(REF, "did:plc:someone", "", "", Bid.Offer.of(""), Bid.Policy.of("")));
     }
 
     static ComputeVM vm(String name) {

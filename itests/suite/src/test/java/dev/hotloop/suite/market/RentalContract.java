@@ -51,13 +51,17 @@ abstract class RentalContract {
             assertThat(each.status().contract().secretsApplied()).isNotNull();
             assertThat(each.status().pendingEvents()).isEmpty();
         });
-        shop.awaitList(StateSync.class, all -> assertThat(all)
-                .extracting(sync -> sync.name().split("-")[0], sync -> sync.status().phase())
-                .containsExactlyInAnyOrder(
-                        tuple("accept", "Acked"),
-                        tuple("report", "Acked"),
-                        tuple("report", "Acked"),
-                        tuple("report", "Acked")));
+        shop.awaitList(
+                StateSync.class,
+                all -> assertThat(all)
+                        .extracting(
+                                sync -> sync.name().split("-")[0],
+                                sync -> sync.status().phase())
+                        .containsExactlyInAnyOrder(
+                                tuple("accept", "Acked"),
+                                tuple("report", "Acked"),
+                                tuple("report", "Acked"),
+                                tuple("report", "Acked")));
         Bid bid = Markets.bidOf(contract, shop);
         ComputeVM vm = shop.await(ComputeVM.class, bid.status().computeVM());
         assertThat(shop.list(Bid.class)).hasSize(1);
@@ -70,10 +74,12 @@ abstract class RentalContract {
         shop.edit(vm, latest -> latest.withMetadata(latest.metadata().withFinalizer(HOLD)));
         buyer.delete(contract);
         shop.await(vm, latest -> assertThat(latest.metadata().deleting()).isTrue());
-        shop.awaitList(StateSync.class, all -> assertThat(all)
-                .filteredOn(sync -> sync.name().startsWith("release-"))
-                .extracting(sync -> sync.status().phase())
-                .containsExactly("Acked"));
+        shop.awaitList(
+                StateSync.class,
+                all -> assertThat(all)
+                        .filteredOn(sync -> sync.name().startsWith("release-"))
+                        .extracting(sync -> sync.status().phase())
+                        .containsExactly("Acked"));
         assertThat(managers(shop, vm, "spec.release")).containsExactly("P/bidder-release");
         assertThat(buyer.await(ComputeContract.class, "first-vm").status().phase())
                 .isEqualTo("Releasing");
@@ -96,8 +102,12 @@ abstract class RentalContract {
         assertThat(bid.metadata().ownerReferences()).containsExactly(Owner.of(shop.await(Bidder.class, "bidder")));
         assertThat(bid.spec().rfp()).isEqualTo(contract.status().contract().rfp());
         assertThat(bid.spec().requester())
-                .isEqualTo(buyer.await(MarketIdentity.class, "requester").status().did());
-        assertThat(List.of(bid.spec().policy().verdict(), bid.spec().offer().kind(), bid.spec().provider()))
+                .isEqualTo(
+                        buyer.await(MarketIdentity.class, "requester").status().did());
+        assertThat(List.of(
+                        bid.spec().policy().verdict(),
+                        bid.spec().offer().kind(),
+                        bid.spec().provider()))
                 .containsExactly("allow", "free", "kcp");
         assertThat(bid.status().phase()).isEqualTo("Won");
         assertThat(managers(shop, bid, "spec.rfp")).containsExactly("P/bidder");
@@ -122,7 +132,8 @@ abstract class RentalContract {
         assertThat(managers(shop, vm, "status.phase")).containsExactly("P/computevm");
         assertThat(managers(shop, vm, "status.market.guest")).containsExactly("P/guestcontrolplane");
         assertThat(managers(shop, vm, "status.market.published")).containsExactly("P/bidder");
-        List<GuestIdentityGrant> grants = shop.awaitList(GuestIdentityGrant.class, all -> assertThat(all).hasSize(2));
+        List<GuestIdentityGrant> grants =
+                shop.awaitList(GuestIdentityGrant.class, all -> assertThat(all).hasSize(2));
         assertThat(grants)
                 .flatMap(grant -> managers(shop, grant, "spec"))
                 .containsExactlyInAnyOrder("P/bidder", "P/guestcontrolplane");

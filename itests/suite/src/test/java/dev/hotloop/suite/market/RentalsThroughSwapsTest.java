@@ -59,18 +59,20 @@ class RentalsThroughSwapsTest {
         Markets.openShop(shop);
         buyer.create(Markets.requester("requester"));
         host.awaitReady();
-        host.register(Subscriber.class, () -> Subscription.in(shop.path(), buyer.path())
-                .on(ComputeVM.class, this::vmChanged)
-                .on(ComputeContract.class, this::contractChanged)
-                .whenSynced(synced::incrementAndGet));
+        host.register(
+                Subscriber.class,
+                () -> Subscription.in(shop.path(), buyer.path())
+                        .on(ComputeVM.class, this::vmChanged)
+                        .on(ComputeContract.class, this::contractChanged)
+                        .whenSynced(synced::incrementAndGet));
 
         ComputeContract.Spec spec = ComputeContract.Spec.EMPTY.withSecretsRef(SecretRef.of("kv", "secrets"));
         IntStream.range(0, RENTALS)
                 .forEach(i -> buyer.create(Markets.contract("rental-" + i).withSpec(spec)));
         disturbUntil(host, () -> buyer.list(ComputeContract.class).stream().allMatch(RentalsThroughSwapsTest::served));
 
-        List<ComputeContract> contracts =
-                buyer.awaitList(ComputeContract.class, all -> assertThat(all).allMatch(RentalsThroughSwapsTest::served));
+        List<ComputeContract> contracts = buyer.awaitList(
+                ComputeContract.class, all -> assertThat(all).allMatch(RentalsThroughSwapsTest::served));
         List<ComputeVM> vms = shop.list(ComputeVM.class);
         assertThat(contracts).hasSize(RENTALS);
         assertThat(vms)
@@ -84,9 +86,11 @@ class RentalsThroughSwapsTest {
         disturbUntil(host, () -> buyer.list(ComputeContract.class).isEmpty());
 
         buyer.awaitList(ComputeContract.class, all -> assertThat(all).isEmpty());
-        shop.awaitList(Bid.class, all -> assertThat(all)
-                .hasSize(RENTALS)
-                .allMatch(bid -> Conditions.isTrue(bid.status().conditions(), "Complete")));
+        shop.awaitList(
+                Bid.class,
+                all -> assertThat(all)
+                        .hasSize(RENTALS)
+                        .allMatch(bid -> Conditions.isTrue(bid.status().conditions(), "Complete")));
         await().untilAsserted(() -> {
             assertThat(contractsGone).hasSize(RENTALS);
             assertThat(vmsGone).hasSize(RENTALS);
@@ -113,7 +117,9 @@ class RentalsThroughSwapsTest {
         Instant deadline = Instant.now().plus(LIMIT);
         int rounds = 0;
         do {
-            assertThat(Instant.now()).as("the time at round %d of seed %d", rounds, SEED).isBefore(deadline);
+            assertThat(Instant.now())
+                    .as("the time at round %d of seed %d", rounds, SEED)
+                    .isBefore(deadline);
             List<Mishap> round = new ArrayList<>();
             for (String bundle : List.of("marketintents", "guestcontrolplane")) {
                 round.addAll(List.of(new Mishap(bundle, true), new Mishap(bundle, false), new Mishap(bundle, false)));
@@ -122,7 +128,8 @@ class RentalsThroughSwapsTest {
             List<String> disabled = new ArrayList<>();
             for (Mishap mishap : round) {
                 // This waits for nothing. It picks the moment.
-                LockSupport.parkNanos(Duration.ofMillis(random.nextInt(LONGEST_PAUSE_MILLIS)).toNanos());
+                LockSupport.parkNanos(
+                        Duration.ofMillis(random.nextInt(LONGEST_PAUSE_MILLIS)).toNanos());
                 if (mishap.redeploy()) {
                     host.redeploy(mishap.bundle());
                 } else if (disabled.remove(mishap.bundle())) {

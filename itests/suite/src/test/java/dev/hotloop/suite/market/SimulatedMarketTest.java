@@ -60,9 +60,11 @@ class SimulatedMarketTest {
         ComputeContract picky = Markets.contract("picky");
         buyer.create(picky.withSpec(picky.spec().withBidderDids(List.of("did:plc:nobody"))));
 
-        buyer.await(picky, latest -> assertThat(latest.status().bids())
-                .isNotEmpty()
-                .allMatch(bid -> bid.verdict().equals("denied")));
+        buyer.await(
+                picky,
+                latest -> assertThat(latest.status().bids())
+                        .isNotEmpty()
+                        .allMatch(bid -> bid.verdict().equals("denied")));
 
         remove(picky);
         assertThat(shop.list(ComputeVM.class)).isEmpty();
@@ -89,7 +91,8 @@ class SimulatedMarketTest {
     }
 
     private static ComputeContract awaitPhase(ComputeContract contract, String... phases) {
-        return buyer.await(contract, latest -> assertThat(latest.status().phase()).isIn(List.of(phases)));
+        return buyer.await(
+                contract, latest -> assertThat(latest.status().phase()).isIn(List.of(phases)));
     }
 
     private static void remove(ComputeContract contract) {

@@ -89,7 +89,13 @@ class SubscribersTest {
                 .map(shop::create)
                 .toList();
 
-        awaitHeard("Bid six", "ComputeVM six", "StateSync six", "ComputeContract six", "Exposure six", "MarketIdentity six");
+        awaitHeard(
+                "Bid six",
+                "ComputeVM six",
+                "StateSync six",
+                "ComputeContract six",
+                "Exposure six",
+                "MarketIdentity six");
         made.forEach(shop::delete);
 
         made.forEach(object -> awaitHeard(object.getClass().getSimpleName() + " six gone"));
@@ -110,7 +116,8 @@ class SubscribersTest {
     void aChangeOfStatusAloneIsDelivered() {
         Bid bid = shop.create(bid("status"));
         subscribe(bids().on(Bid.class, change -> {
-            heard.add(change.object().name() + " " + change.object().statusOrEmpty().phase());
+            heard.add(change.object().name() + " "
+                    + change.object().statusOrEmpty().phase());
             return Result.done();
         }));
         awaitHeard("status null");
@@ -123,7 +130,8 @@ class SubscribersTest {
     @Test
     void syncedComesOnceAfterTheListedObjectsAndIsFollowedByASecondPass() {
         List<String> listed = IntStream.range(0, 10)
-                .mapToObj(i -> "Bid " + (i % 2 == 0 ? shop : annex).create(bid("listed-" + i)).name())
+                .mapToObj(i -> "Bid "
+                        + (i % 2 == 0 ? shop : annex).create(bid("listed-" + i)).name())
                 .toList();
         host.disable(BUNDLE);
         subscribe(Subscription.in(shop.path(), annex.path(), "root:no-such-workspace")
@@ -157,7 +165,8 @@ class SubscribersTest {
                 host.stop(BUNDLE);
             } else {
                 host.disable(BUNDLE);
-                assertThatThrownBy(() -> intents.createBid(bid("refused"))).isInstanceOf(ApiException.Unavailable.class);
+                assertThatThrownBy(() -> intents.createBid(bid("refused")))
+                        .isInstanceOf(ApiException.Unavailable.class);
             }
             shop.delete(doomed);
             shop.create(bid("meanwhile-" + stopped));
@@ -233,8 +242,10 @@ class SubscribersTest {
 
         awaitHeard("Bid past-the-jam");
         gate.countDown();
-        shop.awaitList(Bid.class, all -> assertThat(all)
-                .allMatch(each -> "unstuck".equals(each.statusOrEmpty().message())));
+        shop.awaitList(
+                Bid.class,
+                all -> assertThat(all)
+                        .allMatch(each -> "unstuck".equals(each.statusOrEmpty().message())));
         await().until(() -> {
             System.gc();
             return replaced.get() == null;
@@ -337,7 +348,8 @@ class SubscribersTest {
     private static WeakReference<ClassLoader> loader() {
         return Stream.of(host.context().getBundles())
                 .filter(bundle -> bundle.getSymbolicName().endsWith(BUNDLE))
-                .map(bundle -> new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader()))
+                .map(bundle ->
+                        new WeakReference<>(bundle.adapt(BundleWiring.class).getClassLoader()))
                 .findFirst()
                 .orElseThrow();
     }
@@ -350,11 +362,13 @@ class SubscribersTest {
 
     /** Waits until the latest reconcile has kept the contract for this reason. */
     private static void awaitKept(ComputeContract contract, String reason) {
-        await().untilAsserted(() -> assertThat(host.manager()
-                        .why("marketintents-computecontract", Request.at(shop.path(), contract.name()))
-                        .stream()
-                        .flatMap(key -> key.runs().stream())
-                        .limit(1))
+        await().untilAsserted(() -> assertThat(
+                        host
+                                .manager()
+                                .why("marketintents-computecontract", Request.at(shop.path(), contract.name()))
+                                .stream()
+                                .flatMap(key -> key.runs().stream())
+                                .limit(1))
                 .anyMatch(run -> run.message().contains(reason)));
         assertThat(shop.get(ComputeContract.class, contract.name())).isPresent();
     }

@@ -57,10 +57,10 @@ abstract class WritesContract {
         handles = host.service(Handles.class);
         bidder = BidderIntents.open(handles, here.path(), "seller");
         requester = RequesterIntents.open(handles, here.path(), "renter");
-        await().ignoreExceptionsInstanceOf(ApiException.class).until(() -> bidder.get(Bid.class, "none")
-                .isEmpty()
-                && bidder.get(StateSync.class, "none").isEmpty()
-                && requester.get(ComputeContract.class, "none").isEmpty());
+        await().ignoreExceptionsInstanceOf(ApiException.class)
+                .until(() -> bidder.get(Bid.class, "none").isEmpty()
+                        && bidder.get(StateSync.class, "none").isEmpty()
+                        && requester.get(ComputeContract.class, "none").isEmpty());
     }
 
     @Test
@@ -107,7 +107,8 @@ abstract class WritesContract {
                 .toList();
 
         assertThat(winners)
-                .containsExactly(here.get(Bid.class, "raced").orElseThrow().spec().provider());
+                .containsExactly(
+                        here.get(Bid.class, "raced").orElseThrow().spec().provider());
     }
 
     @Test
@@ -140,7 +141,8 @@ abstract class WritesContract {
                 () -> bidder.applyComputeVMPublished(vm, published -> published.withHostKeysUri("belated")),
                 () -> requester.releaseComputeContract(contract),
                 () -> requester.mergeComputeContractStatus(contract, status -> status.withMessage("belated")),
-                () -> requester.setComputeContractPendingEvents(contract, events -> List.of(PendingEvent.of("belated"))));
+                () -> requester.setComputeContractPendingEvents(
+                        contract, events -> List.of(PendingEvent.of("belated"))));
         Runnable tryAll = () -> {
             writes.forEach(write -> assertThatThrownBy(write)
                     .isInstanceOf(ApiException.NotFound.class)
@@ -160,7 +162,8 @@ abstract class WritesContract {
 
         tryAll.run();
         // A create would fail if a write had brought the object back.
-        Stream.of(bid("mortal"), vm("mortal"), sync("mortal"), contract("mortal")).forEach(here::create);
+        Stream.of(bid("mortal"), vm("mortal"), sync("mortal"), contract("mortal"))
+                .forEach(here::create);
         tryAll.run();
 
         assertThat(Stream.of(bid, vm, sync, contract))
@@ -210,7 +213,8 @@ abstract class WritesContract {
         Bid staleBid = bidder.createBid(bid("stale"));
         bidder.applyBidStatus(staleBid, status -> status.withPhase(Bid.Phase.WON));
         ComputeContract stale = requester.createComputeContract(contract("stale"));
-        ComputeContract.Release failing = ComputeContract.Release.EMPTY.withAttempts(1).withLastError("refused");
+        ComputeContract.Release failing =
+                ComputeContract.Release.EMPTY.withAttempts(1).withLastError("refused");
         requester.mergeComputeContractStatus(stale, status -> status.withRelease(failing));
         requester.setComputeContractPendingEvents(stale, events -> List.of(PendingEvent.of("at://event")));
 
@@ -218,7 +222,8 @@ abstract class WritesContract {
         ComputeContract merged = requester.mergeComputeContractStatus(
                 stale, status -> status.withRelease(status.release().withLastError(null)));
 
-        assertThat(bid.status()).isEqualTo(Bid.Status.EMPTY.withPhase(Bid.Phase.WON).withMessage("hello"));
+        assertThat(bid.status())
+                .isEqualTo(Bid.Status.EMPTY.withPhase(Bid.Phase.WON).withMessage("hello"));
         assertThat(merged.status().release()).isEqualTo(failing.withLastError(null));
         assertThat(merged.status().pendingEvents()).containsExactly(PendingEvent.of("at://event"));
         assertThat(managers(here, bid, "status.phase")).containsExactly("P/bidder");

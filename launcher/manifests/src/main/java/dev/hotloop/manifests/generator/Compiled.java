@@ -19,7 +19,9 @@ record Compiled(Class<?> type, String bytes) {
         List<Compiled> classes = new ArrayList<>();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted().toList()) {
-                String name = folder.relativize(file).toString().replace(folder.getFileSystem().getSeparator(), ".");
+                String name = folder.relativize(file)
+                        .toString()
+                        .replace(folder.getFileSystem().getSeparator(), ".");
                 if (name.endsWith(".class") && !name.contains("-")) {
                     classes.add(new Compiled(
                             Class.forName(name.substring(0, name.lastIndexOf('.')), false, loader),

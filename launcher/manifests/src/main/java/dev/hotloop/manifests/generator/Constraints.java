@@ -71,9 +71,12 @@ record Constraints(RecordComponent component, String where) {
     private void keyed(ObjectNode list, List<String> keys) {
         JsonNode entry = list.path("items");
         for (String key : keys) {
-            boolean required = entry.path("required").valueStream().anyMatch(name -> name.asString().equals(key));
+            boolean required = entry.path("required")
+                    .valueStream()
+                    .anyMatch(name -> name.asString().equals(key));
             if (!required && !entry.path("properties").path(key).has("default")) {
-                throw mistake("is keyed by '" + key + "'; name a field of its entries that is required or has a @Default");
+                throw mistake(
+                        "is keyed by '" + key + "'; name a field of its entries that is required or has a @Default");
             }
         }
         list.put(LIST_TYPE, "map").set("x-kubernetes-list-map-keys", Json.tree(keys));
@@ -102,7 +105,8 @@ record Constraints(RecordComponent component, String where) {
             }
         }
         if (values.isEmpty()) {
-            throw mistake("takes its values from " + holder.getSimpleName() + "; give that class public String constants");
+            throw mistake(
+                    "takes its values from " + holder.getSimpleName() + "; give that class public String constants");
         }
         return values;
     }

@@ -61,10 +61,12 @@ public final class Generator {
                 String resource = kind.plural() + "." + kind.group();
                 Class<?> other = seen.put(resource, kind.type());
                 if (other != null) {
-                    throw new ManifestException(other.getName() + " and " + kind.type().getName() + " both define "
-                            + resource + "; keep @ApiKind on one, and read the other with Kind.as");
+                    throw new ManifestException(
+                            other.getName() + " and " + kind.type().getName() + " both define " + resource
+                                    + "; keep @ApiKind on one, and read the other with Kind.as");
                 }
-                exports.computeIfAbsent(kind.export(), name -> new ArrayList<>()).add(kind);
+                exports.computeIfAbsent(kind.export(), name -> new ArrayList<>())
+                        .add(kind);
             }
         }
         return exports;
@@ -77,7 +79,8 @@ public final class Generator {
         for (Kind<?> kind : kinds) {
             ObjectNode schema = Schemas.of(kind);
             documents.add(schema);
-            resources.add(new Export.Served(kind.group(), kind.plural(), schema.at("/metadata/name").asString()));
+            resources.add(new Export.Served(
+                    kind.group(), kind.plural(), schema.at("/metadata/name").asString()));
             for (Claim claim : kind.type().getAnnotationsByType(Claim.class)) {
                 claims.add(new Export.Claimed(claim.group(), claim.resource(), "", List.of(claim.verbs())));
             }
@@ -92,7 +95,8 @@ public final class Generator {
             return;
         }
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(each -> each.toString().endsWith(".yaml")).toList()) {
+            for (Path file :
+                    files.filter(each -> each.toString().endsWith(".yaml")).toList()) {
                 if (Files.readString(file).startsWith(HEADER)) {
                     Files.delete(file);
                 }

@@ -98,7 +98,8 @@ final class OpenApi {
             }
         }
         enclosing.pop();
-        properties.forEach((name, property) -> schema.withObjectProperty("properties").set(name, property));
+        properties.forEach(
+                (name, property) -> schema.withObjectProperty("properties").set(name, property));
         required.forEach(name -> schema.withArrayProperty("required").add(name));
         return schema;
     }

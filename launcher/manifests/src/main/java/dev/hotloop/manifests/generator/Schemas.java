@@ -25,7 +25,8 @@ final class Schemas {
     static ObjectNode of(Kind<?> kind) {
         check(kind);
         ObjectNode spec = spec(kind);
-        ObjectNode schema = Json.object().put("apiVersion", "apis.kcp.io/v1alpha1").put("kind", "APIResourceSchema");
+        ObjectNode schema =
+                Json.object().put("apiVersion", "apis.kcp.io/v1alpha1").put("kind", "APIResourceSchema");
         ObjectNode metadata = schema.putObject("metadata")
                 .put("name", kind.version() + "-" + hash(spec) + "." + kind.plural() + "." + kind.group());
         for (SchemaLabel label : kind.type().getAnnotationsByType(SchemaLabel.class)) {

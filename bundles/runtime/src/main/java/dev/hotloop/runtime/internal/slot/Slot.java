@@ -178,10 +178,11 @@ final class Slot implements Topology.Listener {
     /** Takes the new ones first, so that a watch which both need is not dropped in between. */
     private static void keep(Map<Source, Registration> held, Set<Source> wanted, Function<Source, Registration> hold) {
         wanted.forEach(source -> held.computeIfAbsent(source, hold));
-        for (Source source : List.copyOf(held.keySet())) {
+        Map.copyOf(held).forEach((source, registration) -> {
             if (!wanted.contains(source)) {
-                held.remove(source).close();
+                held.remove(source);
+                registration.close();
             }
-        }
+        });
     }
 }

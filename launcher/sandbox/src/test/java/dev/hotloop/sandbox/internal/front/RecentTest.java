@@ -1,10 +1,12 @@
 package dev.hotloop.sandbox.internal.front;
 
-import java.util.concurrent.atomic.AtomicLong;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class RecentTest {
     private final AtomicLong now = new AtomicLong();
     private final Recent<String, String> recent = new Recent<>(Duration.ofNanos(10), now::get);

@@ -1,38 +1,40 @@
 package dev.hotloop.sandbox.internal.kcp;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HexFormat;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.List;
-import dev.hotloop.sandbox.internal.Machine;
-import java.util.Map;
-import java.security.MessageDigest;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.hotloop.sandbox.internal.Ports;
-import dev.hotloop.sandbox.Progress;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.hotloop.sandbox.internal.Unavailable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.hotloop.sandbox.Progress;
+import dev.hotloop.sandbox.internal.Machine;
+import dev.hotloop.sandbox.internal.Ports;
+import dev.hotloop.sandbox.internal.Unavailable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Against a release that a server on loopback publishes. */
 class KcpDownloadTest {
     private static final String ARCHIVE = "/kcp_" + KcpRelease.VERSION + "_linux_amd64.tar.gz";
@@ -79,7 +81,9 @@ class KcpDownloadTest {
     void anArchiveWithTheWrongChecksumIsNotKept() throws IOException {
         files.get(ARCHIVE)[20] ^= 1;
 
-        assertThatThrownBy(this::find).isInstanceOf(Unavailable.class).hasMessageContainingAll("checksum", "not the published");
+        assertThatThrownBy(this::find)
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContainingAll("checksum", "not the published");
         assertThat(cachedFiles()).isEmpty();
     }
 
@@ -164,8 +168,12 @@ class KcpDownloadTest {
         Path content = folder.resolve("content");
         Files.createDirectories(content.resolve("bin"));
         Files.writeString(content.resolve(member), PROGRAM);
-        byte[] archive = new ProcessBuilder("tar", "-czf", "-", "-C", content.toString(), member).start().getInputStream().readAllBytes();
-        String sum = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(archive));
+        byte[] archive = new ProcessBuilder("tar", "-czf", "-", "-C", content.toString(), member)
+                .start()
+                .getInputStream()
+                .readAllBytes();
+        String sum =
+                HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(archive));
         files.put(ARCHIVE, archive);
         files.put(CHECKSUMS, ("00  another.tar.gz\n" + sum + "  " + ARCHIVE.substring(1) + "\n").getBytes(UTF_8));
     }

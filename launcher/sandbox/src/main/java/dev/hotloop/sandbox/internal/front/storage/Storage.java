@@ -1,6 +1,5 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import tools.jackson.databind.node.ArrayNode;
 import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.http.Feed;
 import dev.hotloop.sandbox.internal.http.Reply;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** The real server, seen as logical clusters. It decides nothing about who may ask. Thread-safe. */
 public final class Storage {
@@ -38,11 +38,19 @@ public final class Storage {
                 || Json.items(steps).noneMatch(step -> Json.text(step, "path").startsWith("/metadata/annotations/"))) {
             return request;
         }
-        find(target.part("")).filter(live -> live.at("/metadata/annotations").size() == 1).ifPresent(live -> {
-            steps.insertObject(0).put("op", "add").put("path", "/metadata/annotations").putObject("value");
-            // Makes it a conflict, and not a loss, if someone has added an annotation meanwhile.
-            steps.insertObject(0).put("op", "replace").put("path", "/metadata/resourceVersion").put("value", Long.toString(Meta.version(live)));
-        });
+        find(target.part(""))
+                .filter(live -> live.at("/metadata/annotations").size() == 1)
+                .ifPresent(live -> {
+                    steps.insertObject(0)
+                            .put("op", "add")
+                            .put("path", "/metadata/annotations")
+                            .putObject("value");
+                    // Makes it a conflict, and not a loss, if someone has added an annotation meanwhile.
+                    steps.insertObject(0)
+                            .put("op", "replace")
+                            .put("path", "/metadata/resourceVersion")
+                            .put("value", Long.toString(Meta.version(live)));
+                });
         return request.withBody(Json.body(request.body().contentType(), steps));
     }
 
