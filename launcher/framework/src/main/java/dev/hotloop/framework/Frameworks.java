@@ -39,6 +39,8 @@ final class Frameworks {
         all.put("felix.service.urlhandlers", "false");
         // A bundle must not see the launcher's class path by accident.
         all.put("felix.bootdelegation.implicit", "false");
+        // Otherwise the resolver keeps a pool whose threads outlive the framework by a minute.
+        all.put("felix.resolver.parallelism", "1");
         all.put("felix.log.logger", OsgiLogs.forFelix());
         all.putAll(properties);
         all.merge(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, SHARED_PACKAGES, (theirs, ours) -> ours + "," + theirs);
