@@ -4,6 +4,7 @@ import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.deployer.Preview;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import java.nio.file.Path;
@@ -56,7 +57,7 @@ final class Changes {
             return history.failed(change, e.getMessage() + " Nothing was changed.");
         }
         Change change = begin(caller, jar.symbolicName(), action, jar.label());
-        return attempt(change, () -> {
+        return attempt(jar.symbolicName(), change, () -> {
             Decision before = withWayBack(decisions.of(jar.symbolicName()));
             boolean trial = !change.from().isEmpty() && !change.from().equals(jar.label());
             Goal goal = where.all()
@@ -104,7 +105,7 @@ final class Changes {
                         name + " has no canary to promote. Start one with `deploy JAR --only PATTERN`."));
         Jar jar = Jars.at(Bundles.fileOf(canary).orElseThrow());
         Change change = begin(caller, symbolicName, "promote", jar.label());
-        return attempt(change, () -> {
+        return attempt(symbolicName, change, () -> {
             handOver(canary, decision.deploying(jar.hash()), !change.from().equals(jar.label()));
             return history.done(change, "Promoted " + jar + " in place of " + change.from() + "." + onTrial(canary));
         });
@@ -128,12 +129,21 @@ final class Changes {
                         name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
         Change change = begin(caller, symbolicName, "rollback", earlier.label());
         String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
-        return attempt(change, () -> run(new Goal(earlier, Workspaces.ALL, after, false, success), change, caller));
+        return attempt(
+                symbolicName,
+                change,
+                () -> run(new Goal(earlier, Workspaces.ALL, after, false, success), change, caller));
     }
 
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
+        if (decision.isEmpty() && !surroundings.manager().host().role().equals("single")) {
+            // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
+            Change change = begin(caller, symbolicName, "undeploy", "");
+            String success = name + " has no deployed jar here. Each host now serves the version that it has.";
+            return attempt(symbolicName, change, () -> history.done(change, success));
+        }
         if (decision.isEmpty()) {
             throw new DeployException(
                     name + " was not deployed. To switch it off, use `disable " + name + "` or `features stop`.");
@@ -142,7 +152,7 @@ final class Changes {
         Optional<Jar> fallback = inventory.fallback(decision);
         Change change =
                 begin(caller, symbolicName, "undeploy", fallback.map(Jar::label).orElse(""));
-        return attempt(change, () -> {
+        return attempt(symbolicName, change, () -> {
             if (fallback.isPresent()) {
                 String success = "Undeployed " + name + ". The distribution's " + change.to() + " runs.";
                 return run(new Goal(fallback.get(), Workspaces.ALL, none, false, success), change, caller);
@@ -158,7 +168,7 @@ final class Changes {
         String to = main.map(Inventory::labelOf).orElse("");
         String from = inventory.canary(decision).map(Inventory::labelOf).orElse("");
         Change change = history.begin(caller.name(), Jar.shortName(symbolicName), "rollback", from, to);
-        return attempt(change, () -> {
+        return attempt(symbolicName, change, () -> {
             if (main.isPresent()) {
                 handOver(main.get(), decision.withCanary(null), false);
             } else {
@@ -180,7 +190,7 @@ final class Changes {
             return restart(running, staged, goal, change, caller);
         }
         try {
-            new Startup(surroundings, bundles).bringUp(staged, controllers);
+            new Startup(surroundings, bundles).bringUp(staged, controllers, caller::tell);
             switch (method) {
                 case INSTALL -> decisions.put(goal.decision().asStandalone());
                 case CANARY -> {
@@ -283,14 +293,31 @@ final class Changes {
         return history.begin(caller.name(), Jar.shortName(symbolicName), action, from, to);
     }
 
-    private Change attempt(Change change, Attempt attempt) throws InterruptedException {
+    private Change attempt(String symbolicName, Change change, Attempt attempt) throws InterruptedException {
         try {
-            return attempt.make();
+            Change ended = attempt.make();
+            return ended.outcome().equals(Change.DONE) ? tellOtherHosts(symbolicName, ended) : ended;
         } catch (DeployException e) {
             return history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage())));
         } catch (RuntimeException e) {
             history.failed(change, Messages.refused(change, Reasons.of(e) + ". See the host's log."));
             throw e;
+        }
+    }
+
+    /** The change has been made, so a failure here only adds to its message. */
+    private Change tellOtherHosts(String symbolicName, Change done) {
+        try {
+            surroundings
+                    .manager()
+                    .requireOnAllHosts(symbolicName, !done.action().equals("undeploy"));
+            return done;
+        } catch (ApiException | DeployException e) {
+            return history.done(
+                    done,
+                    done.message() + " The other hosts have not been told (" + Reasons.of(e)
+                            + "). Once that is put right, "
+                            + (done.action().equals("undeploy") ? "undeploy" : "deploy this version") + " again.");
         }
     }
 

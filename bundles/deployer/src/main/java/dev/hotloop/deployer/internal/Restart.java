@@ -136,7 +136,7 @@ final class Restart {
 
     private void bringBack(Plan plan, Bundle bundle, boolean start) throws InterruptedException {
         if (start) {
-            new Startup(surroundings, bundles).bringUp(bundle, List.of());
+            new Startup(surroundings, bundles).bringUp(bundle, List.of(), progress -> {});
         }
         // A dependant that failed to restart with a bad version stays stopped unless it is started again.
         plan.active().stream()

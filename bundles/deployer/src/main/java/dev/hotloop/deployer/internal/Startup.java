@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -28,12 +29,26 @@ record Startup(Surroundings surroundings, Bundles bundles) {
     /** Controllers that a bundle registers by itself come unannounced, so one that lacks some is given this long. */
     private static final Duration STRAGGLERS = Duration.ofSeconds(2);
 
-    /** @param expected the controllers of the version that it replaces; it must have some, but may drop others */
-    void bringUp(Bundle bundle, List<String> expected) throws InterruptedException {
+    /** A wait that lasts this long is worth telling. */
+    private static final Duration NOTICEABLE = Duration.ofSeconds(2);
+
+    /**
+     * @param expected the controllers of the version that it replaces; it must have some, but may drop others
+     * @param progress hears what a long wait is for
+     */
+    void bringUp(Bundle bundle, List<String> expected, Consumer<String> progress) throws InterruptedException {
         int seconds = surroundings.settings().startSeconds();
         Future<?> start = bundles.start(bundle);
         try {
-            await(seconds, "startSeconds", () -> obstacle(bundle, start, !expected.isEmpty()));
+            long begun = System.nanoTime();
+            Set<String> told = new HashSet<>();
+            await(seconds, "startSeconds", () -> {
+                Optional<String> found = obstacle(bundle, start, !expected.isEmpty());
+                if (found.isPresent() && System.nanoTime() - begun > NOTICEABLE.toNanos() && told.add(found.get())) {
+                    progress.accept("Not up yet: " + Reasons.withoutStop(found.get()) + ".");
+                }
+                return found;
+            });
             if (!controllersOf(bundle).containsAll(expected)) {
                 poll(
                         STRAGGLERS,
