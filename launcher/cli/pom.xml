@@ -37,6 +37,11 @@
       <artifactId>sandbox</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>authoring</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -48,6 +48,15 @@
       <fileMode>0444</fileMode>
     </fileSet>
     <fileSet>
+      <directory>../sdk/target</directory>
+      <outputDirectory/>
+      <includes>
+        <include>repository/**</include>
+        <include>apidocs/**</include>
+      </includes>
+      <fileMode>0444</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>src/main/files</directory>
       <outputDirectory/>
       <fileMode>0444</fileMode>

@@ -1,5 +1,6 @@
 package dev.hotloop.cli;
 
+import dev.hotloop.authoring.AuthoringException;
 import dev.hotloop.framework.HostException;
 import dev.hotloop.framework.logs.LogFormat;
 import dev.hotloop.framework.logs.Logs;
@@ -29,6 +30,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             BindCommand.class,
             RunCommand.class,
             CtlCommand.class,
+            NewCommand.class,
+            DevCommand.class,
             HelpCommand.class
         },
         footer = {
@@ -38,6 +41,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "    hotloop install --kubeconfig admin.kubeconfig --output host.kubeconfig",
             "    hotloop bind --kubeconfig admin.kubeconfig root:shop",
             "    hotloop run --kubeconfig host.kubeconfig",
+            "  A controller of your own, in the running demo:",
+            "    hotloop new greeting",
+            "    hotloop dev greeting",
             "%n'hotloop COMMAND --help' explains a command."
         })
 final class Hotloop {
@@ -113,7 +119,8 @@ final class Hotloop {
         if (Foreground.processIsEnding()) {
             return ExitCode.SOFTWARE;
         }
-        if (failure instanceof HostException
+        if (failure instanceof AuthoringException
+                || failure instanceof HostException
                 || failure instanceof InstallException
                 || failure instanceof ManifestException
                 || failure instanceof SandboxException) {

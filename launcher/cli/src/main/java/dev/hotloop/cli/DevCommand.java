@@ -1,0 +1,117 @@
+package dev.hotloop.cli;
+
+import dev.hotloop.authoring.AuthoringException;
+import dev.hotloop.authoring.DevLoop;
+import dev.hotloop.framework.logs.LogFormat;
+import dev.hotloop.install.ControlPlane;
+import dev.hotloop.install.InstallException;
+import dev.hotloop.install.Installer;
+import dev.hotloop.manifests.ManifestException;
+import dev.hotloop.manifests.Manifests;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "dev",
+        header = "Rebuild a project on every save, and swap it into a running host.",
+        description = {
+            "Needs a JDK, Maven, and a host such as that of 'hotloop demo'. It installs the project's kinds whenever they"
+                    + " change, and shows compile errors and failing objects. After a mistake the last good version"
+                    + " keeps running.",
+            "%nCtrl-C stops it. The last version stays deployed until 'hotloop ctl undeploy NAME'."
+        },
+        footer = {"  hotloop dev greeting", "  hotloop dev greeting --kubeconfig admin.kubeconfig --bind root:scratch"})
+final class DevCommand implements Runnable {
+    private static final String SAMPLE_WORKSPACE = "root:shop";
+
+    @Parameters(paramLabel = "DIR", description = "A project that 'hotloop new' made.")
+    Path folder = Path.of("");
+
+    @Mixin
+    HomeOption home = new HomeOption();
+
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "An administrator of the host's server. Default: that of the sandbox in the home.")
+    @Nullable
+    Path kubeconfig;
+
+    @Option(
+            names = "--workspace",
+            paramLabel = "PATH",
+            description = "The provider workspace, which holds the exports.%nDefault: ${DEFAULT-VALUE}.")
+    String provider = Installer.DEFAULT_PROVIDER;
+
+    @Option(
+            names = "--bind",
+            paramLabel = "WORKSPACE",
+            split = ",",
+            description = "Bind these workspaces to the project's exports, and make them if absent. Default: "
+                    + SAMPLE_WORKSPACE + ", but none with --kubeconfig.")
+    List<String> tenants = new ArrayList<>();
+
+    private @Nullable Manifests installed;
+
+    @Override
+    public void run() {
+        DevHost host = new DevHost(home.path(), DevCommand::say);
+        DevLoop loop = new DevLoop(
+                folder,
+                jar -> {
+                    install(jar);
+                    host.deploy(jar);
+                },
+                DevCommand::say);
+        host.requireRunning();
+        if (!Files.exists(admin())) {
+            throw new AuthoringException(admin() + " does not exist; give an administrator's file with --kubeconfig");
+        }
+        Foreground foreground = new Foreground();
+        foreground.spawn("dev", loop::run);
+        foreground.spawn("troubles", host::reportTroubles);
+        foreground.await();
+    }
+
+    /** Never the user's default kubeconfig: a save must not change a server that nobody named. */
+    private Path admin() {
+        return kubeconfig == null ? home.path().resolve("kubeconfig") : kubeconfig;
+    }
+
+    private void install(Path jar) {
+        try {
+            Manifests manifests = Manifests.in(List.of(jar));
+            if (!manifests.isEmpty() && !manifests.equals(installed)) {
+                install(manifests);
+                installed = manifests;
+            }
+        } catch (InstallException | ManifestException e) {
+            throw new AuthoringException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private void install(Manifests manifests) {
+        try (ControlPlane plane = ControlPlane.connect(admin(), null)) {
+            Installer installer = new Installer(plane, provider, DevCommand::say);
+            installer.install(manifests);
+            installer.allow(manifests);
+            boolean bySample = tenants.isEmpty() && kubeconfig == null && plane.isKcp();
+            for (String tenant : bySample ? List.of(SAMPLE_WORKSPACE) : tenants) {
+                plane.createWorkspace(tenant);
+                installer.bind(tenant, manifests.exports());
+                say(tenant + " serves " + String.join(", ", manifests.exports()));
+            }
+        }
+    }
+
+    private static void say(String text) {
+        text.lines().map(line -> LogFormat.printable(line.replace('\t', ' '))).forEach(System.out::println);
+    }
+}
