@@ -183,6 +183,11 @@ public final class Host implements AutoCloseable {
         return journal.runs();
     }
 
+    /** Empties {@link #runs}, which would otherwise fill the heap of a long test. */
+    public void forgetRuns() {
+        journal.forgetRuns();
+    }
+
     @Override
     public void close() {
         if (!closed) {

@@ -133,7 +133,41 @@ public final class Hotloop
     }
 
     public Host startHost(Path home) {
-        Host host = new Host(home, setup().jars(), this::boot, PATIENCE, step -> scope().onClose(step));
+        return startHost(home, Map.of());
+    }
+
+    /** Starts a host that reaches the server only through the proxy. */
+    public Host startHost(FaultProxy proxy) {
+        return startHost(proxy, Map.of());
+    }
+
+    /** @param runtimeSettings hold for this host alone, unless {@link #setting} names the same key */
+    public Host startHost(FaultProxy proxy, Map<String, ?> runtimeSettings) {
+        Map<String, String> own = new HashMap<>();
+        own.put("hotloop.kubeconfig", proxy.kubeconfig().toString());
+        runtimeSettings.forEach((key, value) -> own.put("hotloop.runtime." + key, String.valueOf(value)));
+        return startHost(run().scratch("home"), own);
+    }
+
+    /** A proxy in front of the server, for the identity that the hosts run as. */
+    public FaultProxy proxy() {
+        FaultProxy proxy = new FaultProxy(asAdmin ? adminKubeconfig() : hostKubeconfig(), run().scratch("kubeconfig"));
+        scope().onClose(proxy::close);
+        return proxy;
+    }
+
+    /** Whether the server is this run's own sandbox, and not one that it was given. */
+    public boolean ownsServer() {
+        return run().ownsServer();
+    }
+
+    /** Stops the sandbox and starts it again, with the same objects, address and credentials. */
+    public void restartServer() {
+        run().restartServer();
+    }
+
+    private Host startHost(Path home, Map<String, String> own) {
+        Host host = new Host(home, setup().jars(), at -> boot(at, own), PATIENCE, step -> scope().onClose(step));
         hosts.add(host);
         scope().onClose(() -> {
             hosts.remove(host);
@@ -285,7 +319,7 @@ public final class Hotloop
         return new Setup(run, List.copyOf(jars), new CopyOnWriteArrayList<>(bound));
     }
 
-    private FelixHost boot(Path home) {
+    private FelixHost boot(Path home, Map<String, String> own) {
         var builder = FelixHost.in(home)
                 .features(features)
                 .bundles(setup().jars())
@@ -294,6 +328,7 @@ public final class Hotloop
                 .property(Constants.FRAMEWORK_BUNDLE_PARENT, Constants.FRAMEWORK_BUNDLE_PARENT_FRAMEWORK)
                 .property(Constants.FRAMEWORK_BOOTDELEGATION, sharedPackages());
         properties.forEach(builder::property);
+        own.forEach(builder::property);
         settings.forEach(builder::configuration);
         return builder.start();
     }

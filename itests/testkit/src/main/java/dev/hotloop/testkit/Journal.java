@@ -32,6 +32,10 @@ final class Journal implements Observer {
         return List.copyOf(runs);
     }
 
+    void forgetRuns() {
+        runs.clear();
+    }
+
     long writes() {
         return writes.get();
     }

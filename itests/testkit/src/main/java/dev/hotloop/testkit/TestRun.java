@@ -35,7 +35,7 @@ final class TestRun implements AutoCloseable {
     private final AtomicInteger names = new AtomicInteger();
     private final ExecutorService pool = Executors.newFixedThreadPool(4);
     private final Path folder;
-    private final @Nullable Sandbox sandbox;
+    private volatile @Nullable Sandbox sandbox;
     private final Path adminKubeconfig;
     private final ControlPlane plane;
     private final Installer installer;
@@ -49,11 +49,7 @@ final class TestRun implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         String given = System.getenv().getOrDefault(SERVER, "");
-        sandbox = given.isEmpty()
-                ? Sandbox.in(folder.resolve("sandbox"))
-                        .progress(Progress.printingTo(System.err))
-                        .start()
-                : null;
+        sandbox = given.isEmpty() ? startSandbox(folder) : null;
         adminKubeconfig = sandbox == null ? Path.of(given) : sandbox.kubeconfig();
         plane = ControlPlane.connect(adminKubeconfig, null);
         installer = new Installer(plane, provider(), change -> {});
@@ -86,6 +82,26 @@ final class TestRun implements AutoCloseable {
     /** The URL path of an installed resource. */
     Optional<String> collection(String group, String plural) {
         return Optional.ofNullable(collections.get(plural + "." + group));
+    }
+
+    boolean ownsServer() {
+        return sandbox != null;
+    }
+
+    synchronized void restartServer() {
+        Sandbox own = sandbox;
+        if (own == null) {
+            throw new IllegalStateException(
+                    "The server was given to this run, so it is not restarted. Unset " + SERVER + ".");
+        }
+        own.close();
+        sandbox = startSandbox(folder);
+    }
+
+    private static Sandbox startSandbox(Path folder) {
+        return Sandbox.in(folder.resolve("sandbox"))
+                .progress(Progress.printingTo(System.err))
+                .start();
     }
 
     ControlPlane plane() {
@@ -136,9 +152,10 @@ final class TestRun implements AutoCloseable {
     @Override
     public void close() throws IOException {
         pool.shutdownNow();
+        Sandbox own = sandbox;
         try (plane;
-                sandbox) {
-            if (sandbox == null) {
+                own) {
+            if (own == null) {
                 plane.deleteWorkspace(provider());
             }
         }
