@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.admin;
 
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -11,6 +12,7 @@ import java.util.List;
  * @param disabledIn the patterns of the workspaces where it is switched off
  * @param queued keys that wait for a worker
  * @param active reconciles that run now
+ * @param runningFor the age of each of those
  * @param failing keys whose last run failed
  */
 public record ControllerInfo(
@@ -25,6 +27,7 @@ public record ControllerInfo(
         int workers,
         int queued,
         int active,
+        List<Duration> runningFor,
         int failing,
         long reconciles,
         long errors,

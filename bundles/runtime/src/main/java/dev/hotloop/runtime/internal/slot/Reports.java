@@ -7,6 +7,7 @@ import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.runtime.internal.queue.WorkQueue;
 import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.Source;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -95,6 +96,7 @@ public final class Reports {
         Source source = serving != null
                 ? serving.source
                 : slot.interests().own().stream().findAny().orElse(null);
+        List<Duration> running = slot.work.runningFor();
         return new ControllerInfo(
                 slot.name,
                 slot.family.shortName(),
@@ -106,7 +108,8 @@ public final class Reports {
                 now.disabledIn().patterns(),
                 serving == null ? 0 : serving.plan.workers(),
                 slot.work.inspect(WorkQueue::queued),
-                slot.work.running(),
+                running.size(),
+                running,
                 slot.work.inspect(WorkQueue::failing),
                 slot.history.reconciles.sum(),
                 slot.history.errors.sum(),
@@ -141,6 +144,7 @@ public final class Reports {
                 0,
                 0,
                 0,
+                List.of(),
                 0,
                 0,
                 0,

@@ -10,6 +10,7 @@ import dev.hotloop.runtime.internal.topology.Workspace;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -127,9 +128,11 @@ final class Work {
         return locked(() -> Objects.requireNonNullElse(pathOf(cluster), ""));
     }
 
-    int running() {
-        return locked(() -> (int)
-                activities.stream().filter(activity -> activity.worker != null).count());
+    List<Duration> runningFor() {
+        return locked(() -> activities.stream()
+                .filter(activity -> activity.worker != null)
+                .map(activity -> Duration.ofNanos(System.nanoTime() - activity.started))
+                .toList());
     }
 
     /** Waits for the version's next key. Null once the version is closed. */
