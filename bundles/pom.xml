@@ -17,6 +17,7 @@
     <module>host</module>
     <module>deployer</module>
     <module>shell</module>
+    <module>observability</module>
     <module>contracts</module>
     <module>guestcontrolplane</module>
     <module>example</module>

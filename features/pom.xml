@@ -40,6 +40,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>observability</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>contracts</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

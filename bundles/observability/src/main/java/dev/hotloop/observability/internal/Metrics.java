@@ -1,0 +1,206 @@
+package dev.hotloop.observability.internal;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.hotloop.observability.internal.Tally.Ending;
+import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.runtime.admin.WorkspaceInfo;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.instrumentation.jvm.JvmClassLoadingMetrics;
+import io.prometheus.metrics.instrumentation.jvm.JvmGarbageCollectorMetrics;
+import io.prometheus.metrics.instrumentation.jvm.JvmMemoryMetrics;
+import io.prometheus.metrics.instrumentation.jvm.JvmThreadsMetrics;
+import io.prometheus.metrics.instrumentation.jvm.ProcessMetrics;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.Labels;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.DoubleStream;
+
+/** The answer to {@code /metrics}. No label holds anything that a tenant chooses, so tenants cannot add series. */
+final class Metrics {
+    private static final PrometheusRegistry JVM = jvm();
+
+    private final Families families = new Families(JVM.scrape());
+
+    private record Row(ControllerInfo info, Tally tally) {
+        DoubleStream running() {
+            return info.runningFor().stream().mapToDouble(Durations::seconds);
+        }
+    }
+
+    private Metrics() {}
+
+    static Reply of(Subject subject, Recorder recorder) throws IOException {
+        List<Row> rows = subject.controllers().stream()
+                .map(info -> new Row(info, recorder.tally(info.name())))
+                .toList();
+        Metrics metrics = new Metrics();
+        metrics.controllers(rows);
+        metrics.queues(rows);
+        metrics.requests(recorder.requests);
+        metrics.watches(subject.watches());
+        metrics.host(subject.host(), subject.workspaces());
+
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        PrometheusTextFormatWriter.create().write(text, metrics.families.snapshots());
+        return new Reply(200, PrometheusTextFormatWriter.CONTENT_TYPE, text.toByteArray());
+    }
+
+    private void controllers(List<Row> rows) {
+        Map<Labels, Row> each = new HashMap<>();
+        Map<Labels, Row> described = new HashMap<>();
+        Map<Labels, Long> endings = new HashMap<>();
+        for (Row row : rows) {
+            Labels name = Labels.of("controller", row.info.name());
+            each.put(name, row);
+            described.put(
+                    name.add("bundle", row.info.bundle())
+                            .add("version", row.info.version())
+                            .add("state", row.info.state().toString()),
+                    row);
+            for (Ending ending : Ending.values()) {
+                endings.put(name.add("result", ending.label()), row.tally.count(ending));
+            }
+        }
+        families.counter(
+                "controller_runtime_reconcile_total", "Reconciles that have ended.", endings, Long::doubleValue);
+        families.counter(
+                "controller_runtime_reconcile_errors_total",
+                "Reconciles that failed.",
+                each,
+                row -> row.tally.count(Ending.ERROR));
+        families.histogram(
+                "controller_runtime_reconcile_time_seconds", "How long reconciles took.", each, row -> row.tally.took);
+        families.gauge("controller_runtime_active_workers", "Reconciles that run now.", each, row -> row.info.active());
+        families.gauge(
+                "controller_runtime_max_concurrent_reconciles",
+                "Reconciles that can run at once.",
+                each,
+                row -> row.info.workers());
+        families.gauge(
+                "hotloop_controller_status",
+                "Always 1. The labels give the version that serves, and its state.",
+                described,
+                row -> 1);
+        families.gauge(
+                "hotloop_failing_objects", "Objects whose last reconcile failed.", each, row -> row.info.failing());
+        families.counter(
+                "hotloop_swaps_total",
+                "Times that a version took over from another.",
+                each,
+                row -> row.tally.swaps.sum());
+    }
+
+    private void queues(List<Row> rows) {
+        Map<Labels, Row> each = new HashMap<>();
+        rows.forEach(row -> each.put(Labels.of("name", row.info.name(), "controller", row.info.name()), row));
+        families.gauge("workqueue_depth", "Objects that wait for a worker.", each, row -> row.info.queued());
+        families.counter(
+                "workqueue_adds_total",
+                "Objects queued that were not queued already.",
+                each,
+                row -> row.tally.adds.sum());
+        families.counter(
+                "workqueue_retries_total",
+                "Reconciles after which the object was due to run again.",
+                each,
+                row -> row.tally.count(Ending.ERROR)
+                        + row.tally.count(Ending.REQUEUE)
+                        + row.tally.count(Ending.REQUEUE_AFTER));
+        families.histogram(
+                "workqueue_queue_duration_seconds",
+                "How long objects waited for a worker.",
+                each,
+                row -> row.tally.waited);
+        families.histogram(
+                "workqueue_work_duration_seconds", "How long a worker had an object.", each, row -> row.tally.took);
+        families.gauge(
+                "workqueue_unfinished_work_seconds",
+                "The ages of the running reconciles, added up.",
+                each,
+                row -> row.running().sum());
+        families.gauge(
+                "workqueue_longest_running_processor_seconds",
+                "The age of the oldest running reconcile.",
+                each,
+                row -> row.running().max().orElse(0));
+    }
+
+    private void requests(Requests requests) {
+        Map<Labels, LongAdder> answers = new HashMap<>();
+        Map<Labels, Requests.Counts> times = new HashMap<>();
+        requests.all().forEach((target, counts) -> {
+            Labels host = Labels.of("host", target.host());
+            times.put(host.add("verb", target.method()), counts);
+            counts.statuses()
+                    .forEach((status, count) -> answers.put(
+                            host.add("method", target.method())
+                                    .add("code", status == 0 ? "<error>" : status.toString()),
+                            count));
+        });
+        families.counter("rest_client_requests_total", "Requests to API servers.", answers, LongAdder::sum);
+        families.histogram(
+                "rest_client_request_duration_seconds",
+                "How long API servers took to answer.",
+                times,
+                Requests.Counts::took);
+    }
+
+    private void watches(List<WatchInfo> watches) {
+        Map<Labels, List<WatchInfo>> each = watches.stream()
+                .collect(groupingBy(watch ->
+                        Labels.of("export", watch.export(), "kind", watch.kind(), "endpoint", watch.endpoint())));
+        families.gauge(
+                "hotloop_watch_up",
+                "1 while it watches, 0 while it lists or retries.",
+                each,
+                same -> same.stream().allMatch(watch -> watch.state().equals("watching")) ? 1 : 0);
+        families.gauge(
+                "hotloop_watch_objects",
+                "Objects that the watch holds in the cache.",
+                each,
+                same -> same.stream().mapToInt(WatchInfo::objects).sum());
+        families.counter(
+                "hotloop_watch_lists_total",
+                "Times that the watch has listed everything.",
+                each,
+                same -> same.stream().mapToDouble(WatchInfo::lists).sum());
+    }
+
+    private void host(HostInfo host, List<WorkspaceInfo> workspaces) {
+        Map<Labels, Long> counts = new HashMap<>();
+        workspaces.stream()
+                .collect(partitioningBy(WorkspaceInfo::served, counting()))
+                .forEach((served, count) -> counts.put(Labels.of("served", served.toString()), count));
+        boolean works = Set.of("single", "active", "sharded").contains(host.role());
+        families.gauge("hotloop_workspaces", "Workspaces that bind an export in use.", counts, Long::doubleValue);
+        families.gauge(
+                "hotloop_ready", "1 if /readyz passes.", Map.of(Labels.EMPTY, host), each -> each.ready() ? 1 : 0);
+        families.gauge(
+                "leader_election_master_status",
+                "0 on a host that stands by, else 1.",
+                Map.of(Labels.of("name", "hotloop"), works),
+                each -> each ? 1 : 0);
+    }
+
+    /** Not the library's whole set: some of it registers listeners, which would outlive this bundle. */
+    private static PrometheusRegistry jvm() {
+        PrometheusRegistry registry = new PrometheusRegistry();
+        ProcessMetrics.builder().register(registry);
+        JvmMemoryMetrics.builder().register(registry);
+        JvmGarbageCollectorMetrics.builder().register(registry);
+        JvmThreadsMetrics.builder().register(registry);
+        JvmClassLoadingMetrics.builder().register(registry);
+        return registry;
+    }
+}

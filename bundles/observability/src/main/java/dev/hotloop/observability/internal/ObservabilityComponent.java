@@ -1,0 +1,148 @@
+package dev.hotloop.observability.internal;
+
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Observer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Modified;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.condition.Condition;
+import org.osgi.service.metatype.annotations.Designate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Records and serves. It does not wait for the runtime, whose absence the probes must tell. New settings keep the counts. */
+@Component(
+        service = {},
+        configurationPid = Settings.PID)
+@Designate(ocd = Settings.class)
+public final class ObservabilityComponent {
+    private static final Logger LOG = LoggerFactory.getLogger(ObservabilityComponent.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    volatile @Nullable Manager manager;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, target = "(osgi.condition.id=hotloop.started)")
+    volatile @Nullable Condition started;
+
+    private final Recorder recorder = new Recorder(Clock.systemUTC());
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(job -> WebServer.daemon(job, "hotloop-observability"));
+    private final BundleContext context;
+    private final ServiceRegistration<Observer> observer;
+
+    // Guarded by this.
+    private @Nullable Settings settings;
+    private @Nullable WebServer server;
+    private @Nullable ServiceRegistration<?> announcement;
+    private boolean complained;
+
+    @Activate
+    public ObservabilityComponent(BundleContext context) {
+        this.context = context;
+        observer = context.registerService(Observer.class, recorder, null);
+    }
+
+    @Activate
+    void activate(Settings first) {
+        configure(first);
+        var unused = timer.scheduleWithFixedDelay(this::secondPassed, 1, 1, TimeUnit.SECONDS);
+    }
+
+    @Modified
+    synchronized void configure(Settings next) {
+        Settings before = settings;
+        settings = next;
+        if (before == null || before.port() != next.port() || !before.address().equals(next.address())) {
+            stopListening();
+            listen();
+        }
+    }
+
+    @Deactivate
+    synchronized void deactivate() {
+        settings = null;
+        stopListening();
+        timer.shutdownNow();
+        observer.unregister();
+    }
+
+    private Subject subject() {
+        return new Subject(Optional.ofNullable(manager), started != null);
+    }
+
+    private void secondPassed() {
+        try {
+            // A port that was taken may be free by now, as when this bundle replaces an older copy of itself.
+            listen();
+            recorder.secondPassed(subject()::controllers);
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot take a sample for the status page", e);
+        }
+    }
+
+    private synchronized void listen() {
+        Settings wanted = settings;
+        if (wanted == null || server != null) {
+            return;
+        }
+        try {
+            server = new WebServer(
+                    InetAddress.getByName(wanted.address()),
+                    wanted.port(),
+                    new Routes(this::subject, recorder),
+                    timer,
+                    PATIENCE);
+            announce("hotloop.http.url", server.url());
+            LOG.info("Metrics, probes and the status page are at {}", server.url());
+        } catch (IOException e) {
+            if (!complained) {
+                complained = true;
+                String problem =
+                        "Metrics and probes cannot listen on %s:%d (%s). Correct address or port in etc/%s.cfg."
+                                .formatted(wanted.address(), wanted.port(), e.getMessage(), Settings.PID);
+                announce("hotloop.problem", problem);
+                LOG.warn(problem);
+            }
+        }
+    }
+
+    private void stopListening() {
+        withdraw();
+        complained = false;
+        if (server != null) {
+            server.close();
+            server = null;
+        }
+    }
+
+    /** The shell's {@code status} shows such properties. */
+    private void announce(String property, String value) {
+        withdraw();
+        announcement =
+                context.registerService(String.class, value, FrameworkUtil.asDictionary(Map.of(property, value)));
+    }
+
+    private void withdraw() {
+        if (announcement != null) {
+            announcement.unregister();
+            announcement = null;
+        }
+    }
+}

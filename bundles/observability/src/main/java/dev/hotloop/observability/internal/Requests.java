@@ -1,0 +1,43 @@
+package dev.hotloop.observability.internal;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts the requests to API servers. Thread-safe. */
+final class Requests {
+    /** Shards come and go, and their series would stay. Servers beyond this many share one name. */
+    static final int MOST_HOSTS = 32;
+
+    record Target(String method, String host) {}
+
+    /** @param statuses with 0 for no answer */
+    record Counts(Map<Integer, LongAdder> statuses, Durations took) {
+        Counts() {
+            this(new ConcurrentHashMap<>(), new Durations(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60));
+        }
+    }
+
+    private final Set<String> hosts = ConcurrentHashMap.newKeySet();
+    private final Map<Target, Counts> counts = new ConcurrentHashMap<>();
+
+    void add(String method, String host, int status, Duration took) {
+        Target target = new Target(method, hosts.contains(host) || admit(host) ? host : "other");
+        Counts its = counts.computeIfAbsent(target, absent -> new Counts());
+        its.statuses.computeIfAbsent(status, absent -> new LongAdder()).increment();
+        its.took.add(took);
+    }
+
+    Map<Target, Counts> all() {
+        return Map.copyOf(counts);
+    }
+
+    private synchronized boolean admit(String host) {
+        if (hosts.size() < MOST_HOSTS) {
+            hosts.add(host);
+        }
+        return hosts.contains(host);
+    }
+}

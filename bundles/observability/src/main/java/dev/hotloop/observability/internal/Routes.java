@@ -1,0 +1,31 @@
+package dev.hotloop.observability.internal;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Which path gives what. */
+record Routes(Supplier<Subject> subject, Recorder recorder) implements WebServer.Site {
+    @Override
+    public Reply get(URI uri) throws IOException {
+        return switch (Objects.toString(uri.getPath())) {
+            case "/metrics" -> Metrics.of(subject.get(), recorder);
+            case "/healthz" -> Probes.health(subject.get());
+            case "/readyz" -> Probes.readiness(subject.get());
+            case "/" -> StatusPage.file("index.html", "text/html");
+            case "/page.css" -> StatusPage.file("page.css", "text/css");
+            case "/page.js" -> StatusPage.file("page.js", "text/javascript");
+            case "/charts.js" -> StatusPage.file("charts.js", "text/javascript");
+            case "/icon.svg" -> StatusPage.file("icon.svg", "image/svg+xml");
+            case "/status.json" -> data(Objects.requireNonNullElse(uri.getQuery(), "after=0"));
+            default -> Reply.text(404, "There is nothing here. Try /, /metrics, /healthz or /readyz.");
+        };
+    }
+
+    private Reply data(String query) {
+        return query.matches("after=\\d{1,18}")
+                ? StatusPage.data(subject.get(), recorder, Long.parseLong(query.substring("after=".length())))
+                : Reply.text(400, "The only parameter is after, a time in epoch milliseconds.");
+    }
+}

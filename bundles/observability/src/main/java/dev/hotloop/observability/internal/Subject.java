@@ -1,0 +1,55 @@
+package dev.hotloop.observability.internal;
+
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.admin.State;
+import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.runtime.admin.WorkspaceInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * The host that is observed.
+ *
+ * @param manager empty while the runtime is stopped or being replaced
+ * @param started whether the launcher has started every feature
+ */
+record Subject(Optional<Manager> manager, boolean started) {
+    static final String NO_RUNTIME = "The runtime is not running. `hotloop ctl scr:list` and the log say why.";
+
+    HostInfo host() {
+        HostInfo host =
+                manager.map(Manager::host).orElseGet(() -> new HostInfo(false, "", "", "", List.of(NO_RUNTIME)));
+        if (host.ready() && started) {
+            return host;
+        }
+        List<String> problems = new ArrayList<>(host.problems());
+        if (!started) {
+            problems.add("The host is still starting its features.");
+        } else if (problems.isEmpty()) {
+            problems.add("The host has not yet settled its role with the other hosts.");
+        }
+        return new HostInfo(false, host.server(), host.provider(), host.role(), problems);
+    }
+
+    /** One for each name. A second bundle that claims a name is refused, and gives way to the one that has it. */
+    List<ControllerInfo> controllers() {
+        Map<String, ControllerInfo> byName = new TreeMap<>();
+        for (ControllerInfo each : manager.map(Manager::controllers).orElse(List.of())) {
+            byName.merge(each.name(), each, (first, second) -> first.state() == State.FAILED ? second : first);
+        }
+        return List.copyOf(byName.values());
+    }
+
+    List<WatchInfo> watches() {
+        return manager.map(Manager::watches).orElse(List.of());
+    }
+
+    List<WorkspaceInfo> workspaces() {
+        return manager.map(Manager::workspaces).orElse(List.of());
+    }
+}

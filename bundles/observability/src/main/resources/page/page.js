@@ -1,0 +1,173 @@
+// Asks for status.json every second and shows it. Tenants wrote some of its text, which only ever becomes text nodes.
+
+import { brief, draw, sum } from './charts.js';
+
+const COLOURS = ['#5b9cf5', '#35c2a4', '#a98bf2', '#efb94b', '#ee7fb0', '#58c5e8', '#9bcb52', '#c9966b', '#7c83e8', '#94a3b8'];
+const SHORTEST_SPAN = 60_000;
+const LONGEST_SPAN = 300_000;
+const SMOOTHED_OVER = 3;
+
+const colours = new Map();
+let samples = [];
+
+const find = selector => document.querySelector(selector);
+const count = number => number.toLocaleString('en');
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+
+function element(tag, className, ...children) {
+  const node = document.createElement(tag);
+  node.className = className;
+  node.append(...children);
+  return node;
+}
+
+function styled(node, style) {
+  Object.assign(node.style, style);
+  return node;
+}
+
+/** Replaces only what has changed, so that the rest can be selected and copied. */
+function fill(selector, nodes) {
+  const parent = find(selector);
+  nodes.forEach((node, i) => {
+    const old = parent.children[i];
+    if (!old) parent.append(node);
+    else if (!old.isEqualNode(node)) old.replaceWith(node);
+  });
+  [...parent.children].slice(nodes.length).forEach(node => node.remove());
+}
+
+const orElse = (items, text) => items.length ? items : [element('li', 'quiet', text)];
+
+function colourOf(controller) {
+  if (!colours.has(controller)) colours.set(controller, COLOURS[colours.size % COLOURS.length]);
+  return colours.get(controller);
+}
+
+function period(milliseconds) {
+  const seconds = Math.max(0, Math.round(milliseconds / 1000));
+  return seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+}
+
+function showVerdict(text, tone) {
+  Object.assign(find('#verdict'), { textContent: text, className: `state ${tone}` });
+  document.title = `Hotloop: ${text}`;
+}
+
+function showHost({ host, workspaces, watches, objects }) {
+  showVerdict(host.ready ? 'ready' : 'not ready', host.ready ? 'running' : 'waiting');
+  fill('#site', [element('span', '', [host.server, host.provider, host.role].filter(Boolean).join(' · '))]);
+  fill('#totals', Object.entries({ workspaces, watches, 'cached objects': objects })
+    .map(([name, number]) => element('span', '', element('b', '', count(number)), ` ${name}`)));
+  fill('#problems', host.problems.map(problem => element('li', '', problem)));
+}
+
+/** A bundle's controllers swap together, and share a mark. */
+function deploys({ swaps, controllers }) {
+  const marks = [];
+  for (const { time, controller, version } of swaps) {
+    const bundle = controllers.find(each => each.name === controller)?.bundle ?? controller;
+    const title = `${bundle} ${version}`;
+    if (!marks.some(mark => mark.title === title && time - mark.time < 500)) {
+      marks.push({ time, title, label: `deploy ${bundle}` });
+    }
+  }
+  return marks;
+}
+
+function showCharts(status) {
+  const rate = field => (name, i) => {
+    const [before, now] = [samples[Math.max(0, i - SMOOTHED_OVER)], samples[i]];
+    const grown = now.controllers[name]?.[field] - before.controllers[name]?.[field];
+    return grown > 0 ? 1000 * grown / (now.time - before.time) : 0;
+  };
+  const depth = (name, i) => samples[i].controllers[name]?.queued ?? 0;
+  const times = samples.map(sample => sample.time);
+  const to = times.at(-1) ?? status.time;
+  const from = Math.min(times[0] ?? to, to - SHORTEST_SPAN);
+  const marks = deploys(status);
+  for (const [id, value] of Object.entries({ rate: rate('reconciles'), errors: rate('errors'), depth })) {
+    const series = status.controllers.map(({ name }) =>
+      ({ name, colour: colourOf(name), values: times.map((_, i) => value(name, i)) }));
+    draw(find(`#${id} svg`), { from, to, times, series, marks });
+    find(`#${id} output`).textContent = brief(sum(series.map(each => each.values.at(-1) ?? 0)));
+  }
+}
+
+function controllerRows(controller, { time, swaps }) {
+  const { name, bundle, version, state, detail, disabledIn, versions } = controller;
+  const swap = swaps.findLast(each => each.controller === name && time - each.time < LONGEST_SPAN);
+  const number = (value, tone = '') => element('td', `number ${value ? tone : 'quiet'}`, count(value));
+  const notes = [
+    detail,
+    state !== 'disabled' && disabledIn.length && `disabled in ${disabledIn.join(', ')}`,
+    ...versions.filter(each => each.serves && each.serves !== '*').map(each => `canary ${each.version} in ${each.serves}`),
+  ];
+  return [
+    element('tr', '',
+      element('td', '', styled(element('span', 'swatch'), { background: colourOf(name) }),
+        element('b', '', name), element('small', '', bundle === name ? '' : bundle)),
+      element('td', '', element('code', '', version), ' ', element('small', 'hot', swap ? `${period(time - swap.time)} ago` : '')),
+      element('td', '', element('span', `state ${state}`, state)),
+      element('td', `number ${controller.active ? '' : 'quiet'}`, `${controller.active} of ${controller.workers}`),
+      number(controller.queued), number(controller.reconciles), number(controller.errors, 'bad')),
+    ...notes.filter(Boolean).map(noteRow),
+  ];
+}
+
+const noteRow = text => element('tr', 'note', Object.assign(element('td', '', text), { colSpan: 7 }));
+
+function showControllers(status) {
+  const rows = status.controllers.toSorted((a, b) => a.bundle.localeCompare(b.bundle))
+    .flatMap(controller => controllerRows(controller, status));
+  fill('#controllers tbody', rows.length ? rows : [noteRow('None yet. Add one with: hotloop ctl deploy JAR')]);
+}
+
+function showBusiest({ busiest }) {
+  const share = (part, whole) => ({ width: `${100 * part / whole}%` });
+  fill('#busiest ol', orElse(busiest.map(({ workspace, reconciles, errors }) => element('li', '',
+    Object.assign(element('span', '', workspace), { title: workspace }),
+    styled(element('span', 'bar', styled(element('span', ''), share(errors, reconciles))), share(reconciles, busiest[0].reconciles)),
+    element('span', '', count(reconciles)))), 'All is quiet.'));
+}
+
+function failingItem({ controller, object, state, detail, cause, failures, nextRun, runs }, now) {
+  const next = detail || (state === 'scheduled' && nextRun ? `next try in ${period(Date.parse(nextRun) - now)}` : state);
+  return element('li', '',
+    element('b', '', [object.namespace, object.name].filter(Boolean).join('/')),
+    element('small', '', `${object.workspace} · ${controller}`),
+    element('p', 'bad', runs.find(run => run.message)?.message ?? ''),
+    element('small', '', `${plural(failures, 'failure')} in a row · ${next} · queued by: ${cause}`));
+}
+
+function showFailing({ failing, controllers, time }) {
+  const total = sum(controllers.map(controller => controller.failing));
+  const place = key => [key.object.workspace, key.object.name, key.controller].join(' ');
+  find('#failing h2 small').textContent = total > failing.length ? `${failing.length} of ${count(total)}` : '';
+  fill('#failing ul', orElse(
+    failing.toSorted((a, b) => place(a).localeCompare(place(b))).map(key => failingItem(key, time)),
+    total ? 'They show here after their next try.' : 'None.'));
+}
+
+async function fetchStatus() {
+  try {
+    const reply = await fetch(`status.json?after=${samples.at(-1)?.time ?? 0}`, { signal: AbortSignal.timeout(10_000) });
+    return reply.ok ? await reply.json() : null;
+  } catch {
+    return null;
+  }
+}
+
+async function refresh() {
+  const status = await fetchStatus();
+  setTimeout(refresh, 1000);
+  find('main').classList.toggle('stale', !status);
+  if (!status) {
+    showVerdict('no answer from the host', 'failed');
+    return;
+  }
+  samples = [...samples, ...status.samples].filter(sample => status.time - sample.time <= LONGEST_SPAN);
+  [showHost, showControllers, showCharts, showBusiest, showFailing].forEach(show => show(status));
+}
+
+refresh();
