@@ -53,6 +53,10 @@ public record Settings(
     private record Reader(Function<String, @Nullable Object> values) {
         String text(String key) {
             Object value = values.apply(key);
+            // A feature or a JSON configuration gives a list as an array.
+            if (value instanceof String[] several) {
+                return String.join(",", several).trim();
+            }
             try {
                 return String.valueOf(
                                 value != null
