@@ -44,7 +44,7 @@ public final class Feeds {
         }
         notes.exists(plane, inputs.uid());
         latest.put(plane, inputs);
-        LOG.info(
+        LOG.debug(
                 "Inputs of {} in {}: {} VMs, {} grants, DID '{}', issuer '{}', {} OpenBao status",
                 plane.name(),
                 plane.workspace(),
