@@ -1,0 +1,99 @@
+package dev.hotloop.suite.deploy;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import org.osgi.framework.BundleContext;
+
+/**
+ * The controller in a {@link StamperJar}: it copies a note's number into the status, under its version's label. It
+ * talks to the test through files in the host's home, which works from any class loader and any process.
+ */
+public class Stamper implements Controller<Note>, Runnable {
+    /** Gets a line of event, label and object for each thing that happens. */
+    static final String TRACE = "trace";
+
+    /** Whatever hangs goes on once this file exists. */
+    static final String GATE = "gate";
+
+    /** A reconcile of a note with this number hangs, given that fault. */
+    static final int STICKY = -1;
+
+    private final Path home;
+    private final String label;
+    private final String fault;
+
+    public Stamper(BundleContext context, Map<String, Object> properties) throws IOException {
+        home = Path.of(context.getProperty("hotloop.home"));
+        label = (String) properties.get("label");
+        fault = (String) properties.get("fault");
+        if (fault.equals("constructor-throws")) {
+            throw new IllegalStateException("no ink");
+        }
+        if (fault.equals("activation-hangs")) {
+            hang("activation");
+        }
+    }
+
+    @Override
+    public Definition<Note> define() {
+        return Definition.of("stamper", Note.class)
+                .export(fault.equals("wrong-export") ? "noets" : "notes")
+                .workers(4)
+                .backoff(Duration.ofMillis(50), Duration.ofMillis(200))
+                .offers(Supplier.class, (target, client) -> () -> label);
+    }
+
+    @Override
+    public Result reconcile(Request request, Note note, Client client) throws IOException {
+        trace("enter", request);
+        try {
+            if (fault.equals("reconcile-throws")) {
+                throw new IllegalStateException("smudged");
+            }
+            if (fault.equals("outage")) {
+                throw new ApiException.Unavailable("the server does not answer");
+            }
+            if (fault.equals("reconcile-hangs") && note.spec().number() == STICKY) {
+                hang(request);
+            }
+            client.applyStatus(note, new Note.Status(note.spec().number(), label));
+            return Result.done();
+        } catch (ApiException e) {
+            trace("refused", request);
+            throw e;
+        } finally {
+            trace("leave", request);
+        }
+    }
+
+    /** A service that knows nothing of workspaces. */
+    @Override
+    public void run() {}
+
+    private void hang(Object where) throws IOException {
+        trace("hang", where);
+        while (!Files.exists(home.resolve(GATE)) && Files.exists(home)) {
+            boolean ignored = Thread.interrupted();
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+        boolean ignored = Thread.interrupted();
+    }
+
+    private void trace(String event, Object object) throws IOException {
+        Files.writeString(home.resolve(TRACE), event + " " + label + " " + object + "\n", CREATE, APPEND);
+    }
+}
