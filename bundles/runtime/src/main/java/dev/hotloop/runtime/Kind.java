@@ -4,6 +4,7 @@ import java.lang.annotation.Annotation;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -63,7 +64,16 @@ public record Kind<T>(
 
     /** Reads an object of this kind. An {@link Untyped} result shares {@code json}. */
     public T decode(JsonNode json) {
-        return type == Untyped.class ? type.cast(new Untyped(untyped(), (ObjectNode) json)) : Json.read(json, type);
+        try {
+            return type == Untyped.class ? type.cast(new Untyped(untyped(), (ObjectNode) json)) : Json.read(json, type);
+        } catch (JacksonException e) {
+            if (group.isEmpty() && plural.equals("secrets")) {
+                // Jackson's message quotes the value.
+                throw new ApiException.Invalid("A Secret cannot be read as " + type.getSimpleName() + " at "
+                        + e.getPathReference() + ". Correct the Secret or the class.");
+            }
+            throw e;
+        }
     }
 
     /** A fresh JSON document for the object, with {@code apiVersion} and {@code kind}. */

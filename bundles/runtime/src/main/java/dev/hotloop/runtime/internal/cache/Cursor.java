@@ -134,12 +134,13 @@ final class Cursor {
         return digest;
     }
 
-    void skip() {
+    /** @return how many levels of objects and lists the value has */
+    int skip() {
         byte first = peek();
         if (first == '"') {
             skipString();
         } else if (first == '{' || first == '[') {
-            skipNested();
+            return skipNested();
         } else {
             int start = at;
             while (at < end && bytes[at] > ' ' && bytes[at] != ',' && bytes[at] != '}' && bytes[at] != ']') {
@@ -149,6 +150,7 @@ final class Cursor {
                 throw malformed();
             }
         }
+        return 0;
     }
 
     /** The next byte that is no white space. */
@@ -161,8 +163,9 @@ final class Cursor {
         throw malformed();
     }
 
-    private void skipNested() {
+    private int skipNested() {
         int depth = 0;
+        int deepest = 0;
         while (at < end) {
             byte next = bytes[at];
             if (next == '"') {
@@ -171,9 +174,9 @@ final class Cursor {
             }
             at++;
             if (next == '{' || next == '[') {
-                depth++;
+                deepest = Math.max(deepest, ++depth);
             } else if ((next == '}' || next == ']') && --depth == 0) {
-                return;
+                return deepest;
             }
         }
         throw malformed();

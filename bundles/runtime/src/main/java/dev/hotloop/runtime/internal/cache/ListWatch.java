@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.cache;
 
-import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.http.Reply;
 import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Backoff;
@@ -155,9 +154,7 @@ public final class ListWatch implements AutoCloseable {
                 position = "";
                 return asked;
             }
-            if (reply.failure("") instanceof ApiException.Unavailable unavailable) {
-                asked = unavailable.retryAfter();
-            }
+            asked = reply.retryAfter();
             trouble = new Trouble(reply.status(), reply.message(), failures);
         } else {
             trouble = new Trouble(
@@ -171,7 +168,7 @@ public final class ListWatch implements AutoCloseable {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
     private void list() throws IOException {
-        Listing listing = Listing.fetch(server, url, cluster, settings.get().objectBytes());
+        Listing listing = Listing.fetch(server, url, cluster, Bounds.of(settings.get()));
         if (!closed) {
             lists++;
             store.replace(listing.objects(), Scanner.numeric(listing.resourceVersion()));
@@ -209,7 +206,7 @@ public final class ListWatch implements AutoCloseable {
                 type = line.string();
             } else if (line.named(OBJECT)) {
                 objectStart = line.position();
-                object = scanner.scan(settings.get().objectBytes());
+                object = scanner.scan(Bounds.of(settings.get()));
                 objectEnd = line.position();
             } else {
                 line.skip();

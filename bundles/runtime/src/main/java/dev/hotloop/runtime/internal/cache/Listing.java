@@ -21,13 +21,13 @@ public record Listing(List<Stored> objects, String resourceVersion) {
      * @param url may have a query
      * @param cluster for objects that do not name their own
      */
-    public static Listing fetch(Server server, String url, String cluster, int objectBytes) throws IOException {
+    public static Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
         List<Stored> objects = new ArrayList<>();
         Page page = new Page("", "");
         do {
             String query = "limit=" + PAGE + (page.next.isEmpty() ? "" : "&continue=" + escape(page.next));
             try (InputStream in = server.stream(with(url, query), Duration.ZERO)) {
-                page = read(in.readAllBytes(), cluster, objectBytes, objects);
+                page = read(in.readAllBytes(), cluster, bounds, objects);
             } catch (IllegalArgumentException e) {
                 throw new IOException(e.getMessage(), e);
             }
@@ -45,7 +45,7 @@ public record Listing(List<Stored> objects, String resourceVersion) {
 
     private record Page(String resourceVersion, String next) {}
 
-    private static Page read(byte[] bytes, String cluster, int objectBytes, List<Stored> objects) {
+    private static Page read(byte[] bytes, String cluster, Bounds bounds, List<Stored> objects) {
         Cursor json = new Cursor(bytes, 0, bytes.length);
         Page page = new Page("", "");
         boolean object = json.enter('{');
@@ -56,7 +56,7 @@ public record Listing(List<Stored> objects, String resourceVersion) {
                 json.skip();
             } else if (json.enter('[')) {
                 while (json.nextItem()) {
-                    objects.add(new Scanner(json, cluster).scan(objectBytes));
+                    objects.add(new Scanner(json, cluster).scan(bounds));
                 }
             }
         }

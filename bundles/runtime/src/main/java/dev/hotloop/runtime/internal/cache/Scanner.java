@@ -36,27 +36,28 @@ public final class Scanner {
 
     /** @throws IllegalArgumentException if the bytes are no JSON object */
     public static Stored scan(byte[] object, String cluster) {
-        return new Scanner(new Cursor(object, 0, object.length), cluster).scan(Integer.MAX_VALUE);
+        return new Scanner(new Cursor(object, 0, object.length), cluster).scan(Bounds.NONE);
     }
 
-    /** Reads the object at the cursor. Of one larger than {@code limit}, only the identity is kept. */
-    Stored scan(int limit) {
+    /** Reads the object at the cursor. Of one that is out of bounds, only the identity is kept. */
+    Stored scan(Bounds bounds) {
         if (json.peek() != '{') {
             throw new IllegalArgumentException("the server's answer is no API object");
         }
         int start = json.position();
         cutStart = cutEnd = start;
+        int depth = 1;
         json.enter('{');
         while (json.nextField()) {
             if (!json.named(METADATA)) {
-                json.skip();
+                depth = Math.max(depth, 1 + json.skip());
             } else if (json.enter('{')) {
                 metadata();
             }
         }
         int end = json.position();
         byte[] kept = null;
-        if (end - start <= limit) {
+        if (end - start <= bounds.bytes() && depth <= bounds.depth()) {
             kept = new byte[cutStart - start + end - cutEnd];
             System.arraycopy(json.bytes(), start, kept, 0, cutStart - start);
             System.arraycopy(json.bytes(), cutEnd, kept, cutStart - start, end - cutEnd);

@@ -105,9 +105,14 @@ public final class Store {
 
     /** Notes a write whose outcome is unknown: the cached state may be older than it. */
     public synchronized void doubt(Key key) {
-        if (get(key) != null) {
+        if (!withdrawn.test(key.cluster())) {
             doubted.add(key);
         }
+    }
+
+    /** Notes that the server has just said that no object has this key, as the cache believed. */
+    public synchronized void confirmAbsent(Key key) {
+        doubted.remove(key);
     }
 
     public synchronized boolean doubts(Key key) {

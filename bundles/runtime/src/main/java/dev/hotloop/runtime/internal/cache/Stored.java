@@ -115,7 +115,7 @@ public final class Stored {
         if (json == null) {
             throw new ApiException.Invalid(
                     key
-                            + " is larger than the setting objectBytes allows. Shrink the object, or raise the setting and restart.");
+                            + " is larger than the setting objectBytes allows, or nested deeper than objectDepth. Shrink the object, or raise the setting and restart.");
         }
         return json;
     }

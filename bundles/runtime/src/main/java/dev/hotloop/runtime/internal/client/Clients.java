@@ -7,6 +7,8 @@ import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.topology.Topology;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
@@ -20,6 +22,7 @@ public final class Clients {
     final Topology topology;
     final Supplier<Settings> settings;
     final Residues residues = new Residues();
+    private final Map<String, Integer> inFlightByCluster = new HashMap<>();
     private int inFlight;
 
     public Clients(Server server, Topology topology, Supplier<Settings> settings) {
@@ -33,21 +36,21 @@ public final class Clients {
         return new WorkspaceClient(this, session, cluster, path);
     }
 
-    /** Runs the exchange once there is room for another request. */
-    <R> R limited(Exchange<R> exchange) throws IOException {
-        enter();
+    /** Runs the exchange once there is room for another request to that workspace. */
+    <R> R limited(String cluster, Exchange<R> exchange) throws IOException {
+        enter(cluster);
         try {
             return exchange.run();
         } finally {
-            leave();
+            leave(cluster);
         }
     }
 
-    private synchronized void enter() {
+    private synchronized void enter(String cluster) {
         Settings now = settings.get();
         long deadline = System.nanoTime() + now.request().toNanos();
         try {
-            while (inFlight >= now.requestsInFlight()) {
+            while (inFlight >= room(cluster, now.requestsInFlight())) {
                 long left = deadline - System.nanoTime();
                 if (left <= 0) {
                     throw new ApiException.Unavailable("No request was sent, because " + inFlight
@@ -61,10 +64,17 @@ public final class Clients {
                     "No request was sent, because the thread was interrupted.", Duration.ZERO, e);
         }
         inFlight++;
+        inFlightByCluster.merge(cluster, 1, Integer::sum);
     }
 
-    private synchronized void leave() {
+    /** Some room is kept for quiet workspaces, so that one whose requests hang cannot take it all. */
+    private int room(String cluster, int limit) {
+        return inFlightByCluster.containsKey(cluster) ? limit - limit / 4 : limit;
+    }
+
+    private synchronized void leave(String cluster) {
         inFlight--;
+        inFlightByCluster.computeIfPresent(cluster, (same, count) -> count == 1 ? null : count - 1);
         notifyAll();
     }
 }

@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.client;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Scanner;
@@ -71,7 +72,7 @@ record Remote(
         String failed = "Cannot list " + resource + " in " + workspace;
         try {
             return clients
-                    .limited(() -> Listing.fetch(clients.server, all, cluster, Integer.MAX_VALUE))
+                    .limited(cluster, () -> Listing.fetch(clients.server, all, cluster, Bounds.NONE))
                     .objects()
                     .stream()
                     .filter(object -> object.hasLabels(labels))
@@ -90,12 +91,12 @@ record Remote(
         Stored believed = store == null ? null : store.get(key);
         Reply reply;
         try {
-            reply = clients.limited(() -> clients.server.send("GET", address(key), null));
+            reply = clients.limited(cluster, () -> clients.server.send("GET", address(key), null));
         } catch (IOException e) {
             throw unknown(failed, e);
         }
         if (reply.lacks(key.name())) {
-            gone(believed);
+            gone(key, believed);
             return null;
         }
         Stored object = scan(reply, failed, key);
@@ -122,7 +123,7 @@ record Remote(
                 wrote(scan(write("PUT", address(key) + part.suffix + options(), key, document, failed), failed, key));
         if (before.deleting() && part == Part.MAIN && unheld(document) && !session.dryRun()) {
             session.permit().wrote(before.uid());
-            gone(before);
+            gone(key, before);
         }
         return after;
     }
@@ -145,7 +146,7 @@ record Remote(
         Reply reply = write("DELETE", address(key) + (session.dryRun() ? "?dryRun=All" : ""), key, options, failed);
         if (reply.lacks(key.name())
                 || (reply.status() == 409 && uid != null && reply.message().contains("UID"))) {
-            gone(believed);
+            gone(key, believed);
             return false;
         }
         // The answer is the object if finalizers keep it, and else the object or a Status.
@@ -154,7 +155,7 @@ record Remote(
             wrote(answer);
         } else if (believed != null && !session.dryRun()) {
             session.permit().wrote(believed.uid());
-            gone(believed);
+            gone(key, believed);
         }
         return true;
     }
@@ -169,13 +170,8 @@ record Remote(
     private Reply write(String method, String to, Key key, JsonNode body, String failed) {
         byte[] bytes = Json.bytes(body);
         try {
-            Reply reply = clients.limited(() -> {
-                String refusal = session.permit().refusal();
-                if (!refusal.isEmpty()) {
-                    throw new ApiException.Fenced(failed + ": " + refusal);
-                }
-                return clients.server.send(method, to, bytes);
-            });
+            Reply reply =
+                    clients.limited(cluster, () -> clients.server.send(method, to, bytes, () -> requirePermit(failed)));
             if (reply.status() >= 500 && store != null) {
                 store.doubt(key);
             }
@@ -185,6 +181,13 @@ record Remote(
                 store.doubt(key);
             }
             throw unknown(failed, e);
+        }
+    }
+
+    private void requirePermit(String failed) {
+        String refusal = session.permit().refusal();
+        if (!refusal.isEmpty()) {
+            throw new ApiException.Fenced(failed + ": " + refusal);
         }
     }
 
@@ -198,9 +201,11 @@ record Remote(
         return object;
     }
 
-    private void gone(@Nullable Stored believed) {
+    private void gone(Key key, @Nullable Stored believed) {
         if (store != null && believed != null) {
             store.confirmGone(believed);
+        } else if (store != null && store.get(key) == null) {
+            store.confirmAbsent(key);
         }
     }
 

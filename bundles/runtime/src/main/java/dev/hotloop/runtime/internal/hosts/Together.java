@@ -159,6 +159,9 @@ public final class Together implements Regime {
                 } catch (RuntimeException e) {
                     trouble =
                             e instanceof IllegalStateException ? String.valueOf(e.getMessage()) : Failures.describe(e);
+                    if (e instanceof ApiException.Unavailable busy) {
+                        idle = Math.max(idle, busy.retryAfter().toNanos());
+                    }
                     if (!membership.valid()) {
                         standDown();
                     }

@@ -121,7 +121,12 @@ public final class Kubeconfig {
         String written = cluster.text("server").replaceAll("/+$", "");
         String server = written.contains("://") ? written : "https://" + written;
         try {
-            if (!Connection.safe(new URI(server))) {
+            URI uri = new URI(server);
+            if (uri.getUserInfo() != null) {
+                throw cluster.wrong(
+                        "has a user name in its server's URL. Use a token or a client certificate instead.");
+            }
+            if (!Connection.safe(uri)) {
                 throw cluster.wrong("has no https server. Write one such as https://kcp.example.com:6443.");
             }
         } catch (URISyntaxException e) {

@@ -30,6 +30,11 @@ public final class Reply {
         return status / 100 == 2;
     }
 
+    /** How long the server asked to be left alone, or zero. */
+    public Duration retryAfter() {
+        return retryAfter;
+    }
+
     public byte[] body() {
         return body;
     }

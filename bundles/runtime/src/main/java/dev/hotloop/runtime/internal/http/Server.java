@@ -13,6 +13,15 @@ public interface Server {
     Reply send(String method, String url, byte @Nullable [] body) throws IOException;
 
     /**
+     * @param guard runs last thing before each sending, and throws to prevent it. Getting a credential can take longer
+     *     than a host's Lease lasts.
+     */
+    default Reply send(String method, String url, byte @Nullable [] body, Runnable guard) throws IOException {
+        guard.run();
+        return send(method, url, body);
+    }
+
+    /**
      * A GET whose body is read as it comes.
      *
      * @param lasts how long the server was asked to keep it open, or zero if it should answer at once

@@ -34,13 +34,19 @@ public final class Transport implements Server {
 
     @Override
     public Reply send(String method, String url, byte @Nullable [] body) throws IOException {
-        return whole(exchange(method, url, body, patience.get(), patience.get()));
+        return send(method, url, body, () -> {});
+    }
+
+    @Override
+    public Reply send(String method, String url, byte @Nullable [] body, Runnable guard) throws IOException {
+        return whole(exchange(method, url, body, patience.get(), patience.get(), guard));
     }
 
     @Override
     public InputStream stream(String url, Duration lasts) throws IOException {
         Duration lifetime = lasts.isZero() ? LONGEST_LIST : lasts.plus(WATCH_GRACE);
-        HttpResponse<Body> response = exchange("GET", url, null, lasts.isZero() ? patience.get() : lifetime, lifetime);
+        HttpResponse<Body> response =
+                exchange("GET", url, null, lasts.isZero() ? patience.get() : lifetime, lifetime, () -> {});
         if (response.statusCode() != 200) {
             throw new Refusal(whole(response));
         }
@@ -48,7 +54,8 @@ public final class Transport implements Server {
     }
 
     private HttpResponse<Body> exchange(
-            String method, String url, byte @Nullable [] body, Duration silence, Duration lifetime) throws IOException {
+            String method, String url, byte @Nullable [] body, Duration silence, Duration lifetime, Runnable guard)
+            throws IOException {
         URI uri = parse(url);
         HttpRequest.Builder request = HttpRequest.newBuilder(uri)
                 .timeout(patience.get())
@@ -65,6 +72,7 @@ public final class Transport implements Server {
         HttpResponse.BodyHandler<Body> handler = head -> new Body(silence, lifetime);
         Connection connection = connection();
         HttpResponse<Body> response;
+        guard.run();
         try {
             response = attempt(connection, request, handler);
         } catch (IOException e) {
@@ -79,6 +87,7 @@ public final class Transport implements Server {
             return response;
         }
         response.body().close();
+        guard.run();
         return attempt(fresh, request, handler);
     }
 

@@ -42,7 +42,8 @@ public @interface SettingKeys {
 
     @AttributeDefinition(
             description =
-                    "How many requests, other than lists and watches of the cache, may be under way at once. Others wait.",
+                    "How many requests, other than lists and watches of the cache, may be under way at once. Others wait."
+                            + " The last quarter is kept for workspaces that have none under way.",
             min = "1")
     int requestsInFlight() default 64;
 
@@ -50,6 +51,12 @@ public @interface SettingKeys {
             description = "The size of the largest object that is cached. A larger one fails only its own reconciles.",
             min = "1024")
     int objectBytes() default 4194304;
+
+    @AttributeDefinition(
+            description = "How deeply a cached object may be nested. A deeper one fails only its own reconciles.",
+            min = "16",
+            max = "500")
+    int objectDepth() default 200;
 
     @AttributeDefinition(description = "For how many objects each controller remembers its last runs.", min = "0")
     int historyKeys() default 1000;

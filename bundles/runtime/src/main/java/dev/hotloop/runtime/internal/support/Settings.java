@@ -17,10 +17,14 @@ public record Settings(
         Duration watch,
         int requestsInFlight,
         int objectBytes,
+        int objectDepth,
         int historyKeys,
         String sliceSuffix,
         Hosts hosts,
         Duration lease) {
+
+    /** Decoding is recursive, and Jackson stops here. */
+    private static final int DEEPEST_DECODABLE = 500;
 
     public enum Hosts {
         SINGLE,
@@ -43,6 +47,7 @@ public record Settings(
                 Duration.ofSeconds(read.number("watchSeconds", 1)),
                 read.number("requestsInFlight", 1),
                 read.number("objectBytes", 1024),
+                read.number("objectDepth", 16, DEEPEST_DECODABLE),
                 read.number("historyKeys", 0),
                 read.text("sliceSuffix"),
                 Hosts.valueOf(read.choice("hosts", List.of("single", "standby", "sharded"))
@@ -75,6 +80,15 @@ public record Settings(
                         "The setting " + key + " is '" + text + "'. Write a whole number, at least " + least + ".");
             }
             return Integer.parseInt(text);
+        }
+
+        int number(String key, int least, int most) {
+            int number = number(key, least);
+            if (number > most) {
+                throw new IllegalArgumentException(
+                        "The setting " + key + " is '" + number + "'. Write a whole number, at most " + most + ".");
+            }
+            return number;
         }
 
         String choice(String key, List<String> choices) {

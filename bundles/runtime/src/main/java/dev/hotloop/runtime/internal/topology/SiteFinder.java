@@ -32,12 +32,17 @@ public final class SiteFinder {
 
     Site find() throws InterruptedException {
         for (int failures = 1; ; failures++) {
+            Duration asked = Duration.ZERO;
             try {
                 return ask(access.get());
+            } catch (Server.Refusal refusal) {
+                problem = Troubles.ofProvider(
+                        provider, refusal.reply().status(), refusal.reply().message());
+                asked = refusal.reply().retryAfter();
             } catch (KubeconfigException | IOException e) {
                 problem = Troubles.sentence(String.valueOf(e.getMessage()));
             }
-            Thread.sleep(RETRY.after(failures).toMillis());
+            Thread.sleep(Math.max(asked.toMillis(), RETRY.after(failures).toMillis()));
         }
     }
 
@@ -60,6 +65,6 @@ public final class SiteFinder {
                 return new Site(to.server(), true, Site.ONLY, to.namespace());
             }
         }
-        throw new IOException(Troubles.ofProvider(provider, answer.status(), answer.message()));
+        throw new Server.Refusal(answer);
     }
 }
