@@ -9,6 +9,10 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.suite.faults.gadgets.Bug;
 import dev.hotloop.suite.faults.gadgets.Gadget;
 import dev.hotloop.suite.faults.gadgets.GadgetController;
+import dev.hotloop.testkit.Call;
+import dev.hotloop.testkit.Fault;
+import dev.hotloop.testkit.FaultProxy;
+import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Workspace;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -108,6 +113,22 @@ final class Gadgets {
     /** Makes a gadget and waits until some controller has answered it. */
     static Gadget served(Workspace workspace, String name) {
         return awaitText(workspace, workspace.create(Gadget.of(name, "first")), "first");
+    }
+
+    /** Ends the one such watch, and tells the next that its position is too old, so that the host lists again. */
+    static void expire(FaultProxy proxy, Predicate<Call> watch) {
+        proxy.once(watch, new Fault.Answer(410));
+        proxy.cut(watch);
+    }
+
+    static void awaitProblem(Host host, String... words) {
+        await().untilAsserted(() -> assertThat(host.manager().host().problems())
+                .anySatisfy(problem -> assertThat(problem).contains(words)));
+    }
+
+    static void awaitNoProblem(Host host) {
+        await().untilAsserted(() -> assertThat(host.manager().host().problems()).isEmpty());
+        host.awaitReady();
     }
 
     static ConditionFactory await() {

@@ -82,6 +82,6 @@ class SoakTest {
 
         List<String> findings = soak.findings(Duration.ofMinutes(2));
         System.out.println(soak.report());
-        assertThat(findings).as(soak.report()).isEmpty();
+        assertThat(findings).isEmpty();
     }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
 /** One workspace of the soak: it changes gadgets, remembers what it asked for, and holds the server to that. */
 final class Tenant {
@@ -115,7 +116,8 @@ final class Tenant {
             findings.add("children: " + workspace + " has " + present + ", not " + children);
         }
         if (!bound && hasBinding()) {
-            findings.add("stuck: the binding of " + workspace + " has not gone");
+            findings.add("stuck: the binding of " + workspace + " has not gone: "
+                    + bindings().at("/0/status/conditions"));
         }
         return findings;
     }
@@ -136,6 +138,10 @@ final class Tenant {
     }
 
     private boolean hasBinding() {
-        return !workspace.request("GET", Gadgets.BINDINGS, null).path("items").isEmpty();
+        return !bindings().isEmpty();
+    }
+
+    private JsonNode bindings() {
+        return workspace.request("GET", Gadgets.BINDINGS, null).path("items");
     }
 }
