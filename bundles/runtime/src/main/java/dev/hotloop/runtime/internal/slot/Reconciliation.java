@@ -63,7 +63,19 @@ final class Reconciliation<T> {
             stored = read(key);
             cause = stored == null ? cause : Slot.CREATED;
         }
-        return stored == null ? Result.done() : reconcile(stored);
+        if (stored == null) {
+            return Result.done();
+        }
+        try {
+            return reconcile(stored);
+        } catch (ApiException.NotFound e) {
+            Stored now = read(key);
+            if (now != null && now.uid() == stored.uid()) {
+                throw e;
+            }
+            // The object went during its own run. That is no failure, and its event runs the key again.
+            return Result.done();
+        }
     }
 
     private @Nullable Stored read(Key key) {

@@ -1,0 +1,43 @@
+package dev.hotloop.suite.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import aQute.bnd.osgi.Builder;
+import aQute.bnd.osgi.Jar;
+import dev.hotloop.manifests.generator.Generator;
+import dev.hotloop.suite.runtime.gadgets.Gadget;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Builds real bundles from the package of {@link Gadget}. */
+final class GadgetJars {
+    private GadgetJars() {}
+
+    static Path build(Path folder, String symbolicName) throws Exception {
+        String packagePath = Gadget.class.getPackageName().replace('.', '/');
+        Path classes = folder.resolve(symbolicName);
+        Path copies = Files.createDirectories(classes.resolve(packagePath));
+        try (Stream<Path> files = Files.list(Path.of("target/test-classes", packagePath))) {
+            for (Path file : files.toList()) {
+                Files.copy(file, copies.resolve(file.getFileName()));
+            }
+        }
+        Generator.main(new String[] {classes.toString()});
+        try (Builder bnd = new Builder()) {
+            bnd.setBundleSymbolicName(symbolicName);
+            bnd.setProperty("-includeresource", classes.toString());
+            bnd.setProperty("-dsannotations-options", "norequirements");
+            for (String entry : System.getProperty("java.class.path").split(":")) {
+                if (entry.contains("bundles/runtime/")) {
+                    bnd.addClasspath(Path.of(entry).toFile());
+                }
+            }
+            Jar jar = bnd.build();
+            assertThat(bnd.getErrors()).isEmpty();
+            Path file = folder.resolve(symbolicName + ".jar");
+            jar.write(file.toFile());
+            return file;
+        }
+    }
+}
