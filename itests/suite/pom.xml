@@ -29,6 +29,13 @@
       <artifactId>biz.aQute.bndlib</artifactId>
       <version>7.4.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its old log API would hide the one that the host shares with bundles. -->
+        <exclusion>
+          <groupId>org.osgi</groupId>
+          <artifactId>org.osgi.service.log</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>

@@ -3,11 +3,16 @@ package dev.hotloop.suite.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.hotloop.suite.runtime.Witness.Call;
 import dev.hotloop.suite.runtime.gadgets.Gadget;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -15,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -180,7 +186,7 @@ class HotSwapTest {
 
     @ParameterizedTest
     @EnumSource(names = {"DEPLOY", "STOCK_UPDATE"})
-    void fiftyRedeploysLeaveNoOldClassLoaderOrThread(Swap how) {
+    void fiftyRedeploysLeaveNoOldClassLoaderOrThread(Swap how) throws IOException {
         long threadsAtFirst = threads();
         for (int i = 0; i < 50; i++) {
             List<String> earlier = calls(standing).stream().map(Call::instance).toList();
@@ -188,11 +194,20 @@ class HotSwapTest {
             witness.awaitCall(call -> call.controller().equals(SWAPPED) && !earlier.contains(call.instance()));
         }
 
-        await().atMost(Witness.PATIENCE).untilAsserted(() -> {
-            System.gc();
-            assertThat(Map.copyOf(witness.loaders).values()).containsExactlyInAnyOrder(SWAPPED, BYSTANDER);
-            assertThat(threads()).isPositive().isLessThanOrEqualTo(threadsAtFirst);
-        });
+        try {
+            await().atMost(Duration.ofSeconds(20))
+                    .pollInterval(Duration.ofSeconds(1))
+                    .untilAsserted(() -> {
+                        System.gc();
+                        assertThat(Map.copyOf(witness.loaders).values()).containsExactlyInAnyOrder(SWAPPED, BYSTANDER);
+                        assertThat(threads()).isPositive().isLessThanOrEqualTo(threadsAtFirst);
+                    });
+        } catch (ConditionTimeoutException leak) {
+            Path dump = Path.of("target", "leak-" + how + ".hprof");
+            Files.deleteIfExists(dump);
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap(dump.toString(), true);
+            throw new AssertionError("Something is left; " + dump + " shows what holds it.", leak);
+        }
     }
 
     private static Gadget awaitSeen(Workspace workspace, Gadget gadget, String controller) {
