@@ -75,7 +75,7 @@ final class Engine implements AutoCloseable {
         var unusedReviews = reviews.scheduleWithFixedDelay(
                 () -> {
                     review();
-                    log.observe(host().problems());
+                    log.observe(host());
                 },
                 1,
                 1,

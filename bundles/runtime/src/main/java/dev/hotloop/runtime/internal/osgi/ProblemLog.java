@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.runtime.admin.HostInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +13,15 @@ final class ProblemLog {
     private static final int LASTING = 4;
 
     private final Map<String, Integer> sightings = new HashMap<>();
+    private boolean hadKubeconfig;
 
-    void observe(List<String> problems) {
+    void observe(HostInfo host) {
+        hadKubeconfig |= !host.server().isEmpty();
+        if (!hadKubeconfig) {
+            // The launcher ends with this problem as its last word, and it should be said once.
+            return;
+        }
+        List<String> problems = host.problems();
         sightings.forEach((problem, count) -> {
             if (count >= LASTING && !problems.contains(problem)) {
                 LOG.info("No longer so: {}", problem);
