@@ -19,7 +19,7 @@ data:
     address = 0.0.0.0
     port = 8080
   hotloop.guestcontrolplane.cfg: |
-    sharedVolume = true
+    sharedVolume = /var/lib/guests
 ---
 # guestcontrolplane's files, which the host that takes over must find.
 apiVersion: v1
@@ -127,7 +127,7 @@ spec:
             - {name: home, mountPath: /var/lib/hotloop}
             - {name: settings, mountPath: /var/lib/hotloop/etc, readOnly: true}
             - {name: data, mountPath: /var/lib/hotloop/data}
-            - {name: guests, mountPath: /var/lib/hotloop/data/guestcontrolplane}
+            - {name: guests, mountPath: /var/lib/guests}
             - {name: kubeconfig, mountPath: /etc/hotloop, readOnly: true}
             - {name: tmp, mountPath: /tmp}
       volumes:
@@ -138,7 +138,7 @@ spec:
         - name: guests
           persistentVolumeClaim: {claimName: hotloop-guests}
         - name: kubeconfig
-          secret: {secretName: hotloop-kubeconfig, defaultMode: 0440}
+          secret: {secretName: hotloop-kubeconfig, defaultMode: 288}  # r--r-----; YAML versions disagree on octal
         - name: tmp
           emptyDir: {}
   volumeClaimTemplates:
