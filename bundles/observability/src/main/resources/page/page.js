@@ -6,8 +6,10 @@ const COLOURS = ['#5b9cf5', '#35c2a4', '#a98bf2', '#efb94b', '#ee7fb0', '#58c5e8
 const SHORTEST_SPAN = 60_000;
 const LONGEST_SPAN = 300_000;
 const SMOOTHED_OVER = 3;
+const OPEN_UP_TO = 3;
 
 const colours = new Map();
+const opened = new Map();
 let samples = [];
 
 const find = selector => document.querySelector(selector);
@@ -26,22 +28,30 @@ function styled(node, style) {
   return node;
 }
 
-/** Replaces only what has changed, so that the rest can be selected and copied. */
-function fill(selector, nodes) {
-  const parent = find(selector);
+/** Replaces only what has changed, so that the rest keeps its focus and can be selected. */
+function update(parent, nodes) {
   nodes.forEach((node, i) => {
-    const old = parent.children[i];
+    const old = parent.childNodes[i];
     if (!old) parent.append(node);
-    else if (!old.isEqualNode(node)) old.replaceWith(node);
+    else if (old.cloneNode().isEqualNode(node.cloneNode())) update(old, [...node.childNodes]);
+    else old.replaceWith(node);
   });
-  [...parent.children].slice(nodes.length).forEach(node => node.remove());
+  [...parent.childNodes].slice(nodes.length).forEach(node => node.remove());
 }
+
+const fill = (selector, nodes) => update(find(selector), nodes);
 
 const orElse = (items, text) => items.length ? items : [element('li', 'quiet', text)];
 
-function colourOf(controller) {
-  if (!colours.has(controller)) colours.set(controller, COLOURS[colours.size % COLOURS.length]);
-  return colours.get(controller);
+function colourOf(bundle) {
+  if (!colours.has(bundle)) colours.set(bundle, COLOURS[colours.size % COLOURS.length]);
+  return colours.get(bundle);
+}
+
+/** Pairs of a bundle's name and its controllers. */
+function bundles({ controllers }) {
+  return [...new Set(controllers.map(each => each.bundle))].sort()
+    .map(bundle => [bundle, controllers.filter(each => each.bundle === bundle)]);
 }
 
 function period(milliseconds) {
@@ -68,7 +78,7 @@ function deploys({ swaps, controllers }) {
   for (const { time, controller, version } of swaps) {
     const bundle = controllers.find(each => each.name === controller)?.bundle ?? controller;
     const title = `${bundle} ${version}`;
-    if (!marks.some(mark => mark.title === title && time - mark.time < 500)) {
+    if (!marks.some(mark => mark.title === title && time - mark.time < 1000)) {
       marks.push({ time, title, label: `deploy ${bundle}` });
     }
   }
@@ -87,40 +97,65 @@ function showCharts(status) {
   const from = Math.min(times[0] ?? to, to - SHORTEST_SPAN);
   const marks = deploys(status);
   for (const [id, value] of Object.entries({ rate: rate('reconciles'), errors: rate('errors'), depth })) {
-    const series = status.controllers.map(({ name }) =>
-      ({ name, colour: colourOf(name), values: times.map((_, i) => value(name, i)) }));
+    const series = bundles(status).map(([name, members]) =>
+      ({ name, colour: colourOf(name), values: times.map((_, i) => sum(members.map(each => value(each.name, i)))) }));
     draw(find(`#${id} svg`), { from, to, times, series, marks });
     find(`#${id} output`).textContent = brief(sum(series.map(each => each.values.at(-1) ?? 0)));
   }
 }
 
-function controllerRows(controller, { time, swaps }) {
-  const { name, bundle, version, state, detail, disabledIn, versions } = controller;
-  const swap = swaps.findLast(each => each.controller === name && time - each.time < LONGEST_SPAN);
-  const number = (value, tone = '') => element('td', `number ${value ? tone : 'quiet'}`, count(value));
-  const notes = [
+const distinct = values => [...new Set(values.filter(Boolean))];
+
+function notesOn({ state, detail, disabledIn, versions }) {
+  return distinct([
     detail,
     state !== 'disabled' && disabledIn.length && `disabled in ${disabledIn.join(', ')}`,
     ...versions.filter(each => each.serves && each.serves !== '*').map(each => `canary ${each.version} in ${each.serves}`),
-  ];
-  return [
-    element('tr', '',
-      element('td', '', styled(element('span', 'swatch'), { background: colourOf(name) }),
-        element('b', '', name), element('small', '', bundle === name ? '' : bundle)),
-      element('td', '', element('code', '', version), ' ', element('small', 'hot', swap ? `${period(time - swap.time)} ago` : '')),
-      element('td', '', element('span', `state ${state}`, state)),
-      element('td', `number ${controller.active ? '' : 'quiet'}`, `${controller.active} of ${controller.workers}`),
-      number(controller.queued), number(controller.reconciles), number(controller.errors, 'bad')),
-    ...notes.filter(Boolean).map(noteRow),
-  ];
+  ]);
 }
 
 const noteRow = text => element('tr', 'note', Object.assign(element('td', '', text), { colSpan: 7 }));
 
+/** The state and the counts of one controller, or of several together. */
+function figures(members) {
+  const total = field => sum(members.map(each => each[field]));
+  const number = (value, tone = '') => element('td', `number ${value ? tone : 'quiet'}`, count(value));
+  return [
+    element('td', '', ...distinct(members.map(each => each.state)).map(state => element('span', `state ${state}`, state))),
+    element('td', `number ${total('active') ? '' : 'quiet'}`, `${total('active')} of ${total('workers')}`),
+    number(total('queued')), number(total('reconciles')), number(total('errors'), 'bad'),
+  ];
+}
+
+function bundleRows([bundle, members], { time, swaps }) {
+  const open = opened.get(bundle) ?? members.length <= OPEN_UP_TO;
+  const swap = swaps.findLast(({ controller }) => members.some(each => each.name === controller));
+  const recent = swap && time - swap.time < LONGEST_SPAN ? `deployed ${period(time - swap.time)} ago` : '';
+  const toggle = Object.assign(
+    element('button', '', styled(element('span', 'swatch'), { background: colourOf(bundle) }), element('b', '', bundle),
+      element('small', '', plural(members.length, 'controller'))),
+    { value: bundle, ariaExpanded: open });
+  const heading = element('tr', 'bundle',
+    element('td', '', toggle),
+    element('td', '', element('code', '', distinct(members.map(each => each.version)).join(', ')), element('small', 'hot', recent)),
+    ...figures(members));
+  if (!open) return [heading, ...distinct(members.flatMap(notesOn)).map(noteRow)];
+  return [heading, ...members.flatMap(each => [
+    element('tr', 'controller', element('td', '', each.name), element('td', 'quiet', each.kind), ...figures([each])),
+    ...notesOn(each).map(noteRow),
+  ])];
+}
+
 function showControllers(status) {
-  const rows = status.controllers.toSorted((a, b) => a.bundle.localeCompare(b.bundle))
-    .flatMap(controller => controllerRows(controller, status));
+  const rows = bundles(status).flatMap(bundle => bundleRows(bundle, status));
   fill('#controllers tbody', rows.length ? rows : [noteRow('None yet. Add one with: hotloop ctl deploy JAR')]);
+  find('#controllers').onclick = ({ target }) => {
+    const bundle = target.closest('button')?.value;
+    if (bundle === undefined) return;
+    opened.set(bundle, target.closest('button').ariaExpanded !== 'true');
+    showControllers(status);
+    [...document.querySelectorAll('#controllers button')].find(button => button.value === bundle).focus();
+  };
 }
 
 function showBusiest({ busiest }) {

@@ -110,7 +110,7 @@ public final class ObservabilityComponent {
                     timer,
                     PATIENCE);
             announce("hotloop.http.url", server.url());
-            LOG.info("Metrics, probes and the status page are at {}", server.url());
+            LOG.debug("Metrics, probes and the status page are at {}", server.url());
         } catch (IOException e) {
             if (!complained) {
                 complained = true;
