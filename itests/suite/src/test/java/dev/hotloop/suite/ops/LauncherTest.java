@@ -56,7 +56,7 @@ class LauncherTest {
                 .contains("elsewhere", "context");
         assertThat(cli.refusal("run", "--feature", "markt")).contains("markt", "market");
         assertThat(cli.refusal("run", "--home", "broken")).contains("broken", "--home");
-        assertThat(cli.refusal("ctl", "status")).contains("No host is running", "--home");
+        assertThat(cli.start("ctl", "status").endsWith(3)).contains("No host is running", "--home");
         assertThat(cli.start("rum").endsWith(2)).hasLineCount(1).contains("did you mean run");
     }
 
