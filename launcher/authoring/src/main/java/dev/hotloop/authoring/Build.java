@@ -35,7 +35,7 @@ final class Build implements AutoCloseable {
     private final JavaCompiler compiler = compiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
     private final URLClassLoader libraries;
-    private final List<Jar> opened = new ArrayList<>();
+    private final List<KeptJar> opened = new ArrayList<>();
 
     Build(Project project) throws IOException {
         this.project = project;
@@ -43,7 +43,7 @@ final class Build implements AutoCloseable {
         libraries = new URLClassLoader(urls(project.classPath()), ClassLoader.getPlatformClassLoader());
         for (Path entry : project.classPath()) {
             if (!entry.toString().endsWith(".pom")) {
-                opened.add(new Jar(entry.toFile()));
+                opened.add(new KeptJar(entry));
             }
         }
     }
@@ -75,7 +75,7 @@ final class Build implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        opened.forEach(Jar::close);
+        opened.forEach(KeptJar::release);
         libraries.close();
         files.close();
     }
@@ -157,5 +157,19 @@ final class Build implements AutoCloseable {
             urls.add(path.toUri().toURL());
         }
         return urls.toArray(URL[]::new);
+    }
+
+    /** bnd closes its class path after each build, and the next one needs it. */
+    private static final class KeptJar extends Jar {
+        KeptJar(Path file) throws IOException {
+            super(file.toFile());
+        }
+
+        @Override
+        public void close() {}
+
+        void release() {
+            super.close();
+        }
     }
 }
