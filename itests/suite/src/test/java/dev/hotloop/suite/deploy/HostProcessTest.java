@@ -74,7 +74,8 @@ class HostProcessTest {
         start();
 
         assertThat(traffic.answeredBy()).isEqualTo("one");
-        assertThat(operator.controller("cluster").path("state").asString()).isEqualTo("disabled");
+        assertThat(operator.controller("clusterprovider").path("state").asString())
+                .isEqualTo("disabled");
         assertThat(operator.lastChange().path("message").asString()).contains("The host stopped during this deploy");
     }
 
@@ -104,11 +105,12 @@ class HostProcessTest {
         host.close();
         start();
 
-        JsonNode cluster = operator.controller("cluster");
+        JsonNode cluster = operator.controller("clusterprovider");
         assertThat(cluster.path("version").asString()).startsWith("0.0.9+");
         assertThat(operator.runs("controllers")).contains("the distribution has the newer 0.1.0+");
         operator.runs("undeploy", "cluster");
-        assertThat(operator.controller("cluster").path("version")).isEqualTo(cluster.path("newerInDistribution"));
+        assertThat(operator.controller("clusterprovider").path("version"))
+                .isEqualTo(cluster.path("newerInDistribution"));
     }
 
     private void start() throws IOException {
@@ -127,7 +129,7 @@ class HostProcessTest {
     private void assertAllRun(List<String> controllers) {
         assertThat(traffic.answeredBy()).isEqualTo("one");
         eventually(() -> assertThat(controllers)
-                .contains("stamper", "cluster")
+                .contains("stamper", "clusterprovider")
                 .allMatch(name ->
                         operator.controller(name).path("state").asString().equals("running")));
     }

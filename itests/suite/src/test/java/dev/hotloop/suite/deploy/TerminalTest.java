@@ -48,7 +48,7 @@ class TerminalTest {
         }
         try (Screen screen = new Screen("again", ctl)) {
             screen.type("Up");
-            screen.awaitLastLine("hotloop> queue cluster");
+            screen.awaitLastLine("hotloop> queue clusterprovider");
         }
     }
 
@@ -79,7 +79,8 @@ class TerminalTest {
 
         assertThat(overSsh(newKey("ed25519"), "disable cluster").endsWith(255))
                 .contains("Permission denied (publickey)");
-        assertThat(operator.controller("cluster").path("state").asString()).isEqualTo("running");
+        assertThat(operator.controller("clusterprovider").path("state").asString())
+                .isEqualTo("running");
     }
 
     /** Makes a key, and lists it as the only one. */
@@ -135,15 +136,15 @@ class TerminalTest {
             type("contr", "Tab");
             awaitLastLine("hotloop> controllers");
             type("Enter");
-            awaitText("(?m)^NAME +BUNDLE .*\ncluster +cluster .* running(?s).*hotloop>$");
+            awaitText("(?m)^NAME +BUNDLE .*\ncluster\\w+ +cluster .* running(?s).*hotloop>$");
             type("half a line", "C-c");
             awaitText("half a line.*\nhotloop>$");
             type("Up");
             awaitLastLine("hotloop> controllers");
-            type("C-u", "queue clus", "Tab");
-            awaitLastLine("hotloop> queue cluster");
+            type("C-u", "queue clusterp", "Tab");
+            awaitLastLine("hotloop> queue clusterprovider");
             type("Enter");
-            awaitText("Nothing is queued for cluster.\nhotloop>$");
+            awaitText("Nothing is queued for clusterprovider.\nhotloop>$");
             type("C-d");
             awaitLastLine("left with 0");
         }

@@ -1,0 +1,166 @@
+package dev.hotloop.suite.authors;
+
+import static dev.hotloop.suite.deploy.Operator.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hotloop.suite.deploy.Program;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Follows docs/tutorial.md as a reader would, with the unpacked archive and a demo of its own. */
+class TutorialTest {
+    private static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
+
+    /** A block of commands, or a file's content after its name. */
+    private static final Pattern BLOCK = Pattern.compile("(?s)(?:`([^`\\s]+)`:\n\n)?```(\\w+)\n(.*?)```");
+
+    private static final String SWAPPED = "running the new code";
+
+    @TempDir
+    Path folder;
+
+    final Map<String, String> environment = new HashMap<>();
+    final Deque<Program> terminals = new ArrayDeque<>();
+    final Map<String, Program> byCommand = new HashMap<>();
+
+    @AfterEach
+    void closeTerminals() throws InterruptedException {
+        for (Program terminal : terminals) {
+            terminal.close();
+        }
+    }
+
+    @Test
+    void itsControllerIsTheExampleBundle() throws IOException {
+        for (String name : List.of("Profile.java", "ProfileController.java")) {
+            Path source = CHECKOUT.resolve("bundles/example/src/main/java/dev/hotloop/example/internal/" + name);
+            assertThat(blocks())
+                    .map(block -> block.group(3))
+                    .contains(Files.readString(source)
+                            .replace("dev.hotloop.example.internal", "com.example.profile")
+                            .replace("example.hotloop.dev", "example.com"));
+        }
+    }
+
+    @Test
+    @Tag("full")
+    void itsCommandsWorkAndDevCopesWithMistakesAndLibraries() throws Exception {
+        unpack();
+
+        for (MatchResult block : blocks()) {
+            if (block.group(2).equals("sh")) {
+                for (String line : block.group(3).lines().toList()) {
+                    type(line);
+                }
+            } else {
+                Files.writeString(folder.resolve(block.group(1)), block.group(3));
+            }
+        }
+
+        Program dev = byCommand.get("hotloop dev greeting");
+        Path controller = folder.resolve("greeting/src/main/java/com/example/greeting/GreetingController.java");
+        aCompileErrorIsShownAndTheLastGoodVersionStays(dev, controller);
+        aLibraryWorks();
+        aFailingReconcileAndItsRollbackAreShown(dev, controller);
+    }
+
+    private void aCompileErrorIsShownAndTheLastGoodVersionStays(Program dev, Path controller) throws Exception {
+        replace(controller, "object.spec().who()", "org.apache.commons.text.WordUtils.swapCase(object.spec().who())");
+
+        dev.awaitOutput("the last good version keeps running");
+        assertThat(dev.output()).containsPattern("GreetingController.java:\\d+: error: package");
+        type("kubectl --context root:shop patch greeting first --type merge -p '{\"spec\": {\"who\": \"moon\"}}'");
+        type("kubectl --context root:shop get greetings # shows Howdy, moon");
+        assertThat(dev.output().lines()).containsOnlyOnce("reading pom.xml with Maven");
+    }
+
+    /** It needs a second library, which the project does not name. */
+    private void aLibraryWorks() throws Exception {
+        replace(folder.resolve("greeting/pom.xml"), "<dependencies>", """
+                <dependencies><dependency>
+                  <groupId>org.apache.commons</groupId><artifactId>commons-text</artifactId><version>1.12.0</version>
+                </dependency>""");
+
+        type("kubectl --context root:shop get greetings # shows Howdy, MOON");
+    }
+
+    private void aFailingReconcileAndItsRollbackAreShown(Program dev, Path controller) throws Exception {
+        replace(controller, "return Result.done();", """
+                client.apply(new io.fabric8.kubernetes.api.model.SecretBuilder()
+                        .withNewMetadata().withNamespace("default").withName("unclaimed").endMetadata().build());
+                return Result.done();""");
+
+        dev.awaitOutput("It failed its probation");
+        assertThat(dev.output()).containsPattern("root:shop first fails: .*(?i:claim)");
+    }
+
+    private void unpack() throws Exception {
+        Path place = Files.createDirectory(folder.resolve("with a space"));
+        try (var archives = Files.newDirectoryStream(CHECKOUT.resolve("launcher/distribution/target"), "*.tar.gz")) {
+            Program.start(
+                            place,
+                            "tar",
+                            "--strip-components=1",
+                            "-xzf",
+                            archives.iterator().next())
+                    .endsWith(0);
+        }
+        environment.put("PATH", place.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
+        environment.put("HOTLOOP_HOME", folder.resolve("home").toString());
+    }
+
+    private void type(String written) throws Exception {
+        String[] parts =
+                written.replace("~/.hotloop", environment.get("HOTLOOP_HOME")).split(" +# shows ");
+        String command = parts[0];
+        if (command.startsWith("export ")) {
+            String[] assignment = command.substring("export ".length()).split("=", 2);
+            environment.put(assignment[0], assignment[1]);
+        } else if (command.startsWith("hotloop demo")) {
+            leaveRunning(command).awaitOutput("hotloop ready");
+        } else if (command.startsWith("hotloop dev")) {
+            Program dev = leaveRunning(command);
+            dev.awaitOutput("waiting for a save");
+            assertThat(dev.output()).contains(SWAPPED);
+        } else if (command.contains(" get ")) {
+            eventually(() -> assertThat(start(command).endsWith(0)).contains(parts[1]));
+        } else {
+            assertThat(start(command).endsWith(0)).contains(parts.length > 1 ? parts[1] : "");
+        }
+    }
+
+    private Program leaveRunning(String command) throws IOException {
+        Program terminal = start(command);
+        terminals.push(terminal);
+        byCommand.put(command, terminal);
+        return terminal;
+    }
+
+    private Program start(String command) throws IOException {
+        return Program.start(folder, environment, "sh", "-c", "exec " + command);
+    }
+
+    private static void replace(Path file, String text, String with) throws IOException {
+        assertThat(file).content().contains(text);
+        Files.writeString(file, Files.readString(file).replace(text, with));
+    }
+
+    private static List<MatchResult> blocks() throws IOException {
+        return BLOCK.matcher(Files.readString(CHECKOUT.resolve("docs/tutorial.md")))
+                .results()
+                .toList();
+    }
+}
