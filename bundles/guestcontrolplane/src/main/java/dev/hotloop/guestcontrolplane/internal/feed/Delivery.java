@@ -44,7 +44,15 @@ final class Delivery {
         this.notes = notes;
         this.serves = serves;
         thread = new ScheduledThreadPoolExecutor(1, work -> {
-            Thread made = new Thread(work, "hotloop-guestcontrolplane-listener-" + id);
+            Runnable leavingNothing = () -> {
+                try {
+                    work.run();
+                } finally {
+                    // Felix can keep a thread that has ended, and with it the listener's bundle.
+                    Thread.currentThread().setContextClassLoader(null);
+                }
+            };
+            Thread made = new Thread(leavingNothing, "hotloop-guestcontrolplane-listener-" + id);
             made.setDaemon(true);
             made.setContextClassLoader(listener.getClass().getClassLoader());
             return made;

@@ -50,7 +50,15 @@ public final class Threads {
     }
 
     private static Thread make(String name, @Nullable ClassLoader context, Runnable body) {
-        Thread thread = detached(() -> new Thread(null, body, "hotloop-" + name, 0, false));
+        Runnable leavingNothing = () -> {
+            try {
+                body.run();
+            } finally {
+                // When threads race to load a class, Felix can keep one of them for good, long after it has ended.
+                Thread.currentThread().setContextClassLoader(null);
+            }
+        };
+        Thread thread = detached(() -> new Thread(null, leavingNothing, "hotloop-" + name, 0, false));
         thread.setContextClassLoader(context);
         thread.setDaemon(true);
         return thread;
