@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -123,8 +125,12 @@ public final class Home implements AutoCloseable {
     }
 
     private static HostException unusable(Path home, IOException cause) {
+        // These two name only the file.
+        String reason = cause instanceof AccessDeniedException
+                ? ": Permission denied"
+                : cause instanceof FileAlreadyExistsException ? ": Not a directory" : "";
         return new HostException(
-                "cannot use " + home + " as a home (" + cause.getClass().getSimpleName() + ": " + cause.getMessage()
+                "cannot use " + home + " as a home (" + cause.getMessage() + reason
                         + "); give --home a directory that you can write to",
                 cause);
     }
