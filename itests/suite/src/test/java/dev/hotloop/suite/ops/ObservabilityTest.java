@@ -90,6 +90,8 @@ class ObservabilityTest {
                 .isEqualTo(runs);
         assertThat(web.metric("workqueue_adds_total", counted)).isGreaterThanOrEqualTo(runs);
         assertThat(web.metric("workqueue_retries_total", counted)).isEqualTo(2);
+        assertThat(host.manager().client(workspace.path()).list(MarketIdentity.class))
+                .hasSize(2);
         assertThat(web.metric("rest_client_requests_total", "code=\"200\"", "method=\"GET\""))
                 .isPositive();
         assertThat(web.metric("leader_election_master_status")).isOne();
