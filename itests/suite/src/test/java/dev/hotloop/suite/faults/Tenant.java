@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** One workspace of the soak: it changes gadgets, remembers what it asked for, and holds the server to that. */
 final class Tenant {
@@ -117,7 +118,7 @@ final class Tenant {
         }
         if (!bound && hasBinding()) {
             findings.add("stuck: the binding of " + workspace + " has not gone: "
-                    + bindings().at("/0/status/conditions"));
+                    + binding().at("/status/conditions"));
         }
         return findings;
     }
@@ -138,10 +139,14 @@ final class Tenant {
     }
 
     private boolean hasBinding() {
-        return !bindings().isEmpty();
+        return !binding().isMissingNode();
     }
 
-    private JsonNode bindings() {
-        return workspace.request("GET", Gadgets.BINDINGS, null).path("items");
+    private JsonNode binding() {
+        try {
+            return workspace.request("GET", Gadgets.BINDINGS + "gadgets", null);
+        } catch (ApiException.NotFound gone) {
+            return MissingNode.getInstance();
+        }
     }
 }
