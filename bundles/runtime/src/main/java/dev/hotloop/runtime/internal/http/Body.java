@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.http;
 
+import dev.hotloop.runtime.Registration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -35,6 +36,7 @@ final class Body extends InputStream implements HttpResponse.BodySubscriber<Body
     private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
     private final long silenceNanos;
     private final long deadline;
+    private final Registration client;
     private Iterator<ByteBuffer> buffers = Collections.emptyIterator();
     private ByteBuffer buffer = ByteBuffer.allocate(0);
     private boolean ended;
@@ -42,8 +44,10 @@ final class Body extends InputStream implements HttpResponse.BodySubscriber<Body
     /**
      * @param silence the longest wait for the next bytes
      * @param lifetime after which any wait for more bytes fails
+     * @param client is let go with this body
      */
-    Body(Duration silence, Duration lifetime) {
+    Body(Duration silence, Duration lifetime, Registration client) {
+        this.client = client;
         this.silenceNanos = silence.toNanos();
         this.deadline = System.nanoTime() + lifetime.toNanos();
     }
@@ -98,6 +102,7 @@ final class Body extends InputStream implements HttpResponse.BodySubscriber<Body
             ended = true;
             var unused = subscription.thenAccept(Flow.Subscription::cancel);
         }
+        client.close();
     }
 
     @Override

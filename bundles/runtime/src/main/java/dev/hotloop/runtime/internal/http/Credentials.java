@@ -11,7 +11,7 @@ import org.slf4j.LoggerFactory;
  * The current connection. The kubeconfig is read again each minute and after a refusal, so rotated tokens and
  * certificates are picked up. If it has become unreadable, the last good one stays. Thread-safe.
  */
-public final class Credentials {
+public final class Credentials implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Credentials.class);
     private static final Duration FRESH = Duration.ofMinutes(1);
     private static final Duration BETWEEN_FUTILE_READS = Duration.ofSeconds(1);
@@ -30,6 +30,15 @@ public final class Credentials {
     /** @throws KubeconfigException if the kubeconfig has never been usable */
     public Access access() {
         return current().access();
+    }
+
+    /** Lets the requests under way finish, and takes no more. */
+    @Override
+    public synchronized void close() {
+        Connection known = connection;
+        if (known != null) {
+            known.client().retire();
+        }
     }
 
     Connection current() {

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.http;
 
+import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Observers;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +71,7 @@ public final class Transport implements Server {
         if (body != null) {
             request.header("Content-Type", "application/json");
         }
-        HttpResponse.BodyHandler<Body> handler = head -> new Body(silence, lifetime);
+        Function<Registration, Body> handler = use -> new Body(silence, lifetime, use);
         Connection connection = connection();
         HttpResponse<Body> response;
         guard.run();
@@ -92,15 +94,16 @@ public final class Transport implements Server {
     }
 
     private HttpResponse<Body> attempt(
-            Connection connection, HttpRequest.Builder builder, HttpResponse.BodyHandler<Body> handler)
+            Connection connection, HttpRequest.Builder builder, Function<Registration, Body> handler)
             throws IOException {
         String token = connection.access().token();
         HttpRequest request =
                 (token.isEmpty() ? builder : builder.copy().header("Authorization", "Bearer " + token)).build();
+        Registration use = connection.client().use();
         long start = System.nanoTime();
         int status = 0;
         try {
-            HttpResponse<Body> response = connection.client().send(request, handler);
+            HttpResponse<Body> response = connection.client().http.send(request, head -> handler.apply(use));
             status = response.statusCode();
             return response;
         } catch (InterruptedException e) {
@@ -109,6 +112,9 @@ public final class Transport implements Server {
         } catch (IOException e) {
             throw new IOException(explain(request.uri(), e), e);
         } finally {
+            if (status == 0) {
+                use.close();
+            }
             int answered = status;
             Duration took = Duration.ofNanos(System.nanoTime() - start);
             observers.tell(observer ->

@@ -135,6 +135,7 @@ final class Engine implements AutoCloseable {
         regime().close();
         machinery.topology().close();
         timers.shutdownNow();
+        credentials.close();
     }
 
     private synchronized void review() {

@@ -1,0 +1,300 @@
+package dev.hotloop.runtime.internal.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsExchange;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
+import dev.hotloop.runtime.internal.support.Observers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Against a TLS server on loopback that notes who asks. */
+class TransportTest {
+    private static Identity rsa;
+    private static Identity elliptic;
+    private static Identity misnamed;
+
+    @TempDir
+    Path folder;
+
+    private final List<String> callers = new CopyOnWriteArrayList<>();
+    private volatile String accepted = "old";
+    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    private HttpsServer server;
+    private Credentials credentials;
+    private Transport transport;
+
+    @BeforeAll
+    static void identities(@TempDir Path keys) throws Exception {
+        rsa = Identity.make(keys, "rsa", "RSA", "ip:127.0.0.1");
+        elliptic = Identity.make(keys, "elliptic", "EC", "ip:127.0.0.1");
+        misnamed = Identity.make(keys, "misnamed", "EC", "dns:elsewhere.example.com");
+    }
+
+    @BeforeEach
+    void connect() {
+        Clock clock = new Clock() {
+            @Override
+            public Instant instant() {
+                return now;
+            }
+
+            @Override
+            public ZoneId getZone() {
+                return ZoneOffset.UTC;
+            }
+
+            @Override
+            public Clock withZone(ZoneId zone) {
+                return this;
+            }
+        };
+        Kubeconfig kubeconfig = new Kubeconfig(folder.resolve("config").toString(), "", Map.of());
+        credentials = new Credentials(kubeconfig, clock);
+        transport = new Transport(credentials, () -> Duration.ofSeconds(60), new Observers());
+    }
+
+    @AfterEach
+    void stop() {
+        credentials.close();
+        server.stop(0);
+    }
+
+    @Test
+    void aRotatedTokenIsUsedAtTheFirstRefusal() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        assertThat(post().ok()).isTrue();
+
+        accepted = "new";
+        configure(rsa, "token: new");
+
+        assertThat(post().ok()).isTrue();
+        assertThat(callers).containsExactly("old", "old", "new");
+    }
+
+    @Test
+    void aRotatedTokenIsUsedWithinAMinuteThoughTheOldOneStillWorks() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        post();
+
+        configure(rsa, "token: new");
+        now = now.plusSeconds(61);
+        post();
+
+        assertThat(callers).containsExactly("old", "new");
+    }
+
+    @Test
+    void aRefusedRequestIsNotRepeatedWithTheSameToken() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: revoked");
+
+        assertThat(post().failure("Cannot create"))
+                .hasMessageContaining("refuses the credential")
+                .hasMessageNotContaining("revoked");
+        assertThat(callers).containsExactly("revoked");
+    }
+
+    @Test
+    void aWriteWhosePermitEndsWhileTheTokenIsRenewedIsNotSent() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        post();
+        accepted = "new";
+        configure(rsa, "token: new");
+        Runnable guard = () -> {
+            if (callers.size() > 1) {
+                throw new IllegalStateException("too late");
+            }
+        };
+
+        assertThatThrownBy(() -> transport.send("POST", url(), new byte[0], guard))
+                .hasMessage("too late");
+        assertThat(callers).containsExactly("old", "old");
+    }
+
+    @Test
+    void theLastGoodCredentialsStayWhileTheFileIsHalfWritten() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        post();
+
+        Files.writeString(folder.resolve("config"), "clusters: [{");
+        now = now.plusSeconds(61);
+
+        assertThat(post().ok()).isTrue();
+    }
+
+    @Test
+    void aRotatedClientCertificateIsUsedAtTheFirstRefusal() throws Exception {
+        serve(rsa);
+        accepted = "CN=rsa";
+        present(rsa, rsa);
+        assertThat(post().ok()).isTrue();
+
+        accepted = "CN=elliptic";
+        present(elliptic, elliptic);
+
+        assertThat(post().ok()).isTrue();
+        assertThat(callers).containsExactly("CN=rsa", "CN=rsa", "CN=elliptic");
+    }
+
+    @Test
+    void aCertificateWhoseKeyHasNotBeenRotatedYetIsNotTaken() throws Exception {
+        serve(rsa);
+        accepted = "CN=elliptic";
+        present(elliptic, elliptic);
+        post();
+
+        present(misnamed, elliptic);
+        now = now.plusSeconds(61);
+
+        assertThat(post().ok()).isTrue();
+    }
+
+    @Test
+    void aServerOfAnotherAuthorityGetsNothingUntilTheKubeconfigTrustsIt() throws Exception {
+        serve(elliptic);
+        configure(rsa, "token: old");
+        assertThatThrownBy(this::post).hasMessageContainingAll("TLS", "certificate-authority");
+        assertThat(callers).isEmpty();
+
+        configure(elliptic, "token: old");
+        now = now.plusSeconds(2);
+
+        assertThatThrownBy(this::post)
+                .as("the failure that has the file read again")
+                .isInstanceOf(IOException.class);
+        assertThat(post().ok()).isTrue();
+    }
+
+    @Test
+    void aTrustedCertificateForAnotherNameIsRefused() throws Exception {
+        serve(misnamed);
+        configure(misnamed, "token: old");
+
+        assertThatThrownBy(this::post).hasMessageContaining("TLS");
+        assertThat(callers).isEmpty();
+    }
+
+    @Test
+    void aKeyThatCannotBeUsedIsNotQuoted() throws Exception {
+        serve(rsa);
+        present(rsa, rsa);
+        Files.writeString(folder.resolve("me.key"), "-----BEGIN PRIVATE KEY-----\nc2VjcmV0\n-----END PRIVATE KEY-----");
+
+        assertThatThrownBy(this::post)
+                .hasMessageContaining("client-key")
+                .rootCause()
+                .isInstanceOf(KubeconfigException.class)
+                .hasMessageNotContaining("c2VjcmV0");
+    }
+
+    @Test
+    void aClientsThreadEndsWhenItIsClosedAndItsLastAnswerIsDone() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        InputStream answer = transport.stream(url(), Duration.ZERO);
+        Thread selector = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread) && thread.getName().endsWith("SelectorManager"))
+                .findAny()
+                .orElseThrow();
+
+        credentials.close();
+        assertThat(selector.isAlive() && !selector.isInterrupted()).isTrue();
+        answer.close();
+
+        selector.join(60_000);
+        assertThat(selector.isAlive()).isFalse();
+        assertThatThrownBy(this::post).hasMessageContaining("nothing was sent");
+    }
+
+    private Reply post() throws IOException {
+        return transport.send("POST", url(), new byte[0]);
+    }
+
+    private String url() {
+        return "https://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    private void present(Identity certificate, Identity key) throws Exception {
+        Files.writeString(folder.resolve("me.crt"), certificate.certificatePem());
+        Files.writeString(folder.resolve("me.key"), key.keyPem());
+        configure(rsa, "client-certificate: me.crt, client-key: me.key");
+    }
+
+    private void configure(Identity authority, String user) throws Exception {
+        Files.writeString(folder.resolve("ca.pem"), authority.certificatePem());
+        Files.writeString(folder.resolve("config"), """
+                clusters: [{name: it, cluster: {server: "%s", certificate-authority: ca.pem}}]
+                contexts: [{name: it, context: {cluster: it, user: me}}]
+                users: [{name: me, user: {%s}}]
+                """.formatted(url(), user));
+    }
+
+    private void serve(Identity identity) throws Exception {
+        KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+        keys.init(identity.store(), Identity.PASSWORD.toCharArray());
+        KeyStore clients = KeyStore.getInstance("PKCS12");
+        clients.load(null, null);
+        for (Identity client : List.of(rsa, elliptic, misnamed)) {
+            clients.setCertificateEntry("client" + clients.size(), client.certificate());
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+        trust.init(clients);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls) {
+            @Override
+            public void configure(HttpsParameters parameters) {
+                SSLParameters asked = tls.getDefaultSSLParameters();
+                asked.setWantClientAuth(true);
+                parameters.setSSLParameters(asked);
+            }
+        });
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                String caller = caller((HttpsExchange) exchange);
+                callers.add(caller);
+                exchange.getRequestBody().readAllBytes();
+                exchange.sendResponseHeaders(caller.equals(accepted) ? 200 : 401, -1);
+            }
+        });
+        server.start();
+    }
+
+    private static String caller(HttpsExchange exchange) throws SSLPeerUnverifiedException {
+        String bearer = exchange.getRequestHeaders().getFirst("Authorization");
+        return bearer == null ? exchange.getSSLSession().getPeerPrincipal().getName() : bearer.replace("Bearer ", "");
+    }
+}
