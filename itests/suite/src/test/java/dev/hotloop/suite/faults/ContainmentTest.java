@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A bad object, workspace or reconciler, or one that is past a limit, harms only itself. There is one worker. */
 class ContainmentTest {
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     private static Workspace one;
     private static Workspace other;

@@ -24,7 +24,7 @@ class ExportLifeTest {
     private static final Kind<Untyped> PASSING = Gadgets.kindIn("passing").untyped();
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     @Test
     void theHostFollowsAnExportThatIsMissingThenUnboundThenDeletedAndMadeAgain() {

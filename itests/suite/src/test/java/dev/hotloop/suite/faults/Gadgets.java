@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.suite.faults.gadgets.Bug;
 import dev.hotloop.suite.faults.gadgets.Gadget;
@@ -30,11 +31,13 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
 
 /** What the fault tests share. */
 final class Gadgets {
     static final Kind<Gadget> KIND = Kind.of(Gadget.class);
-    static final String BINDINGS = "/apis/apis.kcp.io/v1alpha2/apibindings/";
+    static final String BINDING = "/apis/apis.kcp.io/v1alpha2/apibindings/faults";
 
     private Gadgets() {}
 
@@ -87,6 +90,23 @@ final class Gadgets {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static void install(Host host, Path jar) {
+        try {
+            host.context().installBundle(jar.toUri().toString()).start();
+        } catch (BundleException e) {
+            throw new AssertionError(e);
+        }
+        host.controller("gadgets");
+    }
+
+    /** The Manager as the bundle of {@link GadgetController} sees it. */
+    static Manager managerOf(Host host) {
+        BundleContext context = host.context()
+                .getBundle(host.controller("gadgets").versions().get(0).bundleId())
+                .getBundleContext();
+        return context.getService(context.getServiceReference(Manager.class));
     }
 
     static Definition<Gadget> definition(String name) {

@@ -37,7 +37,7 @@ class NetworkFaultsTest {
     private static final Predicate<Call> CREATE = call -> call.method().equals("POST");
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     private static Workspace workspace;
     private FaultProxy proxy;

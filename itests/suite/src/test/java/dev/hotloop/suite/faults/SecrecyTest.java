@@ -48,7 +48,7 @@ class SecrecyTest {
             List.of("refused", "malformed", "misread", "misconverted", "contested", "unanswered");
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     private final StringBuffer said = new StringBuffer();
     private final Logger log = (Logger) LoggerFactory.getLogger("dev.hotloop");

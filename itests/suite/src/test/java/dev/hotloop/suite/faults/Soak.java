@@ -26,7 +26,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.awaitility.core.ConditionTimeoutException;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleException;
 import org.osgi.framework.wiring.BundleWiring;
 
 /**
@@ -261,12 +260,7 @@ final class Soak {
     }
 
     private void install() {
-        try {
-            host.context().installBundle(jar.toUri().toString()).start();
-        } catch (BundleException e) {
-            throw new AssertionError(e);
-        }
-        host.controller("gadgets");
+        Gadgets.install(host, jar);
         noteLoaders();
     }
 

@@ -23,7 +23,7 @@ class SoakTest {
     private static final long SEED = Long.getLong("soak.seed", 1);
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     @BeforeAll
     static void install() {

@@ -66,7 +66,7 @@ final class Tenant {
         if (!bound) {
             return false;
         }
-        workspace.request("DELETE", Gadgets.BINDINGS + "gadgets", null);
+        workspace.request("DELETE", Gadgets.BINDING, null);
         bound = false;
         wanted.clear();
         return true;
@@ -144,7 +144,7 @@ final class Tenant {
 
     private JsonNode binding() {
         try {
-            return workspace.request("GET", Gadgets.BINDINGS + "gadgets", null);
+            return workspace.request("GET", Gadgets.BINDING, null);
         } catch (ApiException.NotFound gone) {
             return MissingNode.getInstance();
         }

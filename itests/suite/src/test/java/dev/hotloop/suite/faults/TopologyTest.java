@@ -42,7 +42,7 @@ class TopologyTest {
     private static final Predicate<Call> VIRTUAL = call -> call.url().startsWith("/services/");
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("gadgets");
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
 
     private static Workspace east;
     private static Workspace west;
@@ -82,7 +82,7 @@ class TopologyTest {
         Gadget waiting = west.create(Gadget.of("beside", "first"));
 
         served(east, "beside");
-        awaitProblem(host, "gadgets", second.url().replace("http://", ""));
+        awaitProblem(host, "export faults", second.url().replace("http://", ""));
         assertThat(host.manager().host().ready()).isTrue();
         dead.close();
 
@@ -125,15 +125,15 @@ class TopologyTest {
     void aHostThatIsLimitedToASliceOfItsOwnFollowsOnlyThat() {
         Host host = hotloop.startHost(proxy, Map.of("sliceSuffix", "-own"));
         host.run(Gadgets.echo(Gadgets.definition("echo")));
-        awaitProblem(host, "gadgets-own does not exist", "sliceSuffix");
+        awaitProblem(host, "faults-own does not exist", "sliceSuffix");
         assertThat(host.manager().watches()).isEmpty();
 
         hotloop.provider().applyYaml("""
                 apiVersion: apis.kcp.io/v1alpha1
                 kind: APIExportEndpointSlice
-                metadata: {name: gadgets-own}
+                metadata: {name: faults-own}
                 spec:
-                  export: {path: "%s", name: gadgets}
+                  export: {path: "%s", name: faults}
                 """.formatted(hotloop.provider().path()));
 
         served(east, "sliced");
@@ -168,7 +168,7 @@ class TopologyTest {
         await().until(() -> host.manager().queue("timers").size() == 2);
 
         if (what.equals("binding")) {
-            leaving.request("DELETE", Gadgets.BINDINGS + "gadgets", null);
+            leaving.request("DELETE", Gadgets.BINDING, null);
         } else {
             leaving.remove();
         }
@@ -187,7 +187,7 @@ class TopologyTest {
         hotloop.provider()
                 .request(
                         "PATCH",
-                        "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices/gadgets",
+                        "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices/faults",
                         Json.parse("{\"metadata\": {\"labels\": {\"touched\": \"" + hotloop.unique("at") + "\"}}}"));
     }
 

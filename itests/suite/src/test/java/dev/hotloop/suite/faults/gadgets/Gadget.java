@@ -5,7 +5,7 @@ import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Resource;
 
 /** The kind that the fault tests work on. Its schema takes any spec and status. */
-@ApiKind(group = "faults.hotloop.dev", plural = "gadgets", export = "gadgets")
+@ApiKind(group = "faults.hotloop.dev", plural = "gadgets", export = "faults")
 public record Gadget(Meta metadata, Spec spec, Status status) implements Resource {
     /** @param serial tells apart the gadgets that have had the same name */
     public record Spec(long serial, String text) {}

@@ -1,0 +1,273 @@
+package dev.hotloop.suite.faults;
+
+import static dev.hotloop.suite.faults.Gadgets.await;
+import static dev.hotloop.suite.faults.Gadgets.awaitNoProblem;
+import static dev.hotloop.suite.faults.Gadgets.awaitProblem;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.admin.State;
+import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.suite.faults.gadgets.Bug;
+import dev.hotloop.suite.faults.gadgets.Gadget;
+import dev.hotloop.testkit.Call;
+import dev.hotloop.testkit.Fault;
+import dev.hotloop.testkit.FaultProxy;
+import dev.hotloop.testkit.Host;
+import dev.hotloop.testkit.Hotloop;
+import dev.hotloop.testkit.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Several hosts in this JVM, each behind a proxy of its own. */
+class HostsTest {
+    private static final String BUNDLE = "dev.hotloop.suite.gadgets";
+    private static final String DECISIONS = "/api/v1/namespaces/default/configmaps/hotloop-decisions";
+    private static final Path JAR = Gadgets.jar();
+
+    /** So long that a take-over within a test's patience cannot have waited for it. */
+    private static final int ENDLESS = 3600;
+
+    @RegisterExtension
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
+
+    private static List<Workspace> workspaces;
+    private static List<Tenant> tenants;
+    private final List<Member> members = new CopyOnWriteArrayList<>();
+
+    /** @param writes those to tenants' workspaces */
+    private record Member(Host host, FaultProxy proxy, List<Call> writes) {
+        String role() {
+            return host.manager().host().role();
+        }
+
+        boolean serves(String workspace) {
+            return Gadgets.managerOf(host).serves("gadgets", workspace);
+        }
+    }
+
+    @BeforeAll
+    static void install() {
+        hotloop.install(JAR);
+        workspaces = hotloop.workspaces(4);
+        tenants = workspaces.stream().map(Tenant::new).toList();
+    }
+
+    @AfterEach
+    void forgetDecisions() {
+        members.forEach(member -> member.host.close());
+        hotloop.provider().request("DELETE", DECISIONS, null);
+    }
+
+    @Test
+    void aStandbyHasWarmCachesNeverWritesAndTakesOverAtOnceOnACleanStop() {
+        Member active = active(ENDLESS);
+        Member standby = join("standby", ENDLESS, JAR);
+        changeAllAndAwait();
+        await().until(() -> cached(standby) == cached(active));
+        assertThatThrownBy(() ->
+                        standby.host.manager().client(workspaces.get(0).path()).create(Gadget.of("no", "")))
+                .isInstanceOf(ApiException.Fenced.class);
+        assertThat(standby.role()).isEqualTo("standby");
+        assertThat(standby.writes).isEmpty();
+
+        active.host.close();
+
+        changeAllAndAwait();
+        assertThat(standby.role()).isEqualTo("active");
+        assertThat(standby.host.manager().watches()).isNotEmpty().allMatch(watch -> watch.lists() == 1);
+    }
+
+    @Test
+    void aHostThatCannotRenewStopsWritingBeforeAnotherStartsAndReturnsAsStandby() {
+        Member first = active(6);
+        Member second = join("standby", 6, JAR);
+        List<Member> writers = new CopyOnWriteArrayList<>();
+        for (Member member : members) {
+            member.proxy.observe(call -> {
+                if (isTenantWrite(call)) {
+                    writers.add(member);
+                }
+            });
+        }
+        changeAllAndAwait();
+
+        Registration cutOff = first.proxy.inject(call -> call.concerns("leases"), new Fault.Cut());
+        await().until(() -> {
+            changeAll();
+            return writers.contains(second);
+        });
+        awaitProblem(first.host, "cannot confer");
+        cutOff.close();
+        awaitNoProblem(first.host);
+        changeAllAndAwait();
+
+        assertThat(writers.lastIndexOf(first)).isNotNegative().isLessThan(writers.indexOf(second));
+        assertThat(first.role()).isEqualTo("standby");
+    }
+
+    @Test
+    void shardedHostsDivideTheWorkspacesAndOnlyTheShareOfOneThatComesOrGoesMoves() {
+        List<String> paths =
+                IntStream.range(0, 300).mapToObj(n -> "root:tenant-" + n).toList();
+        Member first = join("sharded", ENDLESS, JAR);
+        Member second = join("sharded", ENDLESS, JAR);
+        Map<String, Member> ofTwo = awaitDivision(paths, first, second);
+
+        changeAll();
+        Member third = join("sharded", ENDLESS, JAR);
+        changeAll();
+        Map<String, Member> ofThree = awaitDivision(paths, first, second, third);
+        assertThat(paths).allMatch(path -> ofThree.get(path) == ofTwo.get(path) || ofThree.get(path) == third);
+        changeAllAndAwait();
+        members.forEach(member -> member.host.awaitIdle());
+        members.forEach(member -> member.writes.clear());
+        changeAllAndAwait();
+        for (Workspace workspace : workspaces) {
+            String cluster = workspace.cluster();
+            assertThat(members)
+                    .allMatch(member -> member.serves(workspace.path())
+                            == member.writes.stream().anyMatch(call -> call.isIn(cluster)));
+        }
+
+        changeAll();
+        first.host.close();
+        Map<String, Member> after = awaitDivision(paths, second, third);
+        assertThat(paths).allMatch(path -> after.get(path) == ofThree.get(path) || ofThree.get(path) == first);
+        changeAllAndAwait();
+    }
+
+    @Test
+    void aFailoverDoesNotEnableWhatWasDisabled() {
+        Member active = active(ENDLESS);
+        active.host.disable("gadgets");
+        changeAll();
+        active.host.close();
+
+        Member next = active(ENDLESS);
+
+        assertThat(next.host.controller("gadgets").state()).isEqualTo(State.DISABLED);
+        await().until(() -> next.host
+                .manager()
+                .why("gadgets", Request.at(workspaces.get(0).path(), "shared"))
+                .get(0)
+                .detail()
+                .contains("disabled"));
+        assertThat(next.writes).isEmpty();
+        next.host.enable("gadgets");
+        changeAllAndAwait();
+    }
+
+    @Test
+    void aHostThatLacksTheWantedJarSaysSoAndLeavesTheWorkUntilItHasIt() {
+        Member current = active(ENDLESS);
+        current.host.manager().requireOnAllHosts(BUNDLE, true);
+        Member behind = join("standby", ENDLESS, Gadgets.jar(Bug.IGNORES_CHANGES));
+        awaitProblem(
+                behind.host,
+                BUNDLE,
+                "lacks the wanted version " + current.host.controller("gadgets").version());
+
+        current.host.close();
+        changeAll();
+        Member other = active(ENDLESS);
+        changeAllAndAwait();
+        assertThat(behind.writes).isEmpty();
+
+        behind.host.redeploy("gadgets", JAR);
+        awaitNoProblem(behind.host);
+        other.host.close();
+        changeAllAndAwait();
+    }
+
+    @Test
+    void decisionsThatCannotBeReadAreNamedAndNotOverwritten() {
+        Member member = active(ENDLESS);
+
+        hotloop.provider().request("PATCH", DECISIONS, Json.parse("{\"data\": {\"decisions.json\": \"{oops\"}}"));
+
+        awaitProblem(member.host, "hotloop-decisions", "not valid JSON");
+        assertThat(hotloop.provider()
+                        .request("GET", DECISIONS, null)
+                        .at("/data/decisions.json")
+                        .asString())
+                .isEqualTo("{oops");
+        hotloop.provider().request("DELETE", DECISIONS, null);
+        awaitNoProblem(member.host);
+        changeAllAndAwait();
+    }
+
+    private Member active(int leaseSeconds) {
+        Member member = join("standby", leaseSeconds, JAR);
+        await().until(() -> member.role().equals("active"));
+        return member;
+    }
+
+    private Member join(String mode, int leaseSeconds, Path jar) {
+        FaultProxy proxy = hotloop.proxy();
+        List<Call> writes = new CopyOnWriteArrayList<>();
+        proxy.observe(call -> {
+            if (isTenantWrite(call)) {
+                writes.add(call);
+            }
+        });
+        Host host = hotloop.startHost(proxy, Map.of("hosts", mode, "leaseSeconds", leaseSeconds));
+        Gadgets.install(host, jar);
+        host.awaitReady();
+        Member member = new Member(host, proxy, writes);
+        members.add(member);
+        return member;
+    }
+
+    /** Waits until each path has one host and each host a good part. */
+    private static Map<String, Member> awaitDivision(List<String> paths, Member... live) {
+        await().untilAsserted(() -> {
+            assertThat(paths)
+                    .allMatch(path -> List.of(live).stream()
+                                    .filter(member -> member.serves(path))
+                                    .count()
+                            == 1);
+            assertThat(live)
+                    .allMatch(member -> paths.stream().filter(member::serves).count() > paths.size() / live.length / 2);
+        });
+        return paths.stream()
+                .collect(Collectors.toMap(
+                        path -> path,
+                        path -> List.of(live).stream()
+                                .filter(member -> member.serves(path))
+                                .findAny()
+                                .orElseThrow()));
+    }
+
+    static boolean isTenantWrite(Call call) {
+        return call.isWrite() && call.url().startsWith("/services/");
+    }
+
+    private static int cached(Member member) {
+        return member.host.manager().watches().stream()
+                .mapToInt(WatchInfo::objects)
+                .sum();
+    }
+
+    private static void changeAll() {
+        tenants.forEach(tenant -> tenant.change("shared", hotloop.unique("text"), false));
+    }
+
+    private static void changeAllAndAwait() {
+        changeAll();
+        await().untilAsserted(
+                        () -> assertThat(tenants).flatMap(Tenant::findings).isEmpty());
+    }
+}
