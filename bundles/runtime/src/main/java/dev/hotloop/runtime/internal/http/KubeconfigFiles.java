@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.dataformat.yaml.YAMLMapper;
@@ -96,9 +97,13 @@ final class KubeconfigFiles {
     private static JsonNode parse(Path path) {
         try {
             String text = decode(Files.readAllBytes(path));
+            // Like kubectl, this reads only the first document.
             return text.stripLeading().startsWith("{")
                     ? JsonMapper.shared().readTree(text)
-                    : YAMLMapper.shared().readTree(text);
+                    : YAMLMapper.shared()
+                            .reader()
+                            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                            .readTree(text);
         } catch (IOException e) {
             throw new KubeconfigException(
                     "The kubeconfig " + path + " cannot be read. Check that it is a file you may read.");
