@@ -30,6 +30,19 @@
       <artifactId>org.osgi.annotation.versioning</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- For the baseline check. -->
+    <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>deployer</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>biz.aQute.bnd</groupId>
+      <artifactId>biz.aQute.bndlib</artifactId>
+      <version>7.4.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
