@@ -7,14 +7,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hotloop.contracts.kinds.MarketIdentity;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.sandbox.Backend;
 import dev.hotloop.sandbox.Sandbox;
 import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.suite.deploy.Program;
+import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -52,6 +55,15 @@ class ExampleTest {
                         .at("/status/did")
                         .asString())
                 .isEqualTo("did:web:shop"));
+    }
+
+    @Test
+    void aKindThatIsNotClaimedIsRefusedWithTheClaimToAdd(Host host, Workspace workspace) {
+        Kind<Secret> secrets = Kind.of(Secret.class).in("profiles");
+
+        eventually(() -> assertThatThrownBy(
+                        () -> host.manager().client(workspace.path()).get(secrets, "default", "any"))
+                .hasMessageContaining("@Claim(resource = \"secrets\")"));
     }
 
     /** The kube backend's API server, reached past the workspace front. */

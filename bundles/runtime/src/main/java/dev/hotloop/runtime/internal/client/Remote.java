@@ -225,6 +225,14 @@ record Remote(
             return new ApiException.Unavailable(failed + ": the server does not serve " + resource
                     + " there. Check that the export has or claims the kind, and run `hotloop install`.");
         }
+        String group = resource.group();
+        boolean builtIn = !group.contains(".") || group.endsWith(".k8s.io");
+        // Quotas and admission refuse with 403 too, in other words.
+        if (reply.status() == 403 && builtIn && reply.message().contains(" cannot ")) {
+            return new ApiException.Forbidden(failed + ": " + reply.message() + ". Check that @Claim("
+                    + (group.isEmpty() ? "" : "group = \"" + group + "\", ") + "resource = \"" + resource.plural()
+                    + "\") stands beside @ApiKind, and run `hotloop install` and `hotloop bind`.");
+        }
         ApiException failure = reply.failure(failed);
         if (failure instanceof ApiException.Invalid
                 && resource.plural().equals("secrets")
