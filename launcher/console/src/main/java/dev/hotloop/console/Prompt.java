@@ -9,11 +9,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import org.jline.keymap.KeyMap;
 import org.jline.reader.Candidate;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.Widget;
+import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
 
 /**
@@ -45,9 +48,13 @@ public record Prompt(ToIntFunction<String> command, UnaryOperator<List<String>> 
                                 new Candidate(word, word, null, null, null, null, !word.endsWith("/")))));
         historyFile.ifPresent(file -> builder.variable(LineReader.HISTORY_FILE, file));
         LineReader reader = builder.build();
+        Widget interrupt = () -> {
+            throw new UserInterruptException(reader.getBuffer().toString());
+        };
+        reader.getKeyMaps().values().forEach(keys -> keys.bind(interrupt, KeyMap.ctrl('C')));
         while (true) {
             try {
-                String line = reader.readLine("hotloop> ").strip();
+                String line = read(reader, terminal).strip();
                 if (LEAVE.contains(line)) {
                     return;
                 }
@@ -71,6 +78,19 @@ public record Prompt(ToIntFunction<String> command, UnaryOperator<List<String>> 
             }
         }
         return 0;
+    }
+
+    /** While a line is typed, Ctrl-C is a key. As a signal it would end the process, and with it a host in there. */
+    private static String read(LineReader reader, Terminal terminal) {
+        Attributes usual = terminal.getAttributes();
+        Attributes withoutSignals = new Attributes(usual);
+        withoutSignals.setLocalFlag(Attributes.LocalFlag.ISIG, false);
+        terminal.setAttributes(withoutSignals);
+        try {
+            return reader.readLine("hotloop> ");
+        } finally {
+            terminal.setAttributes(usual);
+        }
     }
 
     private int run(String line) {
