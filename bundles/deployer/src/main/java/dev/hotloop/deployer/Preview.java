@@ -6,8 +6,8 @@ import java.util.List;
  * What a deploy would do.
  *
  * @param from the running version, or empty for a new bundle
- * @param method {@code install} for a new bundle, {@code swap} or {@code canary} for one that starts beside the running
- *     version, {@code restart} for one that starts after the running version has stopped
+ * @param method "install" for a new bundle, "swap" or "canary" for one that starts beside the running
+ *     version, "restart" for one that starts after the running version has stopped
  * @param controllers those of the running version
  * @param restarts the other bundles that would restart
  */

@@ -88,7 +88,7 @@ final class DevCommand implements Runnable {
     private void install(Path jar) {
         try {
             Manifests manifests = Manifests.in(List.of(jar));
-            if (!manifests.isEmpty() && !manifests.equals(installed)) {
+            if (!manifests.isEmpty() && (installed == null || !manifests.equals(installed))) {
                 install(manifests);
                 installed = manifests;
             }

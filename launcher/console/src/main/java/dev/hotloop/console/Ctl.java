@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Runs one command on the host of a home. It uses only the JDK, so that it starts quickly. */
@@ -94,8 +95,8 @@ public final class Ctl {
             } catch (AccessDeniedException e) {
                 throw e;
             } catch (IOException e) {
-                boolean hopeful =
-                        Files.isDirectory(socket.getParent()) && System.nanoTime() - start < patience.toNanos();
+                boolean hopeful = Files.isDirectory(Objects.requireNonNull(socket.getParent()))
+                        && System.nanoTime() - start < patience.toNanos();
                 if (!hopeful || !pause()) {
                     throw e;
                 }

@@ -114,6 +114,18 @@ final class Bundles {
         });
     }
 
+    /** Does not wait. A failure goes to the log. */
+    void startUnattended(Bundle bundle) {
+        Future<?> unused = inBackground("start", bundle, () -> {
+            try {
+                bundle.start();
+            } catch (BundleException | IllegalStateException e) {
+                LOG.warn("Bundle {} does not start ({}). Deploy it again, or undeploy it.", bundle, Reasons.of(e));
+            }
+            return bundle;
+        });
+    }
+
     /** @return false if the bundle's code hangs, in which case it is uninstalled whenever that ends */
     boolean uninstall(Bundle bundle) throws InterruptedException {
         leaving.add(bundle.getBundleId());

@@ -142,7 +142,7 @@ final class Restart {
         plan.active().stream()
                 .flatMap(id -> bundles.withId(id).stream())
                 .filter(dependant -> dependant.getState() != Bundle.ACTIVE)
-                .forEach(bundles::start);
+                .forEach(bundles::startUnattended);
         Startup.await(surroundings.settings().restartSeconds(), "restartSeconds", () -> obstacle(plan));
     }
 

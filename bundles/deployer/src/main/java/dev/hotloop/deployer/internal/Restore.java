@@ -91,7 +91,7 @@ final class Restore {
                             .host()
                             .jar(decision.symbolicName())
                             .isEmpty()) {
-                bundles.named(decision.symbolicName()).forEach(bundles::start);
+                bundles.named(decision.symbolicName()).forEach(bundles::startUnattended);
             }
         }
     }
