@@ -76,6 +76,12 @@ class ClusterRunsTest extends LifeCycleRuns {
                 });
     }
 
+    /** Each Cluster that is made gets an instance id of its own. */
+    @Override
+    String mask(String line) {
+        return line.replaceAll("(\\.instance=).*", "$1ID");
+    }
+
     private void awaitNodes(int count) {
         home.awaitList(
                 Node.class,

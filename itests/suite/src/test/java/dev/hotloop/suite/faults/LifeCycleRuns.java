@@ -195,9 +195,9 @@ abstract class LifeCycleRuns {
         return call -> call.isWatch() && call.concerns(kind.plural());
     }
 
-    private String identity(Call write) {
+    private static String identity(Call write) {
         String body = write.body().replaceAll("\"(resourceVersion|generation|observedGeneration)\":\"?\\d+\"?", "");
-        return mask(Snapshot.timeless(write.method() + write.url() + body));
+        return Snapshot.timeless(write.method() + write.url() + body);
     }
 
     private void awaitLull() throws InterruptedException {

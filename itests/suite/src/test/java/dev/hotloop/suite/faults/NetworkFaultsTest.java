@@ -140,6 +140,23 @@ class NetworkFaultsTest {
         assertThat(lists(host)).isEqualTo(1);
     }
 
+    @Test
+    void aQuietWatchThatIsCutNowAndThenIsNoProblem() {
+        Host host = echoing(Map.of());
+        host.awaitReady();
+        Predicate<Call> bindings = call -> call.isWatch() && call.concerns("apibindings");
+
+        for (int cuts = 0; cuts < 3; cuts++) {
+            await().during(Duration.ofSeconds(2))
+                    .until(() -> proxy.open().stream().anyMatch(bindings));
+            proxy.cut(bindings);
+            await().until(() -> {
+                assertThat(host.manager().host().problems()).isEmpty();
+                return proxy.open().stream().anyMatch(bindings);
+            });
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"discovery", "watch", "write"})
     void retryAfterIsHonoured(String what) {

@@ -65,6 +65,14 @@ class RentalRunsTest extends LifeCycleRuns {
         return List.of(this::rent, this::release, this::tidy);
     }
 
+    /** The simulator derives names, addresses and keys from UIDs, and notes rfpSeenAt only if it wins a race with itself. */
+    @Override
+    String mask(String line) {
+        return line.contains(".rfpSeenAt=")
+                ? ""
+                : line.replaceAll("[0-9a-f]{20,}|192\\.0\\.2\\.\\d+|c2ltdWxhdGVk[A-Za-z0-9+/=]+", "DERIVED");
+    }
+
     private void rent() {
         try {
             buyer.applyYaml(Files.readString(Path.of("../../features/samples/computecontract.yaml")));

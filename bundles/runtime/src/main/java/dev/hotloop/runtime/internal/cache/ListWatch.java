@@ -130,7 +130,9 @@ public final class ListWatch implements AutoCloseable {
                 if (closed || listAgain) {
                     continue;
                 }
-                failures = trouble == null && !position.equals(before) && !position.isEmpty() ? 1 : failures + 1;
+                // A quiet watch that a load balancer cuts now and then has worked too.
+                boolean worked = !position.equals(before) || System.nanoTime() - start > SHORTEST_HEALTHY_WATCH;
+                failures = trouble == null && worked && !position.isEmpty() ? 1 : failures + 1;
                 asked = failed(e, failures);
             }
             pause(Math.max(asked.toMillis(), RETRY.after(failures).toMillis()));
