@@ -14,5 +14,9 @@
   <modules>
     <module>testkit</module>
     <module>suite</module>
+    <module>bench/counter</module>
+    <module>bench/josdk-peer</module>
+    <module>bench/driver</module>
+    <module>bench/micro</module>
   </modules>
 </project>

@@ -1,0 +1,74 @@
+package dev.hotloop.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+
+/** The measures on the replay server. A burst is over when the contender's own metrics have counted its every event. */
+final class OnReplay {
+    private static final Duration WARM_UP = Duration.ofSeconds(5);
+    private static final Duration TIMED = Duration.ofSeconds(10);
+    private static final Duration LONG_BURST = Duration.ofSeconds(2);
+
+    private final ReplayServer server;
+    private final Running running;
+    private double expected;
+    private int burst = 1_000;
+
+    private OnReplay(ReplayServer server, Running running) {
+        this.server = server;
+        this.running = running;
+    }
+
+    static void measure(ReplayServer server, Contender contender, Figures figures) throws IOException {
+        String name = contender.name();
+        long start = System.nanoTime();
+        try (Running running = contender.start(new Contender.Job(Stage.WRITERS, ReplayObjects.TAG))) {
+            OnReplay run = new OnReplay(server, running);
+            run.awaitReconciles(server.objects);
+            figures.add("Start until every object is reconciled, s", name, Waiting.millisSince(start) / 1000);
+            running.awaitQuiet();
+            figures.add("Resident memory after the start, MiB", name, running.residentMib());
+            // An object can be reconciled twice at the start.
+            run.expected = running.reconciles();
+
+            run.bursts(WARM_UP);
+            double cpu = running.cpuMillis();
+            start = System.nanoTime();
+            int events = run.bursts(TIMED);
+            figures.add("Events per second", name, events * 1000.0 / Waiting.millisSince(start));
+            figures.add("CPU per event, µs", name, (running.cpuMillis() - cpu) * 1000 / events);
+
+            running.awaitQuiet();
+            figures.add("Resident memory after the events, MiB", name, running.residentMib());
+            figures.add("Threads", name, running.threads());
+            figures.add("Sockets", name, running.sockets());
+            figures.add("Live heap per object, bytes", name, contender.liveHeapBytes(running) / server.objects);
+        }
+        if (server.writes() > 0) {
+            throw new IllegalStateException(name + " wrote, so it has misread an object");
+        }
+    }
+
+    /**
+     * One burst at a time, and none larger than the number of objects, so that no two events can merge. Bursts grow
+     * until the wait for the metrics is lost in them. Returns how many events there were.
+     */
+    private int bursts(Duration atLeast) {
+        int events = 0;
+        for (long start = System.nanoTime(); Waiting.millisSince(start) < atLeast.toMillis(); ) {
+            long burstStart = System.nanoTime();
+            server.change(burst);
+            awaitReconciles(burst);
+            events += burst;
+            if (Waiting.millisSince(burstStart) < LONG_BURST.toMillis()) {
+                burst = Math.min(server.objects, 2 * burst);
+            }
+        }
+        return events;
+    }
+
+    private void awaitReconciles(int more) {
+        expected += more;
+        Waiting.until("reconciles", Duration.ofMillis(50), () -> running.reconciles() >= expected);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.hotloop.bench;
+
+import java.util.Locale;
+
+/** The JSON that the replay server sends. It has the fields that kcp gives these objects, and is made on demand. */
+public final class ReplayObjects {
+    static final String TAG = "replay";
+    static final String PROVIDER = "root:provider";
+
+    private static final String TIME = "2026-01-01T00:00:00Z";
+    private static final String MANAGED = line("""
+            "managedFields":[{"apiVersion":"bench.hotloop.dev/v1alpha1","fieldsType":"FieldsV1","fieldsV1":{"f:metadata":
+            {"f:labels":{".":{},"f:kind":{}}},"f:spec":{".":{},"f:note":{},"f:value":{}}},"manager":"bench",
+            "operation":"Update","time":"%1$s"},{"apiVersion":"bench.hotloop.dev/v1alpha1","fieldsType":"FieldsV1",
+            "fieldsV1":{"f:status":{".":{},"f:by":{},"f:seen":{}}},"manager":"counter","operation":"Update",
+            "subresource":"status","time":"%1$s"}]""", TIME);
+
+    private ReplayObjects() {}
+
+    /** A Counter whose status is right already, so that a controller has nothing to write. */
+    public static String counter(int workspace, int index, long generation, long version) {
+        return "{\"apiVersion\":\"bench.hotloop.dev/v1alpha1\",\"kind\":\"Counter\",\"metadata\":{\"annotations\":{"
+                + "\"kcp.io/cluster\":\"" + cluster(workspace) + "\"},\"creationTimestamp\":\"" + TIME
+                + "\",\"generation\":" + generation + ",\"labels\":{\"kind\":\"counter\"}," + MANAGED
+                + ",\"name\":\"counter-" + index + "\",\"resourceVersion\":\"" + version + "\",\"uid\":\""
+                + uid(workspace, index) + "\"},\"spec\":{\"note\":\"" + Stage.NOTE + "\",\"value\":" + generation
+                + "},\"status\":{\"by\":\"" + TAG + "\",\"seen\":" + generation + "}}";
+    }
+
+    static String binding(String apiVersion, int workspace) {
+        return line("""
+                {"apiVersion":"%s","kind":"APIBinding","metadata":{"annotations":{"kcp.io/cluster":"%s",
+                "kcp.io/path":"root:tenant-%d"},"name":"counters","resourceVersion":"1","uid":"%s"},
+                "spec":{"reference":{"export":{"name":"counters","path":"%s"}}},"status":{"phase":"Bound",
+                "conditions":[{"lastTransitionTime":"%s","status":"True","type":"Ready"}]}}""",
+                apiVersion, cluster(workspace), workspace, uid(workspace, 99_999_999), PROVIDER, TIME);
+    }
+
+    static String slice(String base) {
+        return line("""
+                {"apiVersion":"apis.kcp.io/v1alpha1","kind":"APIExportEndpointSlice","metadata":{"name":"counters",
+                "resourceVersion":"1","uid":"slice"},"spec":{"export":{"name":"counters"}},
+                "status":{"endpoints":[{"url":"%s/services/apiexport/provider/counters"}]}}""", base);
+    }
+
+    /** The answer to a request for discovery, or empty if the path is none. */
+    static String discovery(String path) {
+        String resource = """
+                {"name":"%s","singularName":"","kind":"%s","namespaced":false,"verbs":["get","list","watch"]}""";
+        String resources = "{\"apiVersion\":\"v1\",\"kind\":\"APIResourceList\",\"groupVersion\":\"%s\",\"resources\":[%s]}";
+        String group = """
+                {"name":"%1$s","versions":[{"groupVersion":"%1$s/v1alpha1","version":"v1alpha1"}],
+                "preferredVersion":{"groupVersion":"%1$s/v1alpha1","version":"v1alpha1"}}""";
+        return switch (path) {
+            case "/api" -> "{\"kind\":\"APIVersions\",\"versions\":[]}";
+            case "/apis" ->
+                line("{\"apiVersion\":\"v1\",\"kind\":\"APIGroupList\",\"groups\":[%s,%s]}",
+                        line(group, "apis.kcp.io"), line(group, "bench.hotloop.dev"));
+            case "/apis/apis.kcp.io/v1alpha1" ->
+                line(resources, "apis.kcp.io/v1alpha1",
+                        line(resource, "apibindings", "APIBinding") + ","
+                                + line(resource, "apiexportendpointslices", "APIExportEndpointSlice"));
+            case "/apis/bench.hotloop.dev/v1alpha1" ->
+                line(resources, "bench.hotloop.dev/v1alpha1", line(resource, "counters", "Counter"));
+            default -> "";
+        };
+    }
+
+    private static String cluster(int workspace) {
+        return "c" + (100_000_000_000_000L + workspace);
+    }
+
+    private static String uid(int workspace, int index) {
+        return (10_000_000 + workspace) + "-0000-4000-8000-" + (100_000_000_000L + index);
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // The templates are in this file.
+    private static String line(String template, Object... values) {
+        return String.format(Locale.ROOT, template, values).replace("\n", "");
+    }
+}
