@@ -28,6 +28,11 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
@@ -48,11 +53,12 @@
           <bnd><![CDATA[
             Bundle-SymbolicName: dev.hotloop.runtime
             -includeresource: \
+              lib/httpcore.jar=httpcore5-[0-9.]*.jar;lib:=true, \
               lib/client-api.jar=kubernetes-client-api-${fabric8.version}.jar;lib:=true, \
               lib/model-common.jar=kubernetes-model-common-${fabric8.version}.jar;lib:=true, \
               lib/model-core.jar=kubernetes-model-core-${fabric8.version}.jar;lib:=true
             -exportcontents: !io.fabric8.kubernetes.client.*, io.fabric8.kubernetes.*;version=${fabric8.version};-noimport:=true
-            Import-Package: !org.jspecify.*, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
+            Import-Package: !org.jspecify.*, !jdk.net, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
             Provide-Capability: \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Handles

@@ -23,7 +23,6 @@
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
-      <version>5.3.6</version>
     </dependency>
   </dependencies>
 </project>

@@ -1,70 +1,53 @@
 package dev.hotloop.runtime.internal.http;
 
-import dev.hotloop.runtime.Registration;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
-import java.nio.ByteBuffer;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Flow;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
-/**
- * A response body, for one reading thread. Unlike the JDK's own stream, a read can time out and be interrupted, which
- * is how a silent connection is noticed.
- */
-final class Body extends InputStream implements HttpResponse.BodySubscriber<Body> {
-    private static final int READ_AHEAD = 4;
-
-    private sealed interface Piece {}
-
-    private record Data(List<ByteBuffer> buffers) implements Piece {}
-
-    private record End(@Nullable Throwable failure) implements Piece {}
-
-    private final BlockingQueue<Piece> pieces = new LinkedBlockingQueue<>();
-    private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
+/** A response body, for one reading thread. A read can time out, which is how a silent connection is noticed. */
+final class Body extends InputStream {
+    private final Wire wire;
+    private final InputStream content;
+    private final Runnable atEnd;
     private final long silenceNanos;
     private final long deadline;
-    private final Registration client;
-    private Iterator<ByteBuffer> buffers = Collections.emptyIterator();
-    private ByteBuffer buffer = ByteBuffer.allocate(0);
     private boolean ended;
 
     /**
+     * @param atEnd takes the wire over once all has been read
      * @param silence the longest wait for the next bytes
      * @param lifetime after which any wait for more bytes fails
-     * @param client is let go with this body
      */
-    Body(Duration silence, Duration lifetime, Registration client) {
-        this.client = client;
+    Body(Wire wire, InputStream content, Runnable atEnd, Duration silence, Duration lifetime) {
+        this.wire = wire;
+        this.content = content;
+        this.atEnd = atEnd;
         this.silenceNanos = silence.toNanos();
         this.deadline = System.nanoTime() + lifetime.toNanos();
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-        while (length > 0 && !buffer.hasRemaining()) {
-            if (buffers.hasNext()) {
-                buffer = buffers.next();
-            } else if (ended) {
-                return -1;
-            } else {
-                take();
-            }
+        if (ended) {
+            return -1;
         }
-        int count = Math.min(length, buffer.remaining());
-        buffer.get(into, offset, count);
+        int count;
+        try {
+            wire.waitAtMost(Math.min(silenceNanos, deadline - System.nanoTime()));
+            count = content.read(into, offset, length);
+        } catch (SocketTimeoutException e) {
+            throw new IOException("the connection went silent", e);
+        } catch (IOException e) {
+            throw Thread.currentThread().isInterrupted()
+                    ? new InterruptedIOException("interrupted")
+                    : new IOException("the connection broke", e);
+        }
+        if (count < 0) {
+            ended = true;
+            atEnd.run();
+        }
         return count;
     }
 
@@ -74,60 +57,12 @@ final class Body extends InputStream implements HttpResponse.BodySubscriber<Body
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
-    private void take() throws IOException {
-        Piece piece;
-        try {
-            piece = pieces.poll(Math.min(silenceNanos, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted");
-        }
-        if (piece instanceof Data data) {
-            buffers = data.buffers().iterator();
-            subscription.join().request(1);
-        } else if (piece instanceof End end) {
-            ended = true;
-            if (end.failure() != null) {
-                throw new IOException("the connection broke", end.failure());
-            }
-        } else {
-            throw new HttpTimeoutException("the connection went silent");
-        }
-    }
-
     /** Drops the connection unless the body was read to its end. */
     @Override
     public void close() {
         if (!ended) {
             ended = true;
-            var unused = subscription.thenAccept(Flow.Subscription::cancel);
+            wire.close();
         }
-        client.close();
-    }
-
-    @Override
-    public CompletionStage<Body> getBody() {
-        return CompletableFuture.completedFuture(this);
-    }
-
-    @Override
-    public void onSubscribe(Flow.Subscription given) {
-        subscription.complete(given);
-        given.request(READ_AHEAD);
-    }
-
-    @Override
-    public void onNext(List<ByteBuffer> item) {
-        pieces.add(new Data(item));
-    }
-
-    @Override
-    public void onError(Throwable failure) {
-        pieces.add(new End(failure));
-    }
-
-    @Override
-    public void onComplete() {
-        pieces.add(new End(null));
     }
 }

@@ -3,19 +3,19 @@ package dev.hotloop.runtime.internal.http;
 import java.net.URI;
 import java.time.Instant;
 
-/** Credentials as they were at one time, and the HTTP client that goes with them. */
-record Connection(Access access, SharedClient client, Instant read) {
+/** Credentials as they were at one time, and the sockets that go with them. */
+record Connection(Access access, Wires wires, Instant read) {
     static Connection open(Access access, Instant now) {
-        return new Connection(access, new SharedClient(Tls.context(access)), now);
+        return new Connection(access, new Wires(Tls.context(access)), now);
     }
 
     /** Keeps the open sockets unless a certificate changed. */
     Connection renewed(Access fresh, Instant now) {
         if (access.sameTls(fresh)) {
-            return new Connection(fresh, client, now);
+            return new Connection(fresh, wires, now);
         }
         Connection next = open(fresh, now);
-        client.retire();
+        wires.retire();
         return next;
     }
 

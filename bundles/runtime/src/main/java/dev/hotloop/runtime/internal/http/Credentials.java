@@ -32,12 +32,12 @@ public final class Credentials implements AutoCloseable {
         return current().access();
     }
 
-    /** Lets the requests under way finish, and takes no more. */
+    /** Closes each socket as soon as it is idle. */
     @Override
     public synchronized void close() {
         Connection known = connection;
         if (known != null) {
-            known.client().retire();
+            known.wires().retire();
         }
     }
 

@@ -1,20 +1,26 @@
 package dev.hotloop.runtime.internal.http;
 
-import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Observers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
+import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.jspecify.annotations.Nullable;
 
 /** The real {@link Server}: HTTP with the kubeconfig's credentials. */
@@ -22,6 +28,18 @@ public final class Transport implements Server {
     private static final Duration WATCH_GRACE = Duration.ofSeconds(5);
     private static final Duration LONGEST_LIST = Duration.ofMinutes(10);
     private static final int LONGEST_REPLY = 64 << 20;
+
+    /** See {@link Body} for the durations. */
+    private record Call(
+            String method, URI uri, byte @Nullable [] body, Duration silence, Duration lifetime, Runnable guard) {}
+
+    private record Response(int status, Duration retryAfter, Body body) {
+        Reply whole() throws IOException {
+            try (body) {
+                return new Reply(status, body.readNBytes(LONGEST_REPLY), retryAfter);
+            }
+        }
+    }
 
     private final Credentials credentials;
     private final Supplier<Duration> patience;
@@ -41,42 +59,26 @@ public final class Transport implements Server {
 
     @Override
     public Reply send(String method, String url, byte @Nullable [] body, Runnable guard) throws IOException {
-        return whole(exchange(method, url, body, patience.get(), patience.get(), guard));
+        return exchange(new Call(method, parse(url), body, patience.get(), patience.get(), guard))
+                .whole();
     }
 
     @Override
     public InputStream stream(String url, Duration lasts) throws IOException {
         Duration lifetime = lasts.isZero() ? LONGEST_LIST : lasts.plus(WATCH_GRACE);
-        HttpResponse<Body> response =
-                exchange("GET", url, null, lasts.isZero() ? patience.get() : lifetime, lifetime, () -> {});
-        if (response.statusCode() != 200) {
-            throw new Refusal(whole(response));
+        Duration silence = lasts.isZero() ? patience.get() : lifetime;
+        Response response = exchange(new Call("GET", parse(url), null, silence, lifetime, () -> {}));
+        if (response.status != 200) {
+            throw new Refusal(response.whole());
         }
-        return response.body();
+        return response.body;
     }
 
-    private HttpResponse<Body> exchange(
-            String method, String url, byte @Nullable [] body, Duration silence, Duration lifetime, Runnable guard)
-            throws IOException {
-        URI uri = parse(url);
-        HttpRequest.Builder request = HttpRequest.newBuilder(uri)
-                .timeout(patience.get())
-                .header("Accept", "application/json")
-                .header("User-Agent", "hotloop")
-                .method(
-                        method,
-                        body == null
-                                ? HttpRequest.BodyPublishers.noBody()
-                                : HttpRequest.BodyPublishers.ofByteArray(body));
-        if (body != null) {
-            request.header("Content-Type", "application/json");
-        }
-        Function<Registration, Body> handler = use -> new Body(silence, lifetime, use);
+    private Response exchange(Call call) throws IOException {
         Connection connection = connection();
-        HttpResponse<Body> response;
-        guard.run();
+        Response response;
         try {
-            response = attempt(connection, request, handler);
+            response = attempt(connection, call);
         } catch (IOException e) {
             if (e.getCause() instanceof SSLException) {
                 // The next attempt then has the new certificates, if they were rotated.
@@ -84,42 +86,83 @@ public final class Transport implements Server {
             }
             throw e;
         }
-        Connection fresh = response.statusCode() == 401 ? credentials.insteadOf(connection) : null;
+        if (response.status != 401) {
+            return response;
+        }
+        Connection fresh = credentials.insteadOf(connection);
         if (fresh == null) {
             return response;
         }
-        response.body().close();
-        guard.run();
-        return attempt(fresh, request, handler);
+        response.body.close();
+        return attempt(fresh, call);
     }
 
-    private HttpResponse<Body> attempt(
-            Connection connection, HttpRequest.Builder builder, Function<Registration, Body> handler)
-            throws IOException {
-        String token = connection.access().token();
-        HttpRequest request =
-                (token.isEmpty() ? builder : builder.copy().header("Authorization", "Bearer " + token)).build();
-        Registration use = connection.client().use();
+    private Response attempt(Connection connection, Call call) throws IOException {
+        call.guard.run();
         long start = System.nanoTime();
         int status = 0;
         try {
-            HttpResponse<Body> response = connection.client().http.send(request, head -> handler.apply(use));
-            status = response.statusCode();
+            Response response = converse(connection, call);
+            status = response.status;
             return response;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("the request was interrupted");
         } catch (IOException e) {
-            throw new IOException(explain(request.uri(), e), e);
+            throw Thread.currentThread().isInterrupted()
+                    ? new InterruptedIOException("the request was interrupted")
+                    : new IOException(explain(call.uri, e), e);
         } finally {
-            if (status == 0) {
-                use.close();
-            }
             int answered = status;
             Duration took = Duration.ofNanos(System.nanoTime() - start);
-            observers.tell(observer ->
-                    observer.requested(request.method(), request.uri().getAuthority(), answered, took));
+            observers.tell(observer -> observer.requested(call.method, call.uri.getAuthority(), answered, took));
         }
+    }
+
+    private Response converse(Connection connection, Call call) throws IOException {
+        if (Thread.currentThread().isInterrupted()) {
+            // It would close each idle wire that it touches.
+            throw new InterruptedIOException();
+        }
+        ClassicHttpRequest request = request(call, connection.access().token());
+        Wire wire = connection.wires().take(call.uri, patience.get());
+        try {
+            // Connecting can take longer than the right to write lasts.
+            call.guard.run();
+            wire.waitAtMost(patience.get().toNanos());
+            ClassicHttpResponse head = wire.send(request);
+            Runnable atEnd = DefaultConnectionReuseStrategy.INSTANCE.keepAlive(request, head, HttpCoreContext.create())
+                    ? () -> connection.wires().give(call.uri, wire)
+                    : wire::close;
+            HttpEntity entity = head.getEntity();
+            InputStream content = entity == null ? InputStream.nullInputStream() : entity.getContent();
+            return new Response(head.getCode(), retryAfter(head), new Body(wire, content, atEnd, call.silence, call.lifetime));
+        } catch (IOException | RuntimeException | Error e) {
+            wire.close();
+            throw e;
+        }
+    }
+
+    private static ClassicHttpRequest request(Call call, String token) {
+        String query = call.uri.getRawQuery();
+        ClassicHttpRequest request = new BasicClassicHttpRequest(
+                call.method, null, null, call.uri.getRawPath() + (query == null ? "" : "?" + query));
+        request.addHeader("Host", call.uri.getRawAuthority());
+        request.addHeader("Accept", "application/json");
+        request.addHeader("User-Agent", "hotloop");
+        if (!token.isEmpty()) {
+            request.addHeader("Authorization", "Bearer " + token);
+        }
+        if (call.body != null) {
+            request.addHeader("Content-Type", "application/json");
+            request.addHeader("Content-Length", call.body.length);
+            request.setEntity(new ByteArrayEntity(call.body, null));
+        }
+        return request;
+    }
+
+    private static Duration retryAfter(ClassicHttpResponse head) {
+        Header wait = head.getFirstHeader("Retry-After");
+        return wait != null && wait.getValue().matches("\\d{1,5}")
+                ? Duration.ofSeconds(Long.parseLong(wait.getValue()))
+                : Duration.ZERO;
     }
 
     private Connection connection() throws IOException {
@@ -142,22 +185,14 @@ public final class Transport implements Server {
         throw new IOException(url + " is not https, so no credential is sent there. Correct the server's address.");
     }
 
-    private static Reply whole(HttpResponse<Body> response) throws IOException {
-        String wait = response.headers().firstValue("Retry-After").orElse("");
-        try (Body body = response.body()) {
-            return new Reply(
-                    response.statusCode(),
-                    body.readNBytes(LONGEST_REPLY),
-                    wait.matches("\\d{1,5}") ? Duration.ofSeconds(Long.parseLong(wait)) : Duration.ZERO);
-        }
-    }
-
     private static String explain(URI uri, IOException failure) {
         String server = "the server at " + uri.getAuthority();
-        if (failure instanceof ConnectException) {
+        if (failure instanceof ConnectException
+                || failure instanceof UnknownHostException
+                || failure instanceof NoRouteToHostException) {
             return server + " cannot be reached. Start it, or correct the kubeconfig.";
         }
-        if (failure instanceof HttpTimeoutException) {
+        if (failure instanceof SocketTimeoutException) {
             return server + " did not answer in time. Check its load and the network.";
         }
         if (failure instanceof SSLException) {
