@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
         name = "itests/bench/run",
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
-        description = "Measures Hotloop beside its peers. Tables go to standard output, single samples to standard error.")
+        description =
+                "Measures Hotloop beside its peers. Tables go to standard output, single samples to standard error.")
 public final class Bench implements Callable<Integer> {
     private static final String HOTLOOP = "Hotloop";
 
@@ -50,9 +51,12 @@ public final class Bench implements Callable<Integer> {
     }
 
     public static void main(String[] args) throws IOException {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
         Bench bench = new Bench(Path.of(System.getProperty("bench.folder")));
-        System.exit(new CommandLine(bench).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+        System.exit(
+                new CommandLine(bench).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
     }
 
     @Override
@@ -131,7 +135,8 @@ public final class Bench implements Callable<Integer> {
     }
 
     private Contender hotloop(String name, Path kubeconfig, String provider, String route) throws IOException {
-        return new Contender.Hotloop(name, built, Files.createTempDirectory(folder, "home"), kubeconfig, provider, route);
+        return new Contender.Hotloop(
+                name, built, Files.createTempDirectory(folder, "home"), kubeconfig, provider, route);
     }
 
     private Path kubeconfig(Api api, String workspace) throws IOException {

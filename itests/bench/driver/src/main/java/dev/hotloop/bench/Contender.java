@@ -79,7 +79,8 @@ sealed interface Contender {
 
         @Override
         public double liveHeapBytes(Running running) {
-            return Running.find("# HeapAlloc = (\\d+)", running.get(running.pprofPort(), "/debug/pprof/heap?gc=1&debug=1"));
+            return Running.find(
+                    "# HeapAlloc = (\\d+)", running.get(running.pprofPort(), "/debug/pprof/heap?gc=1&debug=1"));
         }
     }
 
@@ -101,14 +102,20 @@ sealed interface Contender {
             throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(kubeconfig.resolveSibling("contenders.log").toFile()));
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                        kubeconfig.resolveSibling("contenders.log").toFile()));
         builder.environment()
                 .putAll(Map.of(
-                        "KUBECONFIG", kubeconfig.toString(),
-                        "BENCH_WORKERS", String.valueOf(job.workers),
-                        "BENCH_TAG", job.tag,
-                        "BENCH_METRICS", "127.0.0.1:" + metrics,
-                        "BENCH_PPROF", "127.0.0.1:" + pprof));
+                        "KUBECONFIG",
+                        kubeconfig.toString(),
+                        "BENCH_WORKERS",
+                        String.valueOf(job.workers),
+                        "BENCH_TAG",
+                        job.tag,
+                        "BENCH_METRICS",
+                        "127.0.0.1:" + metrics,
+                        "BENCH_PPROF",
+                        "127.0.0.1:" + pprof));
         return new Running(builder.start(), metrics, pprof);
     }
 

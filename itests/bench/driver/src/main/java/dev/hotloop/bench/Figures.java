@@ -45,7 +45,9 @@ final class Figures {
             System.out.printf(
                     "| %s | %s | %s |%n",
                     measure,
-                    names.stream().map(name -> cell(of.getOrDefault(name, List.of()))).collect(Collectors.joining(" | ")),
+                    names.stream()
+                            .map(name -> cell(of.getOrDefault(name, List.of())))
+                            .collect(Collectors.joining(" | ")),
                     subject == null || peer == null ? "" : number(percentile(subject, 50) / percentile(peer, 50)));
         });
     }

@@ -71,7 +71,10 @@ final class OnKcp {
         double cpu = running.cpuMillis();
         figures.add(CONVERGING, contender.name(), Waiting.millisSince(start) / 1000);
         figures.add("Controller CPU for that, s", contender.name(), cpu / 1000);
-        figures.add("CPU per reconcile in its second half, ms", contender.name(), (cpu - cpuAtHalf) / (stage.objects - half));
+        figures.add(
+                "CPU per reconcile in its second half, ms",
+                contender.name(),
+                (cpu - cpuAtHalf) / (stage.objects - half));
         stage.checkAllWrittenBy(job.tag());
         running.awaitQuiet();
         return running;
@@ -131,7 +134,10 @@ final class OnKcp {
             stage.change().join();
             running.awaitQuiet();
             stage.create(neighbour, "flood", flood);
-            figures.add("A change behind another tenant's flood, 1 worker, ms", contender.name(), stage.change().join());
+            figures.add(
+                    "A change behind another tenant's flood, 1 worker, ms",
+                    contender.name(),
+                    stage.change().join());
         }
         stage.delete(neighbour, "flood");
     }

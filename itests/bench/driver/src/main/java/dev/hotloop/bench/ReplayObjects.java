@@ -32,8 +32,7 @@ public final class ReplayObjects {
                 {"apiVersion":"%s","kind":"APIBinding","metadata":{"annotations":{"kcp.io/cluster":"%s",
                 "kcp.io/path":"root:tenant-%d"},"name":"counters","resourceVersion":"1","uid":"%s"},
                 "spec":{"reference":{"export":{"name":"counters","path":"%s"}}},"status":{"phase":"Bound",
-                "conditions":[{"lastTransitionTime":"%s","status":"True","type":"Ready"}]}}""",
-                apiVersion, cluster(workspace), workspace, uid(workspace, 99_999_999), PROVIDER, TIME);
+                "conditions":[{"lastTransitionTime":"%s","status":"True","type":"Ready"}]}}""", apiVersion, cluster(workspace), workspace, uid(workspace, 99_999_999), PROVIDER, TIME);
     }
 
     static String slice(String base) {
@@ -47,17 +46,21 @@ public final class ReplayObjects {
     static String discovery(String path) {
         String resource = """
                 {"name":"%s","singularName":"","kind":"%s","namespaced":false,"verbs":["get","list","watch"]}""";
-        String resources = "{\"apiVersion\":\"v1\",\"kind\":\"APIResourceList\",\"groupVersion\":\"%s\",\"resources\":[%s]}";
+        String resources =
+                "{\"apiVersion\":\"v1\",\"kind\":\"APIResourceList\",\"groupVersion\":\"%s\",\"resources\":[%s]}";
         String group = """
                 {"name":"%1$s","versions":[{"groupVersion":"%1$s/v1alpha1","version":"v1alpha1"}],
                 "preferredVersion":{"groupVersion":"%1$s/v1alpha1","version":"v1alpha1"}}""";
         return switch (path) {
             case "/api" -> "{\"kind\":\"APIVersions\",\"versions\":[]}";
             case "/apis" ->
-                line("{\"apiVersion\":\"v1\",\"kind\":\"APIGroupList\",\"groups\":[%s,%s]}",
+                line(
+                        "{\"apiVersion\":\"v1\",\"kind\":\"APIGroupList\",\"groups\":[%s,%s]}",
                         line(group, "apis.kcp.io"), line(group, "bench.hotloop.dev"));
             case "/apis/apis.kcp.io/v1alpha1" ->
-                line(resources, "apis.kcp.io/v1alpha1",
+                line(
+                        resources,
+                        "apis.kcp.io/v1alpha1",
                         line(resource, "apibindings", "APIBinding") + ","
                                 + line(resource, "apiexportendpointslices", "APIExportEndpointSlice"));
             case "/apis/bench.hotloop.dev/v1alpha1" ->

@@ -56,7 +56,8 @@ final class ReplayServer implements AutoCloseable {
         server.setHttpsConfigurator(new HttpsConfigurator(tls));
         server.setExecutor(threads);
         String pem = "-----BEGIN CERTIFICATE-----\n"
-                + Base64.getMimeEncoder().encodeToString(keys.getCertificate("server").getEncoded())
+                + Base64.getMimeEncoder()
+                        .encodeToString(keys.getCertificate("server").getEncoded())
                 + "\n-----END CERTIFICATE-----\n";
         String base = "https://127.0.0.1:" + server.getAddress().getPort();
         api = new Api(base, Base64.getEncoder().encodeToString(pem.getBytes(UTF_8)), "anyone");
@@ -132,11 +133,16 @@ final class ReplayServer implements AutoCloseable {
         for (int i = from; i < to; i++) {
             write(out, (i > from ? "," : "") + all.item.apply(i));
         }
-        write(out, "],\"metadata\":{\"continue\":\"" + (to < all.size ? to : "") + "\",\"resourceVersion\":\"" + version + "\"}}");
+        write(
+                out,
+                "],\"metadata\":{\"continue\":\"" + (to < all.size ? to : "") + "\",\"resourceVersion\":\"" + version
+                        + "\"}}");
     }
 
-    private void watch(OutputStream out, String path, Map<String, String> query) throws IOException, InterruptedException {
-        long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(Long.parseLong(query.getOrDefault("timeoutSeconds", "3600")));
+    private void watch(OutputStream out, String path, Map<String, String> query)
+            throws IOException, InterruptedException {
+        long end = System.nanoTime()
+                + TimeUnit.SECONDS.toNanos(Long.parseLong(query.getOrDefault("timeoutSeconds", "3600")));
         long sent;
         if (query.containsKey("sendInitialEvents")) {
             sent = latest();
@@ -144,9 +150,12 @@ final class ReplayServer implements AutoCloseable {
             for (int i = 0; i < all.size; i++) {
                 send(out, "ADDED", all.item.apply(i));
             }
-            send(out, "BOOKMARK", "{\"apiVersion\":\"" + all.apiVersion + "\",\"kind\":\"" + all.kind
-                    + "\",\"metadata\":{\"resourceVersion\":\"" + sent
-                    + "\",\"annotations\":{\"k8s.io/initial-events-end\":\"true\"}}}");
+            send(
+                    out,
+                    "BOOKMARK",
+                    "{\"apiVersion\":\"" + all.apiVersion + "\",\"kind\":\"" + all.kind
+                            + "\",\"metadata\":{\"resourceVersion\":\"" + sent
+                            + "\",\"annotations\":{\"k8s.io/initial-events-end\":\"true\"}}}");
         } else {
             sent = Long.parseLong(query.getOrDefault("resourceVersion", "0"));
         }
@@ -193,8 +202,21 @@ final class ReplayServer implements AutoCloseable {
     private static KeyStore keys(Path folder) throws IOException, GeneralSecurityException {
         Path file = folder.resolve("replay.p12");
         if (Files.notExists(file)) {
-            Contender.run(Contender.jdk("keytool"), "-genkeypair", "-alias", "server", "-keyalg", "EC", "-dname", "CN=replay",
-                    "-ext", "san=ip:127.0.0.1", "-keystore", file.toString(), "-storepass", PASSWORD);
+            Contender.run(
+                    Contender.jdk("keytool"),
+                    "-genkeypair",
+                    "-alias",
+                    "server",
+                    "-keyalg",
+                    "EC",
+                    "-dname",
+                    "CN=replay",
+                    "-ext",
+                    "san=ip:127.0.0.1",
+                    "-keystore",
+                    file.toString(),
+                    "-storepass",
+                    PASSWORD);
         }
         return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
     }

@@ -62,7 +62,8 @@ record Running(Process process, int metricsPort, int pprofPort) implements AutoC
     }
 
     String get(int port, String path) {
-        try (InputStream in = URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
+        try (InputStream in =
+                URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (ConnectException e) {
             if (!process.isAlive()) {

@@ -38,14 +38,19 @@ final class Stage implements AutoCloseable {
         this.api = api;
         this.provider = "root:" + name;
         this.objects = workspaceCount * each;
-        this.workspaces = IntStream.range(0, workspaceCount).mapToObj(i -> provider + "-" + i).toList();
+        this.workspaces = IntStream.range(0, workspaceCount)
+                .mapToObj(i -> provider + "-" + i)
+                .toList();
         Installer installer = new Installer(plane, provider, change -> {});
         installer.install(Manifests.in(List.of(built.bundle())));
         Waiting.forEach(workspaces, 4, workspace -> {
             plane.createWorkspace(workspace);
             installer.bind(workspace);
         });
-        Waiting.until("the export's endpoint", Duration.ofMillis(200), () -> !endpoint().isEmpty());
+        Waiting.until(
+                "the export's endpoint",
+                Duration.ofMillis(200),
+                () -> !endpoint().isEmpty());
         this.endpoint = endpoint();
         workspaces.forEach(workspace -> create(workspace, "counter", each));
         Thread watch = new Thread(this::watch, "watch");
@@ -55,8 +60,13 @@ final class Stage implements AutoCloseable {
 
     void create(String workspace, String kind, int count) {
         Waiting.forEach(IntStream.range(0, count).boxed().toList(), WRITERS, i -> {
-            ObjectNode counter = Json.object().put("apiVersion", "bench.hotloop.dev/v1alpha1").put("kind", "Counter");
-            counter.putObject("metadata").put("name", kind + "-" + i).putObject("labels").put("kind", kind);
+            ObjectNode counter = Json.object()
+                    .put("apiVersion", "bench.hotloop.dev/v1alpha1")
+                    .put("kind", "Counter");
+            counter.putObject("metadata")
+                    .put("name", kind + "-" + i)
+                    .putObject("labels")
+                    .put("kind", kind);
             counter.putObject("spec").put("value", 0).put("note", NOTE);
             api.send("POST", api.in(workspace) + COUNTERS, counter);
         });
@@ -64,8 +74,10 @@ final class Stage implements AutoCloseable {
 
     void delete(String workspace, String kind) {
         String selected = api.in(workspace) + COUNTERS + "?labelSelector=kind%3D" + kind;
-        List<JsonNode> items = api.send("GET", selected, null).path("items").valueStream().toList();
-        Waiting.forEach(items, WRITERS, item -> api.send("DELETE", api.in(workspace) + COUNTERS + "/" + name(item), null));
+        List<JsonNode> items =
+                api.send("GET", selected, null).path("items").valueStream().toList();
+        Waiting.forEach(
+                items, WRITERS, item -> api.send("DELETE", api.in(workspace) + COUNTERS + "/" + name(item), null));
     }
 
     /** Changes an object of the first workspace. Completes with the milliseconds until the watch has shown the answer. */
@@ -114,7 +126,9 @@ final class Stage implements AutoCloseable {
 
     private String endpoint() {
         String slices = api.in(provider) + "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices";
-        return api.send("GET", slices, null).at("/items/0/status/endpoints/0/url").asString("");
+        return api.send("GET", slices, null)
+                .at("/items/0/status/endpoints/0/url")
+                .asString("");
     }
 
     private List<JsonNode> list() {
@@ -125,7 +139,9 @@ final class Stage implements AutoCloseable {
 
     private void watch() {
         String all = endpoint + "/clusters/*" + COUNTERS;
-        String position = api.send("GET", all + "?limit=1", null).at("/metadata/resourceVersion").asString();
+        String position = api.send("GET", all + "?limit=1", null)
+                .at("/metadata/resourceVersion")
+                .asString();
         while (!closed) {
             try (Stream<String> lines = api.lines(all + "?watch=true&resourceVersion=" + position)) {
                 for (var events = lines.iterator(); !closed && events.hasNext(); ) {
@@ -143,7 +159,8 @@ final class Stage implements AutoCloseable {
 
     private void heard(JsonNode counter) {
         long now = System.nanoTime();
-        CompletableFuture<Long> answer = answers.remove(counter.at("/status/seen").asLong(0));
+        CompletableFuture<Long> answer =
+                answers.remove(counter.at("/status/seen").asLong(0));
         if (answer != null) {
             answer.complete(now);
         }

@@ -133,7 +133,8 @@ public final class Transport implements Server {
                     : wire::close;
             HttpEntity entity = head.getEntity();
             InputStream content = entity == null ? InputStream.nullInputStream() : entity.getContent();
-            return new Response(head.getCode(), retryAfter(head), new Body(wire, content, atEnd, call.silence, call.lifetime));
+            return new Response(
+                    head.getCode(), retryAfter(head), new Body(wire, content, atEnd, call.silence, call.lifetime));
         } catch (IOException | RuntimeException | Error e) {
             wire.close();
             throw e;
@@ -141,9 +142,10 @@ public final class Transport implements Server {
     }
 
     private static ClassicHttpRequest request(Call call, String token) {
+        String path = call.uri.getRawPath().isEmpty() ? "/" : call.uri.getRawPath();
         String query = call.uri.getRawQuery();
-        ClassicHttpRequest request = new BasicClassicHttpRequest(
-                call.method, null, null, call.uri.getRawPath() + (query == null ? "" : "?" + query));
+        ClassicHttpRequest request =
+                new BasicClassicHttpRequest(call.method, null, null, path + (query == null ? "" : "?" + query));
         request.addHeader("Host", call.uri.getRawAuthority());
         request.addHeader("Accept", "application/json");
         request.addHeader("User-Agent", "hotloop");

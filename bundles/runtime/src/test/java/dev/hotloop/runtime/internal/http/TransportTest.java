@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,9 +9,14 @@ import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import dev.hotloop.runtime.internal.support.Observers;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -22,7 +28,10 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -44,6 +53,7 @@ class TransportTest {
     Path folder;
 
     private final List<String> callers = new CopyOnWriteArrayList<>();
+    private final Set<Integer> ports = ConcurrentHashMap.newKeySet();
     private volatile String accepted = "old";
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private HttpsServer server;
@@ -219,23 +229,65 @@ class TransportTest {
     }
 
     @Test
-    void aClientsThreadEndsWhenItIsClosedAndItsLastAnswerIsDone() throws Exception {
+    void requestsShareASocketUntilTheCredentialsAreClosed() throws Exception {
         serve(rsa);
         configure(rsa, "token: old");
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
-        InputStream answer = transport.stream(url(), Duration.ZERO);
-        Thread selector = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !before.contains(thread) && thread.getName().endsWith("SelectorManager"))
-                .findAny()
-                .orElseThrow();
+
+        post();
+        post();
+        assertThat(ports).hasSize(1);
 
         credentials.close();
-        assertThat(selector.isAlive() && !selector.isInterrupted()).isTrue();
-        answer.close();
+        post();
+        post();
+        assertThat(ports).hasSize(3);
+    }
 
-        selector.join(60_000);
-        assertThat(selector.isAlive()).isFalse();
-        assertThatThrownBy(this::post).hasMessageContaining("nothing was sent");
+    @Test
+    void aWriteIsNotSentOnASocketThatTheServerHasClosed() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        post();
+
+        int port = server.getAddress().getPort();
+        server.stop(0);
+        serve(rsa, port);
+
+        assertThat(post().status()).isEqualTo(200);
+        assertThat(callers).hasSize(2);
+    }
+
+    @Test
+    void theJvmsProxyCarriesRequestsInATunnel() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        ProxySelector before = ProxySelector.getDefault();
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (ServerSocket proxy = new ServerSocket(0, 1, loopback);
+                Socket upstream = new Socket(loopback, server.getAddress().getPort())) {
+            ProxySelector.setDefault(ProxySelector.of(new InetSocketAddress(loopback, proxy.getLocalPort())));
+            FutureTask<Reply> reply = started(this::post);
+            try (Socket client = proxy.accept()) {
+                BufferedReader head = new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+                assertThat(head.lines().takeWhile(line -> !line.isEmpty()).toList())
+                        .first()
+                        .isEqualTo("CONNECT 127.0.0.1:" + upstream.getPort() + " HTTP/1.1");
+                client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
+                started(() -> client.getInputStream().transferTo(upstream.getOutputStream()));
+                started(() -> upstream.getInputStream().transferTo(client.getOutputStream()));
+
+                assertThat(reply.get().status()).isEqualTo(200);
+                assertThat(ports).containsExactly(upstream.getLocalPort());
+            }
+        } finally {
+            ProxySelector.setDefault(before);
+        }
+    }
+
+    private static <T> FutureTask<T> started(Callable<T> work) {
+        FutureTask<T> task = new FutureTask<>(work);
+        new Thread(task).start();
+        return task;
     }
 
     private Reply post() throws IOException {
@@ -262,6 +314,10 @@ class TransportTest {
     }
 
     private void serve(Identity identity) throws Exception {
+        serve(identity, 0);
+    }
+
+    private void serve(Identity identity, int port) throws Exception {
         KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
         keys.init(identity.store(), Identity.PASSWORD.toCharArray());
         KeyStore clients = KeyStore.getInstance("PKCS12");
@@ -273,7 +329,7 @@ class TransportTest {
         trust.init(clients);
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-        server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpsServer.create(new InetSocketAddress("127.0.0.1", port), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(tls) {
             @Override
             public void configure(HttpsParameters parameters) {
@@ -286,6 +342,7 @@ class TransportTest {
             try (exchange) {
                 String caller = caller((HttpsExchange) exchange);
                 callers.add(caller);
+                ports.add(exchange.getRemoteAddress().getPort());
                 exchange.getRequestBody().readAllBytes();
                 exchange.sendResponseHeaders(caller.equals(accepted) ? 200 : 401, -1);
             }
