@@ -145,8 +145,18 @@ public final class Hubs {
             }
             synchronized (stripeOf(plane)) {
                 directory = taken.get(plane);
-                return directory != null ? directory : take(noted().orElseThrow(this::notOpen));
+                return directory != null ? directory : takeBack(noted().orElseThrow(this::notOpen));
             }
+        }
+
+        /** What the server told an earlier version still holds, unless another host can have had the workspace since. */
+        private StateDirectory takeBack(Path stateDir) {
+            if (placement.severalHosts()) {
+                return take(stateDir);
+            }
+            placement.admit(stateDir);
+            requireServing();
+            return keep(StateDirectory.open(stateDir, plane, disk, limits));
         }
 
         private Optional<Path> noted() {
@@ -169,6 +179,10 @@ public final class Hubs {
                 throw e;
             }
             memory.put(keyOf(plane), object.metadata().uid() + " " + stateDir);
+            return keep(directory);
+        }
+
+        private StateDirectory keep(StateDirectory directory) {
             StateDirectory before = taken.put(plane, directory);
             if (before != null) {
                 before.close();

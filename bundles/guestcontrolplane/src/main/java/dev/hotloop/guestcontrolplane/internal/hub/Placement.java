@@ -35,7 +35,7 @@ public final class Placement {
     public Optional<String> problem() {
         Optional<Path> volume = volume();
         if (volume.isEmpty()) {
-            return severalHosts.getAsBoolean()
+            return severalHosts()
                     ? Optional.of("With several hosts, each would keep its own part of the guests' queues. Mount one"
                             + " volume on all of them and name it as " + SETTING + ", or run a single host.")
                     : Optional.empty();
@@ -43,6 +43,10 @@ public final class Placement {
         return volume.filter(path -> !path.isAbsolute() || !Files.isDirectory(path))
                 .map(path -> "The shared volume " + path + " is not the absolute path of a directory. Mount it, or"
                         + " correct " + SETTING + ".");
+    }
+
+    boolean severalHosts() {
+        return severalHosts.getAsBoolean();
     }
 
     /** The directory of a plane that names none. No workspace path has an underscore, so no two planes share one. */
@@ -63,7 +67,7 @@ public final class Placement {
             throw new HubException.Split(problem);
         });
         Optional<Path> volume = volume().map(Path::normalize);
-        if (severalHosts.getAsBoolean() && volume.filter(stateDir::startsWith).isEmpty()) {
+        if (severalHosts() && volume.filter(stateDir::startsWith).isEmpty()) {
             throw new HubException.Split("With several hosts, " + stateDir + " would not follow its workspace. Open the"
                     + " hub below the shared volume " + sharedVolume.get() + ".");
         }
@@ -71,8 +75,7 @@ public final class Placement {
 
     /** Refuses a directory that is not the one the previous host used. */
     void confirm(StateDirectory directory, GuestControlPlane plane, Client client) {
-        if (!severalHosts.getAsBoolean()
-                && plane.metadata().annotation(ANNOTATION).isEmpty()) {
+        if (!severalHosts() && plane.metadata().annotation(ANNOTATION).isEmpty()) {
             return;
         }
         client.edit(plane, latest -> {

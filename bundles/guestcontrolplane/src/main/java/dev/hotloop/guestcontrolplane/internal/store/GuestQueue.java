@@ -111,7 +111,12 @@ final class GuestQueue {
             throw new IllegalArgumentException(
                     "Events count from 1, so a cursor cannot be " + seq + ". Use 0 for none.");
         }
+        boolean known = content != null && content.uid().equals(vm.uid());
         Content now = contentFor(vm, vms);
+        if (!known && !file.sound() && now.lastSeq() == 0) {
+            // A guest that has had no event gets its file too, so that the next version knows the VM without asking.
+            repair(now);
+        }
         if (seq > now.lastSeq()) {
             throw new HubException.FutureCursor("The last event for ComputeVM " + name + " is " + now.lastSeq()
                     + ", so the cursor cannot be " + seq + ". Subscribe without one.");
@@ -156,7 +161,7 @@ final class GuestQueue {
         try {
             file.write(found);
         } catch (IOException e) {
-            LOG.warn("Cannot tidy {} yet: {}", file.path(), e.toString());
+            LOG.warn("Cannot write {} yet: {}", file.path(), e.toString());
         }
     }
 

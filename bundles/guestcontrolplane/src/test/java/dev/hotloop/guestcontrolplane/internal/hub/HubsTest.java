@@ -149,6 +149,20 @@ class HubsTest {
     }
 
     @Test
+    void theNextVersionTakesAHubAndItsQueuesBackWithoutTheServer() throws Exception {
+        hub().open();
+        hub().subscribe(vm);
+        swap();
+        server.unbind(Exports.APPLICATIONS);
+        server.unbind(Exports.COMPUTE_VMS);
+
+        hub().open();
+
+        assertThat(hub().append(vm, event(1))).isTrue();
+        assertThat(hub().subscribe(vm).next().event()).isEqualTo(event(1));
+    }
+
+    @Test
     void queuesAreKeptWhileTheVmApiIsAway() throws Exception {
         hub().open();
         hub().append(vm, event(1));

@@ -128,7 +128,7 @@ class QueueTest {
             append(n, n);
         }
 
-        assertThat(steps).containsExactly("file", "directory", "reader", "file", "reader");
+        assertThat(steps).containsExactly("file", "directory", "file", "reader", "file", "reader");
     }
 
     @Test
