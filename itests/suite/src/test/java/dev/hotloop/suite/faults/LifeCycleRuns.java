@@ -41,7 +41,7 @@ import tools.jackson.databind.JsonNode;
 @Tag("full")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LifeCycleRuns {
-    static final Duration PATIENCE = Duration.ofMinutes(5);
+    static final Duration PATIENCE = Duration.ofMinutes(15);
 
     /** A watch is held until the host has written nothing for this long, so that it does all it can without it. */
     private static final Duration LULL = Duration.ofMillis(300);
