@@ -54,6 +54,11 @@
       <version>4.14.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- A host loads these from their jars, so Maven must package them first. -->
     <dependency>
       <groupId>dev.hotloop</groupId>

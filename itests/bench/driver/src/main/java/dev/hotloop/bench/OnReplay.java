@@ -69,6 +69,6 @@ final class OnReplay {
 
     private void awaitReconciles(int more) {
         expected += more;
-        Waiting.until("reconciles", Duration.ofMillis(50), () -> running.reconciles() >= expected);
+        Waiting.until("reconciles", Duration.ofMillis(100), () -> running.reconciles() >= expected);
     }
 }

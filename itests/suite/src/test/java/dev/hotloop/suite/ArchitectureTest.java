@@ -1,0 +1,103 @@
+package dev.hotloop.suite;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.hotloop.testkit.Hotloop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** Who may know whom. */
+class ArchitectureTest {
+    static final List<String> CONTROLLERS =
+            List.of("compose", "marketintents", "guestcontrolplane", "cluster", "simulator", "example");
+
+    private static JavaClasses classes;
+
+    @BeforeAll
+    static void read() throws IOException {
+        try (Stream<Path> bundles = Files.list(Path.of("../../bundles"))) {
+            classes = new ClassFileImporter()
+                    .importPaths(bundles.map(bundle -> bundle.resolve("target/classes"))
+                            .filter(Files::isDirectory)
+                            .toList());
+        }
+    }
+
+    @Test
+    void theRuntimeKnowsNoOtherBundle() {
+        knowsOnly("runtime");
+    }
+
+    @Test
+    void theContractsKnowOnlyTheRuntime() {
+        knowsOnly("contracts", "runtime", "withers");
+    }
+
+    @ParameterizedTest
+    @FieldSource("CONTROLLERS")
+    void aControllerKnowsNoOtherAndExportsNothing(String bundle) throws IOException {
+        knowsOnly(bundle, "runtime", "contracts");
+        try (JarFile jar = new JarFile(Hotloop.jar(bundle).toFile())) {
+            assertThat(jar.getManifest().getMainAttributes().getValue("Export-Package")).isNull();
+        }
+    }
+
+    @Test
+    void theOperatorsBundlesKnowNoController() {
+        knowsOnly("deployer", "runtime", "host");
+        knowsOnly("observability", "runtime", "host", "deployer");
+        knowsOnly("shell", "runtime", "host", "deployer", "console");
+    }
+
+    @Test
+    void nothingOutsideTheRuntimesMachineryKnowsIt() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.hotloop.runtime.internal..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.hotloop.runtime.internal..")
+                .check(classes);
+    }
+
+    @Test
+    void theRuntimesMachineryHasNoCycle() {
+        slices().matching("dev.hotloop.runtime.internal.(*)..").should().beFreeOfCycles().check(classes);
+    }
+
+    @Test
+    void onlyOnePackageOfTheRuntimesMachineryKnowsTheFramework() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.hotloop.runtime.internal..")
+                .and()
+                .resideOutsideOfPackage("..internal.osgi")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.osgi.framework..")
+                .check(classes);
+    }
+
+    private static void knowsOnly(String bundle, String... others) {
+        String[] allowed = Stream.concat(Stream.of(bundle), Stream.of(others))
+                .map(name -> "dev.hotloop." + name + "..")
+                .toArray(String[]::new);
+        DescribedPredicate<JavaClass> strangers = JavaClass.Predicates.resideInAPackage("dev.hotloop..")
+                .and(JavaClass.Predicates.resideOutsideOfPackages(allowed));
+        noClasses().that().resideInAPackage(allowed[0]).should().dependOnClassesThat(strangers).check(classes);
+    }
+}
