@@ -1,0 +1,155 @@
+package dev.hotloop.suite.compose;
+
+import static dev.hotloop.suite.compose.Shop.BIDDER;
+import static dev.hotloop.suite.compose.Shop.EVERYTHING;
+import static dev.hotloop.suite.compose.Shop.PDS;
+import static dev.hotloop.suite.compose.Shop.PDS_EXPOSURES;
+import static dev.hotloop.suite.compose.Shop.POLICY;
+import static dev.hotloop.suite.compose.Shop.WITHOUT_PDS;
+import static dev.hotloop.suite.compose.Shop.join;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hotloop.contracts.kinds.Condition;
+import dev.hotloop.contracts.kinds.Conditions;
+import dev.hotloop.contracts.kinds.MarketBidder;
+import dev.hotloop.contracts.kinds.MarketRequester;
+import dev.hotloop.contracts.kinds.RootStatus;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Untyped;
+import dev.hotloop.suite.controllers.Examples;
+import dev.hotloop.testkit.Host;
+import dev.hotloop.testkit.Hotloop;
+import dev.hotloop.testkit.Workspace;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What a root's author and the operator can ask for, and what they are told when it cannot be done. */
+@Tag("full")
+class RootsTest {
+    @RegisterExtension
+    static final Hotloop hotloop = Shop.host();
+
+    @Test
+    void aSecondRootSaysWhoHoldsItsNamesAndStartsWhenTheyAreFree(Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+        Shop buyer = Shop.of(workspace, Examples.sample("buyer", MarketRequester.class));
+
+        assertThat(buyer.awaitPhase("Provisioning").message()).contains(POLICY, "belongs to MarketBidder/corner-shop");
+        assertThat(buyer.keys()).isEmpty();
+        assertThat(shop.keys()).containsExactlyInAnyOrderElementsOf(EVERYTHING);
+
+        workspace.delete(shop.root());
+        buyer.awaitPhase("Ready");
+        assertThat(buyer.keys())
+                .containsExactlyInAnyOrderElementsOf(join(
+                        PDS_EXPOSURES,
+                        List.of("Vault/requester", "MarketIdentity/requester", "Requester/requester", POLICY, PDS),
+                        List.of("Service/svc-requester-requester", "Exposure/svc-requester-requester-ingress")));
+    }
+
+    @Test
+    void aBadSpecIsExplainedAndChangesNoChild(Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+        Untyped pds = shop.child(PDS);
+
+        shop.change("{\"identity\": {\"mode\": \"pdsAccount\"}}");
+        assertThat(shop.awaitPhase("Failed").message()).contains("pdsUrl");
+
+        shop.change("{\"identity\": {\"mode\": \"localRepo\"}, \"components\": {\"Relay\": {\"suspend\": true}}}");
+        assertThat(Conditions.find(shop.awaitPhase("Failed").conditions(), "ComponentOverridesValid"))
+                .map(Condition::reason)
+                .hasValue("InvalidKey");
+
+        shop.change("""
+                {"components": {"Relay": null, "Pds": {"settings": {"pds": {"mode": "Sideways"}}}}}""");
+        assertThat(shop.awaitPhase("Provisioning").message()).contains("Sideways");
+        assertThat(shop.keys()).containsExactlyInAnyOrderElementsOf(EVERYTHING);
+        assertThat(shop.child(PDS).metadata().generation())
+                .isEqualTo(pds.metadata().generation());
+
+        shop.change("{\"components\": null}");
+        shop.awaitPhase("Ready");
+    }
+
+    @Test
+    void aRootFollowsItsComponentsAndWhileSuspendedCreatesNone(Host host, Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+
+        workspace.patch(shop.child(PDS), "{\"metadata\": {\"annotations\": {\"simulator.hotloop.dev/fail\": \"\"}}}");
+        assertThat(shop.awaitPhase("Provisioning").message()).contains(PDS);
+
+        shop.change("{\"suspend\": true}");
+        shop.awaitPhase("Suspended");
+        assertThat(shop.child(BIDDER).spec().path("suspendParticipation").asBoolean())
+                .isTrue();
+        workspace.delete(shop.child(PDS));
+        shop.awaitStatus(status -> assertThat(status.components()).hasSize(3));
+        host.awaitIdle();
+        assertThat(shop.keys()).doesNotContain(PDS);
+
+        shop.change("{\"suspend\": false, \"components\": {\"Pds\": {\"suspend\": true}}}");
+        assertThat(shop.awaitPhase("Ready").componentSummary()).isEqualTo(new RootStatus.Summary(4, 3, 1, 0));
+        assertThat(shop.child(BIDDER).spec().has("suspendParticipation")).isFalse();
+    }
+
+    @Test
+    void whatHappensWhileComposeIsDisabledIsDoneAfterwards(Host host, Workspace one, Workspace two) {
+        Shop changed = Shop.open(one);
+        Shop deleted = Shop.open(two);
+
+        host.disable("compose");
+        changed.change("{\"identity\": {\"mode\": \"oauthQr\"}}");
+        two.delete(deleted.root());
+        host.redeploy("compose");
+        assertThat(changed.keys()).hasSameSizeAs(EVERYTHING);
+        assertThat(deleted.keys()).hasSameSizeAs(EVERYTHING);
+        host.enable("compose");
+
+        changed.awaitChildren(WITHOUT_PDS);
+        two.awaitGone(deleted.root());
+    }
+
+    @Test
+    void orphanedChildrenStayAndANewRootTakesThemBack(Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+        List<String> uids =
+                shop.children().stream().map(child -> child.metadata().uid()).toList();
+
+        workspace.request(
+                "DELETE", "/apis/socialweb.computer/v1alpha1/marketbidders/corner-shop?propagationPolicy=Orphan", null);
+        workspace.awaitGone(shop.root());
+
+        assertThat(Shop.open(workspace).children())
+                .extracting(child -> child.metadata().uid())
+                .isEqualTo(uids);
+    }
+
+    @Test
+    void theLongestNameServesAndOthersPartsOfTheStatusStay(Workspace workspace) {
+        Shop shop = Shop.of(
+                workspace, Examples.sample("shop", MarketBidder.class).withMetadata(Meta.named("n".repeat(253))));
+        shop.awaitPhase("Ready");
+        workspace.applyStatus(shop.root(), Map.of("market", Map.of("bids", 3)), "bidder");
+
+        shop.change("{\"identity\": {\"mode\": \"oauthQr\"}}");
+        shop.awaitChildren(WITHOUT_PDS);
+        assertThat(shop.awaitPhase("Ready").market().path("bids").asInt()).isEqualTo(3);
+    }
+
+    @Test
+    void settingsTakeEffectAtOnce(Host host, Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+
+        host.configure("hotloop.compose", Map.of("stateRoot", "/srv", "exemptKeys", new String[] {"Pds.restartedAt"}));
+        Untyped pds = shop.await(
+                PDS, each -> assertThat(each.spec().path("stateDir").asString()).isEqualTo("/srv/components/Pds-pds"));
+        workspace.patch(pds, "{\"spec\": {\"restartedAt\": \"2030-01-01T00:00:00Z\", \"suspend\": true}}");
+
+        Untyped reverted =
+                shop.await(PDS, each -> assertThat(each.spec().has("suspend")).isFalse());
+        assertThat(reverted.spec().path("restartedAt").asString()).isEqualTo("2030-01-01T00:00:00Z");
+    }
+}
