@@ -52,7 +52,8 @@ class ArchitectureTest {
     void aControllerKnowsNoOtherAndExportsNothing(String bundle) throws IOException {
         knowsOnly(bundle, "runtime", "contracts");
         try (JarFile jar = new JarFile(Hotloop.jar(bundle).toFile())) {
-            assertThat(jar.getManifest().getMainAttributes().getValue("Export-Package")).isNull();
+            assertThat(jar.getManifest().getMainAttributes().getValue("Export-Package"))
+                    .isNull();
         }
     }
 
@@ -76,7 +77,10 @@ class ArchitectureTest {
 
     @Test
     void theRuntimesMachineryHasNoCycle() {
-        slices().matching("dev.hotloop.runtime.internal.(*)..").should().beFreeOfCycles().check(classes);
+        slices().matching("dev.hotloop.runtime.internal.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(classes);
     }
 
     @Test
@@ -98,6 +102,11 @@ class ArchitectureTest {
                 .toArray(String[]::new);
         DescribedPredicate<JavaClass> strangers = JavaClass.Predicates.resideInAPackage("dev.hotloop..")
                 .and(JavaClass.Predicates.resideOutsideOfPackages(allowed));
-        noClasses().that().resideInAPackage(allowed[0]).should().dependOnClassesThat(strangers).check(classes);
+        noClasses()
+                .that()
+                .resideInAPackage(allowed[0])
+                .should()
+                .dependOnClassesThat(strangers)
+                .check(classes);
     }
 }
