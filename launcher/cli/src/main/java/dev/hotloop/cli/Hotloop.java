@@ -9,6 +9,7 @@ import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.sandbox.SandboxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -62,7 +63,7 @@ final class Hotloop {
         CommandLine line = new CommandLine(new Hotloop());
         polish(line.getCommandSpec());
         line.getSubcommands().values().forEach(subcommand -> polish(subcommand.getCommandSpec()));
-        line.getSubcommands().get("ctl").setStopAtPositional(true);
+        Objects.requireNonNull(line.getSubcommands().get("ctl")).setStopAtPositional(true);
         return line.registerConverter(Path.class, HomeOption::expand)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

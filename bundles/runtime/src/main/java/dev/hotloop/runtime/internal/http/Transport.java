@@ -30,6 +30,7 @@ public final class Transport implements Server {
     private static final int LONGEST_REPLY = 64 << 20;
 
     /** See {@link Body} for the durations. */
+    @SuppressWarnings("ArrayRecordComponent") // Calls are never compared, and a copy of the body would only cost.
     private record Call(
             String method, URI uri, byte @Nullable [] body, Duration silence, Duration lifetime, Runnable guard) {}
 
