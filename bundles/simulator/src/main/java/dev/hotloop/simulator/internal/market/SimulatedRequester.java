@@ -118,6 +118,10 @@ final class SimulatedRequester extends Party {
             return Result.waiting("its status has just moved on", Market.RESEND);
         }
         if (Rental.over(status)) {
+            // The host may have stopped between reading the last event and taking it off the list.
+            if (!status.pendingEvents().isEmpty()) {
+                intents.setComputeContractPendingEvents(rental.contract(), all -> List.of());
+            }
             return Result.done();
         }
         if (state.winner() == null || state.bid() == null) {
