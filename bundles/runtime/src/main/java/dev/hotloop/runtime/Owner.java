@@ -2,7 +2,7 @@ package dev.hotloop.runtime;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 
-/** An owner reference. It holds within one workspace: kcp collects a child whose owner lives in another. */
+/** An owner reference. It holds within one workspace: a child whose owner lives in another may be collected at once. */
 public record Owner(
         String apiVersion,
         String kind,

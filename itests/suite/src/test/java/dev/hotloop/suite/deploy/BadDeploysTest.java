@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Random;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -100,7 +101,7 @@ class BadDeploysTest {
     @AfterEach
     void everyChangeWasAnswered() throws IOException {
         operator.openGate();
-        hotloop.host().configure("hotloop.deployer", Map.of("startSeconds", 30));
+        hotloop.host().configure("hotloop.deployer", Map.of("startSeconds", 30, "jarMegabytes", 128));
         traffic.close();
         operator.runs("undeploy", "stamper");
         eventually(() -> assertThat(operator.runs("lb", "-s")).doesNotContain("test."));
@@ -113,6 +114,18 @@ class BadDeploysTest {
 
         assertThat(message).contains(bad.explanation);
         assertThat(operator.lastChange().path("message").asString()).isEqualTo(message);
+        assertOnlyTheGoodVersionHasServed();
+    }
+
+    @Test
+    void aJarPastTheSizeLimitIsRefusedWithTheSetting() throws IOException {
+        hotloop.host().configure("hotloop.deployer", Map.of("jarMegabytes", 1));
+        byte[] noise = new byte[2 << 20];
+        new Random(1).nextBytes(noise);
+        Path jar = StamperJar.labelled("large").entry("noise", noise).writeTo(jars);
+
+        eventually(() -> assertThat(operator.isRefused("deploy", "--dry-run", jar)).contains("jarMegabytes"));
+        assertThat(operator.isRefused("deploy", jar)).contains("larger than 1 MiB", "jarMegabytes");
         assertOnlyTheGoodVersionHasServed();
     }
 
@@ -134,7 +147,7 @@ class BadDeploysTest {
         assertThat(operator.isRefused("deploy", jar)).contains("activation", "has not returned", "keeps running");
         assertOnlyTheGoodVersionHasServed();
 
-        hotloop.host().configure("hotloop.deployer", Map.of("startSeconds", 30));
+        hotloop.host().configure("hotloop.deployer", Map.of("startSeconds", 30, "jarMegabytes", 128));
         operator.runs("deploy", StamperJar.labelled("next").writeTo(jars));
         operator.openGate();
         assertThat(traffic.answeredBy()).isEqualTo("next");

@@ -75,6 +75,18 @@ class TopologyTest {
     }
 
     @Test
+    void aMissingPermissionIsNamedUntilItIsGranted() {
+        Registration refusal = proxy.inject(VIRTUAL, new Fault.Answer(403));
+        Host host = echoing(Gadgets.definition("echo"));
+
+        awaitProblem(host, "lacks the permission", "apiexports/content");
+        refusal.close();
+
+        served(east, "granted");
+        awaitNoProblem(host);
+    }
+
+    @Test
     void aDeadEndpointIsNamedWhileTheLiveOneIsServedAndThenJoins() {
         FaultProxy second = secondShard().proxy();
         Registration dead = second.inject(call -> true, new Fault.Cut());
