@@ -50,7 +50,6 @@ final class Turns implements AutoCloseable {
             throw stopped();
         } catch (ExecutionException e) {
             if (thread.isShutdown()) {
-                Thread.sleep(CALLER_STOPS_WITHIN.toMillis());
                 throw stopped();
             }
             if (e.getCause() instanceof DeployException refusal) {
@@ -106,7 +105,8 @@ final class Turns implements AutoCloseable {
         }
     }
 
-    private static DeployException stopped() {
+    private static DeployException stopped() throws InterruptedException {
+        Thread.sleep(CALLER_STOPS_WITHIN.toMillis());
         return new DeployException("The deployer was stopped. Look at `history`, and try again.");
     }
 }
