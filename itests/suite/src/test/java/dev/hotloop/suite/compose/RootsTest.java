@@ -14,6 +14,7 @@ import dev.hotloop.contracts.kinds.Conditions;
 import dev.hotloop.contracts.kinds.MarketBidder;
 import dev.hotloop.contracts.kinds.MarketRequester;
 import dev.hotloop.contracts.kinds.RootStatus;
+import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.suite.controllers.Examples;
@@ -119,7 +120,7 @@ class RootsTest {
                 shop.children().stream().map(child -> child.metadata().uid()).toList();
 
         workspace.request(
-                "DELETE", "/apis/socialweb.computer/v1alpha1/marketbidders/corner-shop?propagationPolicy=Orphan", null);
+                "DELETE", "/apis/socialweb.computer/v1alpha1/marketbidders/corner-shop", Json.object().put("propagationPolicy", "Orphan"));
         workspace.awaitGone(shop.root());
 
         assertThat(Shop.open(workspace).children())
