@@ -60,8 +60,8 @@ final class ExportView implements View {
                 .filter(it -> binding.acceptance(it)
                         .filter(accepted -> accepted.allows(call.verb()))
                         .isPresent())
-                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: access denied: no accepted claim of "
-                        + export.name() + " allows " + call.verb()));
+                .orElseThrow(() -> Refusal.forbidden(id + " is forbidden: the caller cannot " + call.verb()
+                        + " it: access denied: no accepted claim of " + export.name() + " allows that"));
         if (!isServedIn(cluster, asked)) {
             throw Refusal.noSuchResource();
         }
