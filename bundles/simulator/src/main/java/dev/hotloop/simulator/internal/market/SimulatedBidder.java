@@ -147,7 +147,13 @@ final class SimulatedBidder extends Party implements EventPublisher {
             return switch (Objects.requireNonNullElse(status.phase(), Bid.Phase.DECIDING)) {
                 case Bid.Phase.DECIDING -> decide(bid);
                 case Bid.Phase.PUBLISHED -> status.submit() == null ? submit(bid) : expire(bid);
-                case Bid.Phase.WON -> endIfVmIsGone(bid);
+                case Bid.Phase.WON -> {
+                    if (status.submit() == null) {
+                        // The offer arrived, and the host stopped before it could note that.
+                        noteSubmitted(bid);
+                    }
+                    yield endIfVmIsGone(bid);
+                }
                 default -> Result.done();
             };
         } catch (ApiException.NotFound e) {
@@ -191,12 +197,16 @@ final class SimulatedBidder extends Party implements EventPublisher {
                         spec.rfp(),
                         did(),
                         spec.offer().kind()));
+        noteSubmitted(bid);
+        return Result.done();
+    }
+
+    private void noteSubmitted(Bid bid) {
         intents.applyBidStatus(
                 bid,
                 status -> status.submit() != null
                         ? status
                         : status.withSubmit(Bid.Submit.EMPTY.withAttempts(1).withSubmittedAt(now())));
-        return Result.done();
     }
 
     private Result expire(Bid bid) {
