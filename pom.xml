@@ -22,8 +22,8 @@
     <fabric8.version>8.0.0</fabric8.version>
     <jackson.version>3.2.3</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <!-- Tests with these JUnit tags are left out; -Pfull runs them too. -->
-    <skipped.tags>full</skipped.tags>
+    <!-- Tests with these JUnit tags are left out. The profiles of the same names run them too. -->
+    <skipped.tags>full,exhaustive</skipped.tags>
     <test.jvm>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
@@ -221,6 +221,8 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <!-- Tests share servers and a JVM, so their order must not vary with the file system. -->
+            <runOrder>alphabetical</runOrder>
             <excludedGroups>${skipped.tags}</excludedGroups>
           </configuration>
         </plugin>
@@ -327,7 +329,14 @@
       <!-- Adds the tests that need a browser, another tool or a server of their own. -->
       <id>full</id>
       <properties>
-        <skipped.tags>none</skipped.tags>
+        <skipped.tags>exhaustive</skipped.tags>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds the life cycles that restart the host after every write, which take too long for CI. -->
+      <id>exhaustive</id>
+      <properties>
+        <skipped.tags>full</skipped.tags>
       </properties>
     </profile>
   </profiles>

@@ -120,7 +120,9 @@ class RootsTest {
                 shop.children().stream().map(child -> child.metadata().uid()).toList();
 
         workspace.request(
-                "DELETE", "/apis/socialweb.computer/v1alpha1/marketbidders/corner-shop", Json.object().put("propagationPolicy", "Orphan"));
+                "DELETE",
+                "/apis/socialweb.computer/v1alpha1/marketbidders/corner-shop",
+                Json.object().put("propagationPolicy", "Orphan"));
         workspace.awaitGone(shop.root());
 
         assertThat(Shop.open(workspace).children())

@@ -12,8 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.Random;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -124,7 +124,8 @@ class BadDeploysTest {
         new Random(1).nextBytes(noise);
         Path jar = StamperJar.labelled("large").entry("noise", noise).writeTo(jars);
 
-        eventually(() -> assertThat(operator.isRefused("deploy", "--dry-run", jar)).contains("jarMegabytes"));
+        eventually(
+                () -> assertThat(operator.isRefused("deploy", "--dry-run", jar)).contains("jarMegabytes"));
         assertThat(operator.isRefused("deploy", jar)).contains("larger than 1 MiB", "jarMegabytes");
         assertOnlyTheGoodVersionHasServed();
     }

@@ -38,7 +38,7 @@ import tools.jackson.databind.JsonNode;
  * Takes a controller through its life once undisturbed, and then under each disturbance. After every step the server
  * must come to hold what it held after that step of the undisturbed run.
  */
-@Tag("full")
+@Tag("exhaustive")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LifeCycleRuns {
     static final Duration PATIENCE = Duration.ofMinutes(15);
