@@ -76,10 +76,13 @@ class ClusterRunsTest extends LifeCycleRuns {
                 });
     }
 
-    /** Each Cluster that is made gets an instance id of its own. */
+    /**
+     * Each Cluster that is made gets an instance id of its own. Which node is given back depends on whether both were
+     * claimed within one second.
+     */
     @Override
     String mask(String line) {
-        return line.replaceAll("(\\.instance=).*", "$1ID");
+        return line.replaceAll("(\\.instance=).*", "$1ID").replaceAll("node[12]", "nodeN");
     }
 
     private void awaitNodes(int count) {
