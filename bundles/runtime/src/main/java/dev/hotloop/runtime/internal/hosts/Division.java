@@ -26,9 +26,10 @@ final class Division {
             return Share.NONE;
         }
         if (!able.stream().allMatch(Member::sharded)) {
-            // Creation times are whole seconds, so among equals the one at work goes first.
+            // Creation times are whole seconds, so among equals one that is at work goes first. The order must be the
+            // same for every bundle, or two hosts that start together would each keep what they loaded first.
             Comparator<Member> order = Comparator.comparing(Member::joined)
-                    .thenComparing(member -> member.claim(bundle).isEmpty())
+                    .thenComparing(member -> member.claims().isEmpty())
                     .thenComparing(SENIORITY);
             return able.stream().min(order).orElseThrow().name().equals(me) ? Share.ALL : Share.NONE;
         }
