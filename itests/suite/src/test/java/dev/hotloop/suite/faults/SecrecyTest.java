@@ -19,6 +19,7 @@ import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.suite.faults.gadgets.Gadget;
 import dev.hotloop.testkit.Call;
 import dev.hotloop.testkit.Fault;
@@ -39,7 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.slf4j.LoggerFactory;
 
-/** The shell and the status page show only what the Manager reports, so that and the log are searched. */
+/** Searches the log, the shell's output and what the Manager reports, which is all that the status page shows. */
 class SecrecyTest {
     private static final String PLAIN = "canary-in-the-secret";
     private static final String ENCODED = Base64.getEncoder().encodeToString(PLAIN.getBytes(StandardCharsets.UTF_8));
@@ -48,7 +49,7 @@ class SecrecyTest {
             List.of("refused", "malformed", "misread", "misconverted", "contested", "unanswered");
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
+    static final Hotloop hotloop = Hotloop.withoutHost().features("base").exports("faults");
 
     private final StringBuffer said = new StringBuffer();
     private final Logger log = (Logger) LoggerFactory.getLogger("dev.hotloop");
@@ -100,6 +101,18 @@ class SecrecyTest {
             Manager manager = host.manager();
             said.append(List.of(
                     manager.host(), manager.controllers(), manager.watches(), manager.queue("clumsy"), host.runs()));
+            Operator operator = new Operator(host.home());
+            for (String format : List.of("table", "json")) {
+                for (String listing : List.of("status", "controllers", "watches", "workspaces")) {
+                    said.append(operator.tries(listing, "-o", format));
+                }
+                said.append(operator.runs("queue", "clumsy", "-o", format));
+                for (String mishap : MISHAPS) {
+                    String why = operator.runs("why", "clumsy", workspace, mishap, "-o", format);
+                    assertThat(why).as("its runs").containsIgnoringCase("message");
+                    said.append(why);
+                }
+            }
         }
 
         String token = Json.parse(Files.readString(proxy.kubeconfig()))
