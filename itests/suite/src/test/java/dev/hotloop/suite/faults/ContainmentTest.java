@@ -173,21 +173,25 @@ class ContainmentTest {
     }
 
     @Test
-    void aWorkspaceWhoseRequestsHangCannotTakeAllThatMayBeInFlight() {
+    void aWorkspaceWithTooManyRequestsInFlightIsRefusedAtOnceAndNoOtherIs() {
         String cluster = one.cluster();
-        host = hotloop.startHost(proxy, Map.of("requestsInFlight", 4, "requestSeconds", 300));
-        host.run(Controller.of(definition().workers(8), echo()));
+        host = hotloop.startHost(proxy, Map.of("requestsInFlight", 3, "requestSeconds", 300));
+        host.run(Controller.of(definition().workers(4), echo()));
         Registration hanging = proxy.inject(call -> call.isIn(cluster), new Fault.Stall());
         List<Gadget> flood = IntStream.range(0, 6)
                 .mapToObj(n -> one.create(Gadget.of(bad + n, "first")))
                 .toList();
-        await().until(() -> host.controller("subject").active() == 6);
+        await().untilAsserted(() -> assertThat(host.runs())
+                .filteredOn(run -> run.outcome() == Run.Outcome.OUTAGE)
+                .map(Run::message)
+                .isNotEmpty()
+                .allSatisfy(message -> assertThat(message).contains(one.path(), "requestsInFlight")));
 
         served(other, good);
-        assertThat(proxy.open())
+        await().untilAsserted(() -> assertThat(proxy.open())
                 .filteredOn(Call::isWrite)
                 .filteredOn(call -> call.isIn(cluster))
-                .hasSize(3);
+                .hasSize(3));
         hanging.close();
         flood.forEach(gadget -> awaitText(one, gadget, "first"));
     }

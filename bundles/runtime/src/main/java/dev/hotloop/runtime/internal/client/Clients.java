@@ -6,10 +6,8 @@ import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.topology.Topology;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Makes clients, and holds what they all share. Thread-safe. */
@@ -22,8 +20,7 @@ public final class Clients {
     final Topology topology;
     final Supplier<Settings> settings;
     final Residues residues = new Residues();
-    private final Map<String, Integer> inFlightByCluster = new HashMap<>();
-    private int inFlight;
+    private final Map<String, Integer> inFlight = new HashMap<>();
 
     public Clients(Server server, Topology topology, Supplier<Settings> settings) {
         this.server = server;
@@ -36,45 +33,25 @@ public final class Clients {
         return new WorkspaceClient(this, session, cluster, path);
     }
 
-    /** Runs the exchange once there is room for another request to that workspace. */
-    <R> R limited(String cluster, Exchange<R> exchange) throws IOException {
-        enter(cluster);
+    /**
+     * Runs the exchange, unless that workspace has all the requests under way that it may have. Nobody waits for room:
+     * a worker that did would be missing for the other workspaces.
+     */
+    <R> R limited(String cluster, String workspace, Exchange<R> exchange) throws IOException {
+        int limit = settings.get().requestsInFlight();
+        synchronized (inFlight) {
+            if (inFlight.getOrDefault(cluster, 0) >= limit) {
+                throw new ApiException.Unavailable("No request was sent, because " + limit + " others to " + workspace
+                        + " are under way. Check the server's load, or raise the setting requestsInFlight.");
+            }
+            inFlight.merge(cluster, 1, Integer::sum);
+        }
         try {
             return exchange.run();
         } finally {
-            leave(cluster);
-        }
-    }
-
-    private synchronized void enter(String cluster) {
-        Settings now = settings.get();
-        long deadline = System.nanoTime() + now.request().toNanos();
-        try {
-            while (inFlight >= room(cluster, now.requestsInFlight())) {
-                long left = deadline - System.nanoTime();
-                if (left <= 0) {
-                    throw new ApiException.Unavailable("No request was sent, because " + inFlight
-                            + " others are under way. Check the server's load, or raise the setting requestsInFlight.");
-                }
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+            synchronized (inFlight) {
+                inFlight.computeIfPresent(cluster, (same, count) -> count == 1 ? null : count - 1);
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ApiException.Unavailable(
-                    "No request was sent, because the thread was interrupted.", Duration.ZERO, e);
         }
-        inFlight++;
-        inFlightByCluster.merge(cluster, 1, Integer::sum);
-    }
-
-    /** Some room is kept for quiet workspaces, so that one whose requests hang cannot take it all. */
-    private int room(String cluster, int limit) {
-        return inFlightByCluster.containsKey(cluster) ? limit - limit / 4 : limit;
-    }
-
-    private synchronized void leave(String cluster) {
-        inFlight--;
-        inFlightByCluster.computeIfPresent(cluster, (same, count) -> count == 1 ? null : count - 1);
-        notifyAll();
     }
 }

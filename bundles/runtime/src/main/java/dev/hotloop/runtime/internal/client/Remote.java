@@ -72,7 +72,7 @@ record Remote(
         String failed = "Cannot list " + resource + " in " + workspace;
         try {
             return clients
-                    .limited(cluster, () -> Listing.fetch(clients.server, all, cluster, Bounds.NONE))
+                    .limited(cluster, workspace, () -> Listing.fetch(clients.server, all, cluster, Bounds.NONE))
                     .objects()
                     .stream()
                     .filter(object -> object.hasLabels(labels))
@@ -91,7 +91,7 @@ record Remote(
         Stored believed = store == null ? null : store.get(key);
         Reply reply;
         try {
-            reply = clients.limited(cluster, () -> clients.server.send("GET", address(key), null));
+            reply = clients.limited(cluster, workspace, () -> clients.server.send("GET", address(key), null));
         } catch (IOException e) {
             throw unknown(failed, e);
         }
@@ -170,8 +170,8 @@ record Remote(
     private Reply write(String method, String to, Key key, JsonNode body, String failed) {
         byte[] bytes = Json.bytes(body);
         try {
-            Reply reply =
-                    clients.limited(cluster, () -> clients.server.send(method, to, bytes, () -> requirePermit(failed)));
+            Reply reply = clients.limited(
+                    cluster, workspace, () -> clients.server.send(method, to, bytes, () -> requirePermit(failed)));
             if (reply.status() >= 500 && store != null) {
                 store.doubt(key);
             }

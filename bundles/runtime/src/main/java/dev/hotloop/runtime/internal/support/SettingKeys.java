@@ -42,10 +42,9 @@ public @interface SettingKeys {
 
     @AttributeDefinition(
             description =
-                    "How many requests, other than lists and watches of the cache, may be under way at once. Others wait."
-                            + " The last quarter is kept for workspaces that have none under way.",
+                    "How many requests to one workspace may be under way at once. One more fails at once, and its key backs off.",
             min = "1")
-    int requestsInFlight() default 64;
+    int requestsInFlight() default 128;
 
     @AttributeDefinition(
             description = "The size of the largest object that is cached. A larger one fails only its own reconciles.",

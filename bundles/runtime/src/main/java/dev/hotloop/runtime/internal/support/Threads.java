@@ -36,7 +36,7 @@ public final class Threads {
         return scheduler;
     }
 
-    /** Runs a library's code that starts threads of its own, so that they too keep nothing of the caller. */
+    /** Makes something long-lived, such as a thread or a TLS socket, so that it keeps nothing of the caller. */
     @SuppressWarnings("removal") // Java 17 has no other way to cut off the caller's protection domains.
     public static <T> T detached(Supplier<T> work) {
         Thread current = Thread.currentThread();
