@@ -96,6 +96,7 @@ public final class Bench implements Callable<Integer> {
         Contender direct = hotloop("Hotloop, direct", kubeconfig, stage.provider, "direct");
         Figures figures = new Figures("kcp, " + size(stage.workspaces.size(), stage.objects), HOTLOOP, go.name());
         OnKcp measures = new OnKcp(stage, figures);
+        measures.install(List.of(hotloop, go, direct));
         for (int round = 0; round < rounds; round++) {
             for (Contender contender : inTurn(round, hotloop, go)) {
                 measures.measure(contender, 3_000 / shrink);
@@ -111,6 +112,7 @@ public final class Bench implements Callable<Integer> {
         Contender hotloop = hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "direct");
         Figures figures = new Figures("kcp, " + size(1, stage.objects), HOTLOOP, josdk.name());
         OnKcp measures = new OnKcp(stage, figures);
+        measures.install(List.of(hotloop, josdk));
         for (int round = 0; round < rounds; round++) {
             for (Contender contender : inTurn(round, hotloop, josdk)) {
                 measures.measure(contender, 0);
@@ -125,6 +127,7 @@ public final class Bench implements Callable<Integer> {
             Contender go = new Contender.Go(built, kubeconfig);
             Contender hotloop = hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual");
             Figures figures = new Figures("Replay server, " + size(workspaces, objects), HOTLOOP, go.name());
+            OnReplay.install(hotloop);
             for (int round = 0; round < rounds; round++) {
                 for (Contender contender : withPeer ? inTurn(round, hotloop, go) : List.of(hotloop)) {
                     OnReplay.measure(server, contender, figures);

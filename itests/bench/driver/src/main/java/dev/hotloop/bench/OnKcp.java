@@ -22,12 +22,29 @@ final class OnKcp {
         this.figures = figures;
     }
 
+    /**
+     * Starts each once, unmeasured. Then all have their files in the page cache and Hotloop has its bundle deployed, and
+     * every measured run replaces a status that is there already.
+     */
+    void install(List<Contender> contenders) throws IOException {
+        Job job = nextJob();
+        for (Contender contender : contenders) {
+            CompletableFuture<Double> answer = stage.change();
+            try (Running running = contender.start(job)) {
+                answer.join();
+                stage.awaitWritten(job.tag(), stage.objects);
+                running.awaitQuiet();
+            }
+        }
+    }
+
     /** @param flood how many objects the other tenant makes; 0 to leave that measure out */
     void measure(Contender contender, int flood) throws IOException {
         Job job = nextJob();
         Running running = converge(contender, job);
         try {
             idleChanges(contender);
+            warmChanges(contender, running);
             figures.add("Resident memory after the work, MiB", contender.name(), running.residentMib());
             for (int i = 0; i < REPLACEMENTS; i++) {
                 running = replace(contender, running, job);
@@ -64,17 +81,9 @@ final class OnKcp {
     private Running converge(Contender contender, Job job) throws IOException {
         long start = System.nanoTime();
         Running running = contender.start(job);
-        int half = stage.objects / 2;
-        stage.awaitWritten(job.tag(), half);
-        double cpuAtHalf = running.cpuMillis();
         stage.awaitWritten(job.tag(), stage.objects);
-        double cpu = running.cpuMillis();
         figures.add(CONVERGING, contender.name(), Waiting.millisSince(start) / 1000);
-        figures.add("Controller CPU for that, s", contender.name(), cpu / 1000);
-        figures.add(
-                "CPU per reconcile in its second half, ms",
-                contender.name(),
-                (cpu - cpuAtHalf) / (stage.objects - half));
+        figures.add("Controller CPU for that, s", contender.name(), running.cpuMillis() / 1000);
         stage.checkAllWrittenBy(job.tag());
         running.awaitQuiet();
         return running;
@@ -87,6 +96,13 @@ final class OnKcp {
         }
         figures.add("Idle change to status, p50, ms", contender.name(), Figures.percentile(millis, 50));
         figures.add("Idle change to status, p99, ms", contender.name(), Figures.percentile(millis, 99));
+    }
+
+    private void warmChanges(Contender contender, Running running) {
+        int changes = stage.objects / 4;
+        double cpu = running.cpuMillis();
+        stage.changeMany(changes);
+        figures.add("CPU per reconcile, warm, ms", contender.name(), (running.cpuMillis() - cpu) / changes);
     }
 
     /**

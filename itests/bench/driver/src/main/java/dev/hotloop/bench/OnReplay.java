@@ -8,6 +8,8 @@ final class OnReplay {
     private static final Duration WARM_UP = Duration.ofSeconds(5);
     private static final Duration TIMED = Duration.ofSeconds(10);
     private static final Duration LONG_BURST = Duration.ofSeconds(2);
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Contender.Job JOB = new Contender.Job(Stage.WRITERS, ReplayObjects.TAG);
 
     private final ReplayServer server;
     private final Running running;
@@ -19,10 +21,17 @@ final class OnReplay {
         this.running = running;
     }
 
+    /** Starts it once, unmeasured, which deploys Hotloop's bundle. */
+    static void install(Contender contender) throws IOException {
+        try (Running running = contender.start(JOB)) {
+            Waiting.until("a reconcile", POLL, () -> running.reconciles() > 0);
+        }
+    }
+
     static void measure(ReplayServer server, Contender contender, Figures figures) throws IOException {
         String name = contender.name();
         long start = System.nanoTime();
-        try (Running running = contender.start(new Contender.Job(Stage.WRITERS, ReplayObjects.TAG))) {
+        try (Running running = contender.start(JOB)) {
             OnReplay run = new OnReplay(server, running);
             run.awaitReconciles(server.objects);
             figures.add("Start until every object is reconciled, s", name, Waiting.millisSince(start) / 1000);
@@ -69,6 +78,6 @@ final class OnReplay {
 
     private void awaitReconciles(int more) {
         expected += more;
-        Waiting.until("reconciles", Duration.ofMillis(100), () -> running.reconciles() >= expected);
+        Waiting.until("reconciles", POLL, () -> running.reconciles() >= expected);
     }
 }

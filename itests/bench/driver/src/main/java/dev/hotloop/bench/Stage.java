@@ -82,13 +82,26 @@ final class Stage implements AutoCloseable {
 
     /** Changes an object of the first workspace. Completes with the milliseconds until the watch has shown the answer. */
     CompletableFuture<Double> change() {
+        return change(workspaces.get(0), "counter-0");
+    }
+
+    /** Changes that many objects, spread over the workspaces, and returns when all have their answer. */
+    void changeMany(int count) {
+        int width = workspaces.size();
+        Waiting.forEach(
+                IntStream.range(0, count).boxed().toList(),
+                WRITERS,
+                i -> change(workspaces.get(i % width), "counter-" + i / width).join());
+    }
+
+    private CompletableFuture<Double> change(String workspace, String name) {
         long value = values.incrementAndGet();
         CompletableFuture<Long> answer = new CompletableFuture<>();
         answers.put(value, answer);
         ObjectNode patch = Json.object();
         patch.putObject("spec").put("value", value);
         long start = System.nanoTime();
-        api.send("PATCH", api.in(workspaces.get(0)) + COUNTERS + "/counter-0", patch);
+        api.send("PATCH", api.in(workspace) + COUNTERS + "/" + name, patch);
         return answer.orTimeout(Waiting.PATIENCE.toSeconds(), TimeUnit.SECONDS).thenApply(end -> (end - start) / 1e6);
     }
 
