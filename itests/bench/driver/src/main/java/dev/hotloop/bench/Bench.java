@@ -27,10 +27,13 @@ public final class Bench implements Callable<Integer> {
         KCP,
         SINGLE,
         REPLAY,
+        DENSE,
         SCALE
     }
 
-    @Parameters(description = "Any of kcp, single (one workspace), replay and scale (ten times replay's size).")
+    @Parameters(
+            description = "Any of kcp, single (one workspace), replay, dense (replay's objects in ten workspaces)"
+                    + " and scale (ten times replay's size).")
     List<Part> parts = List.of(Part.values());
 
     @Option(names = "--rounds", description = "How often each contender runs.")
@@ -66,6 +69,7 @@ public final class Bench implements Callable<Integer> {
             switch (part) {
                 case KCP, SINGLE -> onKcp(part);
                 case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
+                case DENSE -> onReplay(10, 100_000 / shrink, true);
                 case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
             }
         }
@@ -125,11 +129,11 @@ public final class Bench implements Callable<Integer> {
         try (ReplayServer server = new ReplayServer(folder, workspaces, objects)) {
             Path kubeconfig = kubeconfig(server.api, ReplayObjects.PROVIDER);
             Contender go = new Contender.Go(built, kubeconfig);
-            Contender hotloop = hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual");
+            Contender.Hotloop hotloop = hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual");
             Figures figures = new Figures("Replay server, " + size(workspaces, objects), HOTLOOP, go.name());
-            OnReplay.install(hotloop);
+            hotloop.install(OnReplay.JOB);
             for (int round = 0; round < rounds; round++) {
-                for (Contender contender : withPeer ? inTurn(round, hotloop, go) : List.of(hotloop)) {
+                for (Contender contender : withPeer ? inTurn(round, hotloop, go) : List.<Contender>of(hotloop)) {
                     OnReplay.measure(server, contender, figures);
                 }
             }
@@ -137,7 +141,7 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private Contender hotloop(String name, Path kubeconfig, String provider, String route) throws IOException {
+    private Contender.Hotloop hotloop(String name, Path kubeconfig, String provider, String route) throws IOException {
         return new Contender.Hotloop(
                 name, built, Files.createTempDirectory(folder, "home"), kubeconfig, provider, route);
     }

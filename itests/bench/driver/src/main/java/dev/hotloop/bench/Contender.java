@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -59,6 +60,22 @@ sealed interface Contender {
         public Running replace(Running old, Job job) throws IOException {
             ctl("deploy", built.bundle().toString());
             return old;
+        }
+
+        /** Does what only the first starts do: deploy the bundle, and have the classes of host and shell archived. */
+        void install(Job job) throws IOException {
+            for (int starts = 0; starts < 2; starts++) {
+                try (Running running = start(job)) {
+                    Waiting.until("a reconcile", Duration.ofMillis(200), () -> running.reconciles() > 0);
+                    ctl("controllers", "-ojson");
+                }
+            }
+            Waiting.until(
+                    "the class data",
+                    Duration.ofMillis(200),
+                    () -> ProcessHandle.allProcesses()
+                            .flatMap(process -> process.info().commandLine().stream())
+                            .noneMatch(line -> line.contains("-Xshare:dump")));
         }
 
         void ctl(String command, String argument) throws IOException {

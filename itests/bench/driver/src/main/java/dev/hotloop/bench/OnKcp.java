@@ -23,12 +23,15 @@ final class OnKcp {
     }
 
     /**
-     * Starts each once, unmeasured. Then all have their files in the page cache and Hotloop has its bundle deployed, and
-     * every measured run replaces a status that is there already.
+     * Starts each, unmeasured. Then all have their files in the page cache, and every measured run replaces a status
+     * that is there already.
      */
     void install(List<Contender> contenders) throws IOException {
         Job job = nextJob();
         for (Contender contender : contenders) {
+            if (contender instanceof Contender.Hotloop hotloop) {
+                hotloop.install(job);
+            }
             CompletableFuture<Double> answer = stage.change();
             try (Running running = contender.start(job)) {
                 answer.join();

@@ -5,11 +5,12 @@ import java.time.Duration;
 
 /** The measures on the replay server. A burst is over when the contender's own metrics have counted its every event. */
 final class OnReplay {
+    static final Contender.Job JOB = new Contender.Job(Stage.WRITERS, ReplayObjects.TAG);
+
     private static final Duration WARM_UP = Duration.ofSeconds(5);
     private static final Duration TIMED = Duration.ofSeconds(10);
     private static final Duration LONG_BURST = Duration.ofSeconds(2);
-    private static final Duration POLL = Duration.ofMillis(100);
-    private static final Contender.Job JOB = new Contender.Job(Stage.WRITERS, ReplayObjects.TAG);
+    private static final double MOST_MIB = 10 * 1024;
 
     private final ReplayServer server;
     private final Running running;
@@ -19,13 +20,6 @@ final class OnReplay {
     private OnReplay(ReplayServer server, Running running) {
         this.server = server;
         this.running = running;
-    }
-
-    /** Starts it once, unmeasured, which deploys Hotloop's bundle. */
-    static void install(Contender contender) throws IOException {
-        try (Running running = contender.start(JOB)) {
-            Waiting.until("a reconcile", POLL, () -> running.reconciles() > 0);
-        }
     }
 
     static void measure(ReplayServer server, Contender contender, Figures figures) throws IOException {
@@ -78,6 +72,13 @@ final class OnReplay {
 
     private void awaitReconciles(int more) {
         expected += more;
-        Waiting.until("reconciles", POLL, () -> running.reconciles() >= expected);
+        Waiting.until("reconciles", Duration.ofMillis(100), () -> {
+            if (running.residentMib() > MOST_MIB) {
+                running.process().destroyForcibly();
+                throw new IllegalStateException(
+                        "The contender took over 10 GiB, and was ended to spare the machine. Try --shrink 2.");
+            }
+            return running.reconciles() >= expected;
+        });
     }
 }
