@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,12 +19,15 @@ sealed interface Contender {
     /** @param tag what the controller writes beside the number */
     record Job(int workers, String tag) {}
 
+    /** How many new versions there are. */
+    int VERSIONS = 3;
+
     String name();
 
     Running start(Job job) throws IOException;
 
     /** Puts a new version in place of the running one, as its users would. */
-    default Running replace(Running old, Job job) throws IOException {
+    default Running replace(Running old, Job job, int version) throws IOException {
         old.close();
         return start(job);
     }
@@ -57,13 +62,19 @@ sealed interface Contender {
         }
 
         @Override
-        public Running replace(Running old, Job job) throws IOException {
-            ctl("deploy", built.bundle().toString());
+        public Running replace(Running old, Job job, int version) throws IOException {
+            ctl("deploy", jar(version).toString());
             return old;
         }
 
         /** Does what only the first starts do: deploy the bundle, and have the classes of host and shell archived. */
         void install(Job job) throws IOException {
+            for (int version = 0; version < VERSIONS; version++) {
+                // The same jar again would be spared the probation.
+                try (FileSystem jar = FileSystems.newFileSystem(Files.copy(built.bundle(), jar(version)))) {
+                    Files.writeString(jar.getPath("version.txt"), String.valueOf(version));
+                }
+            }
             for (int starts = 0; starts < 2; starts++) {
                 try (Running running = start(job)) {
                     Waiting.until("a reconcile", Duration.ofMillis(200), () -> running.reconciles() > 0);
@@ -80,6 +91,10 @@ sealed interface Contender {
 
         void ctl(String command, String argument) throws IOException {
             run(built.hotloop().toString(), "ctl", "--home=" + home, command, argument);
+        }
+
+        private Path jar(int version) {
+            return home.resolveSibling(home.getFileName() + "-" + version + ".jar");
         }
     }
 

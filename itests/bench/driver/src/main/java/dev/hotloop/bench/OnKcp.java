@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class OnKcp {
     private static final String CONVERGING = "Converging all objects, from the start, s";
     private static final int CHANGES = 300;
-    private static final int REPLACEMENTS = 3;
+    private static final int SHELL_CALLS = 3;
 
     private final Stage stage;
     private final Figures figures;
@@ -49,8 +49,8 @@ final class OnKcp {
             idleChanges(contender);
             warmChanges(contender, running);
             figures.add("Resident memory after the work, MiB", contender.name(), running.residentMib());
-            for (int i = 0; i < REPLACEMENTS; i++) {
-                running = replace(contender, running, job);
+            for (int version = 0; version < Contender.VERSIONS; version++) {
+                running = replace(contender, running, job, version);
             }
             if (contender instanceof Contender.Hotloop hotloop) {
                 shell(hotloop);
@@ -112,7 +112,7 @@ final class OnKcp {
      * Changes follow one another from before the replacement until after it. The slowest is the one that was made at
      * the worst moment, so it is also an upper bound of the pause in reconciling.
      */
-    private Running replace(Contender contender, Running old, Job job) throws IOException {
+    private Running replace(Contender contender, Running old, Job job, int version) throws IOException {
         AtomicBoolean replaced = new AtomicBoolean();
         CompletableFuture<Double> slowest = CompletableFuture.supplyAsync(() -> {
             double worst = 0;
@@ -122,7 +122,7 @@ final class OnKcp {
             return Math.max(worst, stage.change().join());
         });
         long start = System.nanoTime();
-        Running fresh = contender.replace(old, job);
+        Running fresh = contender.replace(old, job, version);
         replaced.set(true);
         figures.add("New version: the slowest change meanwhile, ms", contender.name(), slowest.join());
         figures.add("New version: until it has answered a change, ms", contender.name(), Waiting.millisSince(start));
@@ -131,7 +131,7 @@ final class OnKcp {
     }
 
     private void shell(Contender.Hotloop hotloop) throws IOException {
-        for (int i = 0; i < REPLACEMENTS; i++) {
+        for (int i = 0; i < SHELL_CALLS; i++) {
             long start = System.nanoTime();
             hotloop.ctl("controllers", "-ojson");
             figures.add("`ctl controllers`, ms", hotloop.name(), Waiting.millisSince(start));
@@ -148,15 +148,16 @@ final class OnKcp {
     }
 
     private void behindFlood(Contender contender, Job job, int flood) throws IOException {
+        String tenant = stage.workspaces.get(0);
         String neighbour = stage.workspaces.get(1);
         try (Running running = contender.start(job)) {
-            stage.change().join();
+            stage.change(tenant).join();
             running.awaitQuiet();
             stage.create(neighbour, "flood", flood);
             figures.add(
                     "A change behind another tenant's flood, 1 worker, ms",
                     contender.name(),
-                    stage.change().join());
+                    stage.change(tenant).join());
         }
         stage.delete(neighbour, "flood");
     }

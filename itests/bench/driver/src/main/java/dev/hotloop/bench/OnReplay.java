@@ -12,6 +12,11 @@ final class OnReplay {
     private static final Duration LONG_BURST = Duration.ofSeconds(2);
     private static final double MOST_MIB = 10 * 1024;
 
+    /** The contender was ended to spare the machine. */
+    private static final class TooLarge extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private final ReplayServer server;
     private final Running running;
     private double expected;
@@ -45,7 +50,9 @@ final class OnReplay {
             figures.add("Resident memory after the events, MiB", name, running.residentMib());
             figures.add("Threads", name, running.threads());
             figures.add("Sockets", name, running.sockets());
-            figures.add("Live heap per object, bytes", name, contender.liveHeapBytes(running) / server.objects);
+            figures.add("Whole live heap per object, bytes", name, contender.liveHeapBytes(running) / server.objects);
+        } catch (TooLarge e) {
+            figures.add("Ended for taking too much memory, at MiB", name, MOST_MIB);
         }
         if (server.writes() > 0) {
             throw new IllegalStateException(name + " wrote, so it has misread an object");
@@ -75,8 +82,7 @@ final class OnReplay {
         Waiting.until("reconciles", Duration.ofMillis(100), () -> {
             if (running.residentMib() > MOST_MIB) {
                 running.process().destroyForcibly();
-                throw new IllegalStateException(
-                        "The contender took over 10 GiB, and was ended to spare the machine. Try --shrink 2.");
+                throw new TooLarge();
             }
             return running.reconciles() >= expected;
         });

@@ -43,11 +43,12 @@ record Running(Process process, int metricsPort, int pprofPort) implements AutoC
         }
     }
 
-    /** Zero until it serves its metrics. */
+    /** Those that succeeded; zero until it serves its metrics. */
     double reconciles() {
         return get(metricsPort, "/metrics")
                 .lines()
-                .filter(line -> line.startsWith("controller_runtime_reconcile_total"))
+                .filter(line ->
+                        line.startsWith("controller_runtime_reconcile_total") && line.contains("result=\"success\""))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }

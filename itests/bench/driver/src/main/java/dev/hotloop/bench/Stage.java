@@ -80,9 +80,14 @@ final class Stage implements AutoCloseable {
                 items, WRITERS, item -> api.send("DELETE", api.in(workspace) + COUNTERS + "/" + name(item), null));
     }
 
-    /** Changes an object of the first workspace. Completes with the milliseconds until the watch has shown the answer. */
+    /** Takes the workspaces in turn, since a contender that has just started may serve some sooner than others. */
     CompletableFuture<Double> change() {
-        return change(workspaces.get(0), "counter-0");
+        return change(workspaces.get((int) (values.get() % workspaces.size())));
+    }
+
+    /** Changes one object. Completes with the milliseconds until the watch has shown the answer. */
+    CompletableFuture<Double> change(String workspace) {
+        return change(workspace, "counter-0");
     }
 
     /** Changes that many objects, spread over the workspaces, and returns when all have their answer. */
