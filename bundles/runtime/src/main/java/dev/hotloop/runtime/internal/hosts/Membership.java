@@ -113,11 +113,17 @@ final class Membership {
             return false;
         }
         Instant now = clock.instant();
+        Duration trusted = lease.multipliedBy(2).dividedBy(3);
+        Term renewed = new Term(sent + trusted.toNanos(), now.plus(trusted));
+        Term running = term;
+        if (running != null && renewed.untilNanos - running.untilNanos < 0) {
+            // A shorter Lease holds once it is stored, even if the reply is lost.
+            term = renewed;
+        }
         if (board.publish(next, holder, now) == null) {
             return true;
         }
-        Duration trusted = lease.multipliedBy(2).dividedBy(3);
-        term = new Term(sent + trusted.toNanos(), now.plus(trusted));
+        term = renewed;
         renewAt = sent + lease.toNanos() / RENEWALS_PER_LEASE;
         return news;
     }

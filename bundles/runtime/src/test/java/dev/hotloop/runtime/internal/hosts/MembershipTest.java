@@ -1,0 +1,55 @@
+package dev.hotloop.runtime.internal.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.internal.http.Reply;
+import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.topology.Site;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class MembershipTest {
+    private Instant now = Instant.EPOCH;
+    private boolean repliesAreLost;
+
+    @Test
+    void aShorterLeaseHoldsEvenIfTheReplyToItIsLost() {
+        InstantSource time = () -> now;
+        Site site = new Site("http://server.invalid", true, Site.ONLY, "default");
+        Membership membership =
+                new Membership(new Board(new Echo(), () -> site, "group"), time.withZone(ZoneOffset.UTC), "me");
+        membership.publish(Duration.ofHours(6), false, Set.of(), Map.of());
+
+        repliesAreLost = true;
+        assertThatThrownBy(() -> membership.publish(Duration.ofHours(1), false, Set.of(), Map.of()))
+                .isInstanceOf(ApiException.Unavailable.class);
+
+        assertThat(membership.valid()).isTrue();
+        now = now.plus(Duration.ofHours(1));
+        assertThat(membership.valid()).isFalse();
+    }
+
+    private final class Echo implements Server {
+        @Override
+        public Reply send(String method, String url, byte[] body) throws IOException {
+            if (repliesAreLost) {
+                throw new IOException("cut");
+            }
+            return new Reply(200, body, Duration.ZERO);
+        }
+
+        @Override
+        public InputStream stream(String url, Duration lasts) {
+            throw new UnsupportedOperationException();
+        }
+    }
+}
