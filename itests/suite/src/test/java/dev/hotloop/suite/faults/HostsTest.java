@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.admin.State;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.suite.faults.gadgets.Bug;
@@ -24,17 +26,20 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 /** Several hosts in this JVM, each behind a proxy of its own. */
 class HostsTest {
     private static final String BUNDLE = "dev.hotloop.suite.gadgets";
     private static final String DECISIONS = "/api/v1/namespaces/default/configmaps/hotloop-decisions";
+    private static final String LEASES = "/apis/coordination.k8s.io/v1/namespaces/default/leases";
     private static final Path JAR = Gadgets.jar();
 
     /** So long that a take-over within a test's patience cannot have waited for it. */
@@ -87,7 +92,66 @@ class HostsTest {
 
         changeAllAndAwait();
         assertThat(standby.role()).isEqualTo("active");
-        assertThat(standby.host.manager().watches()).isNotEmpty().allMatch(watch -> watch.lists() == 1);
+    }
+
+    @Test
+    void aTakeOverStartsWithoutAListAndThenMakesUpForAWatchThatLagged() {
+        Workspace workspace = hotloop.workspace();
+        Consumer<Host> echo = host -> host.run(Controller.of(Gadgets.definition("echo"), (request, gadget, client) -> {
+            if (request.workspace().equals(workspace.path())
+                    && !gadget.statusOrEmpty().text().equals(gadget.spec().text())) {
+                client.editStatus(
+                        gadget, now -> now.with(new Gadget.Status(gadget.spec().text(), "", 0)));
+            }
+            return Result.done();
+        }));
+        Member active = join("standby", ENDLESS, echo);
+        Gadget gadget = Gadgets.served(workspace, "lagging");
+        Member standby = join("standby", ENDLESS, echo);
+        await().until(() -> cached(standby) == cached(active));
+        standby.proxy.inject(call -> call.isWatch() && call.concerns("gadgets"), new Fault.Stall());
+        Registration noList =
+                standby.proxy.inject(call -> !call.isWatch() && call.concerns("gadgets"), new Fault.Stall());
+        active.host.awaitIdle();
+        workspace.patchStatus(gadget, "{\"status\": {\"text\": \"the old host's last word\"}}");
+
+        active.host.close();
+        await().until(() ->
+                standby.host.runs().stream().anyMatch(run -> run.object().name().equals("lagging")));
+        noList.close();
+
+        Gadgets.awaitText(workspace, gadget, "first");
+        workspace.delete(gadget);
+    }
+
+    @Test
+    void aHostNoticesAtOnceThatItsLeaseWasDeletedAndJoinsAgain() {
+        active(ENDLESS);
+        String lease = hotloop.provider()
+                .request("GET", LEASES, null)
+                .at("/items/0/metadata/name")
+                .asString();
+
+        hotloop.provider().request("DELETE", LEASES + "/" + lease, null);
+
+        await().until(() ->
+                !hotloop.provider().request("GET", LEASES, null).path("items").isEmpty());
+        changeAllAndAwait();
+    }
+
+    @Test
+    void whatWasEnabledWhileAHostWasAwayIsEnabledInItsHomeToo() {
+        Member member = active(ENDLESS);
+        JsonNode enabled = hotloop.provider().request("GET", DECISIONS, null).path("data");
+        Path file = member.host.home().resolve("data/disabled.json");
+        member.host.disable("gadgets");
+        assertThat(file).content().contains("gadgets");
+
+        member.host.stop("runtime");
+        hotloop.provider().request("PATCH", DECISIONS, Json.object().set("data", enabled));
+        member.host.start("runtime");
+
+        await().untilAsserted(() -> assertThat(file).content().doesNotContain("gadgets"));
     }
 
     @Test
@@ -216,6 +280,10 @@ class HostsTest {
     }
 
     private Member join(String mode, int leaseSeconds, Path jar) {
+        return join(mode, leaseSeconds, host -> Gadgets.install(host, jar));
+    }
+
+    private Member join(String mode, int leaseSeconds, Consumer<Host> install) {
         FaultProxy proxy = hotloop.proxy();
         List<Call> writes = new CopyOnWriteArrayList<>();
         proxy.observe(call -> {
@@ -224,7 +292,7 @@ class HostsTest {
             }
         });
         Host host = hotloop.startHost(proxy, Map.of("hosts", mode, "leaseSeconds", leaseSeconds));
-        Gadgets.install(host, jar);
+        install.accept(host);
         host.awaitReady();
         Member member = new Member(host, proxy, writes);
         members.add(member);

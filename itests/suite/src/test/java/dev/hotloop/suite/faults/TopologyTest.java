@@ -75,6 +75,18 @@ class TopologyTest {
     }
 
     @Test
+    void theLimitOnObjectsSparesSlicesAndBindings() {
+        String note = "{\"metadata\": {\"annotations\": {\"note\": \"" + "x".repeat(8192) + "\"}}}";
+        hotloop.provider()
+                .request("PATCH", "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices/faults", Json.parse(note));
+        east.request("PATCH", Gadgets.BINDING, Json.parse(note));
+
+        hotloop.startHost(proxy, Map.of("objectBytes", 4096)).run(Gadgets.echo(Gadgets.definition("echo")));
+
+        served(east, "spared");
+    }
+
+    @Test
     void aMissingPermissionIsNamedUntilItIsGranted() {
         Registration refusal = proxy.inject(VIRTUAL, new Fault.Answer(403));
         Host host = echoing(Gadgets.definition("echo"));

@@ -10,7 +10,7 @@ import dev.hotloop.runtime.internal.support.Settings;
 public record Bounds(int bytes, int depth) {
     public static final Bounds NONE = new Bounds(Integer.MAX_VALUE, Integer.MAX_VALUE);
 
-    static Bounds of(Settings settings) {
+    public static Bounds of(Settings settings) {
         return new Bounds(settings.objectBytes(), settings.objectDepth());
     }
 }

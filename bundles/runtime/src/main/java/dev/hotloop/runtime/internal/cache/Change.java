@@ -7,8 +7,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param object its new state, or its last one
  * @param before set only for {@link Type#CHANGED}
+ * @param late whether it may have happened before this host took over, so that work here began without knowing it
  */
-public record Change(Type type, Stored object, @Nullable Stored before) {
+public record Change(Type type, Stored object, @Nullable Stored before, boolean late) {
+    public Change(Type type, Stored object) {
+        this(type, object, null, false);
+    }
+
     public enum Type {
         /** It was cached before the listener subscribed. */
         KNOWN,

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class ListWatch implements AutoCloseable {
 
     private final Server server;
     private final Supplier<Settings> settings;
+    private final Supplier<Bounds> bounds;
     private final String url;
     private final String cluster;
     private final Store store;
@@ -53,12 +55,14 @@ public final class ListWatch implements AutoCloseable {
     public ListWatch(
             Server server,
             Supplier<Settings> settings,
+            Function<Settings, Bounds> bounds,
             String url,
             String cluster,
             Store store,
             Runnable stateChanged) {
         this.server = server;
         this.settings = settings;
+        this.bounds = () -> bounds.apply(settings.get());
         this.url = url;
         this.cluster = cluster;
         this.store = store;
@@ -85,6 +89,12 @@ public final class ListWatch implements AutoCloseable {
     public void listAgain() {
         listAgain = true;
         interrupt();
+    }
+
+    /** Makes up for a watch that may lag behind what another host has written. */
+    public void catchUp() {
+        store.suspect();
+        listAgain();
     }
 
     @Override
@@ -170,10 +180,12 @@ public final class ListWatch implements AutoCloseable {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
     private void list() throws IOException {
-        Listing listing = Listing.fetch(server, url, cluster, Bounds.of(settings.get()));
+        long suspicions = store.suspicions();
+        Listing listing = Listing.fetch(server, url, cluster, bounds.get());
         if (!closed) {
             lists++;
             store.replace(listing.objects(), Scanner.numeric(listing.resourceVersion()));
+            store.clear(suspicions);
             position = listing.resourceVersion();
             trouble = null;
             stateChanged.run();
@@ -208,7 +220,7 @@ public final class ListWatch implements AutoCloseable {
                 type = line.string();
             } else if (line.named(OBJECT)) {
                 objectStart = line.position();
-                object = scanner.scan(Bounds.of(settings.get()));
+                object = scanner.scan(bounds.get());
                 objectEnd = line.position();
             } else {
                 line.skip();

@@ -30,6 +30,8 @@ public final class Store {
     private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
     private final Predicate<String> withdrawn;
     private long caughtUpTo;
+    private long suspicions;
+    private long suspicionsCleared;
     private int size;
     private volatile boolean synced;
 
@@ -50,8 +52,8 @@ public final class Store {
     /** Tells the listener of every cached object, and then of every change. */
     public synchronized Registration subscribe(Consumer<Change> listener) {
         seen.values()
-                .forEach(objects -> objects.values()
-                        .forEach(object -> listener.accept(new Change(Change.Type.KNOWN, object, null))));
+                .forEach(objects ->
+                        objects.values().forEach(object -> listener.accept(new Change(Change.Type.KNOWN, object))));
         listeners.add(listener);
         return () -> listeners.remove(listener);
     }
@@ -116,7 +118,21 @@ public final class Store {
     }
 
     public synchronized boolean doubts(Key key) {
-        return doubted.contains(key);
+        return behind() || doubted.contains(key);
+    }
+
+    /** Puts every key in doubt, until a list that began after this call has been taken in. */
+    synchronized void suspect() {
+        suspicions++;
+    }
+
+    synchronized long suspicions() {
+        return suspicions;
+    }
+
+    /** @param before what {@link #suspicions} was when the list began */
+    synchronized void clear(long before) {
+        suspicionsCleared = before;
     }
 
     /** Takes in an added or changed object from the watch. */
@@ -166,6 +182,10 @@ public final class Store {
                 .toList();
     }
 
+    private boolean behind() {
+        return suspicions != suspicionsCleared;
+    }
+
     private void take(Stored object, Change.Type arrival) {
         Key key = object.key();
         if (withdrawn.test(key.cluster())) {
@@ -188,14 +208,14 @@ public final class Store {
         if (before == null) {
             size++;
         }
-        tell(new Change(before == null ? arrival : Change.Type.CHANGED, kept, before));
+        tell(new Change(before == null ? arrival : Change.Type.CHANGED, kept, before, behind()));
     }
 
     private void drop(Stored last) {
         removeFrom(seen, last.key());
         doubted.remove(last.key());
         size--;
-        tell(new Change(Change.Type.DELETED, last, null));
+        tell(new Change(Change.Type.DELETED, last));
     }
 
     /** Ends the overlay of a key if the watch has caught up with it. */

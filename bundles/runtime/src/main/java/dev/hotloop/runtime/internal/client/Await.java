@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.client;
 
+import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
@@ -28,7 +29,13 @@ final class Await {
         store.subscribe(change -> changed.raise());
         Clients clients = remote.clients();
         try (ListWatch watch = new ListWatch(
-                clients.server, clients.settings, remote.url() + collection, remote.cluster(), store, changed::raise)) {
+                clients.server,
+                clients.settings,
+                Bounds::of,
+                remote.url() + collection,
+                remote.cluster(),
+                store,
+                changed::raise)) {
             watch.start("await-" + remote.resource().plural());
             while (true) {
                 long seen = changed.count();

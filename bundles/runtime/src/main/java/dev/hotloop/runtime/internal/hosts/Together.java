@@ -1,6 +1,8 @@
 package dev.hotloop.runtime.internal.hosts;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.http.Server;
@@ -25,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +53,8 @@ public final class Together implements Regime {
     private final Enactor enactor;
     /** Held from reading the decisions until they are submitted, so that older ones never follow newer ones. */
     private final Object deciding = new Object();
+    /** Guarded by {@link #deciding}. */
+    private @Nullable Disabled mirrored;
 
     private final Thread thread;
     private volatile boolean leaving;
@@ -110,6 +115,7 @@ public final class Together implements Regime {
         synchronized (deciding) {
             Disabled next = decide(before -> before.with(change.apply(before.disabled())))
                     .disabled();
+            mirror(next);
             enacted = submit(next, enactor.latest().shares());
         }
         enacted.join();
@@ -192,6 +198,7 @@ public final class Together implements Regime {
         synchronized (deciding) {
             if (!leaving) {
                 Decisions decisions = decide(UnaryOperator.identity());
+                mirror(decisions.disabled());
                 Ability.Verdict verdict = ability.judge(reports.builds(), decisions.wanted());
                 able = verdict.able();
                 complaints = verdict.complaints();
@@ -238,8 +245,12 @@ public final class Together implements Regime {
         if (leaving) {
             return CompletableFuture.completedFuture(null);
         }
-        if (!disabled.equals(enactor.latest().disabled())) {
-            mirror(disabled);
+        Map<String, Share> held = enactor.latest().shares();
+        if (shares.entrySet().stream()
+                .anyMatch(share -> !share.getValue()
+                        .without(held.getOrDefault(share.getKey(), Share.NONE))
+                        .isEmpty())) {
+            machinery.topology().catchUp();
         }
         working = working || !shares.isEmpty();
         return enactor.submit(
@@ -248,6 +259,10 @@ public final class Together implements Regime {
 
     /** Keeps the decision for the day that this host runs alone again. */
     private void mirror(Disabled disabled) {
+        if (disabled.equals(mirrored)) {
+            return;
+        }
+        mirrored = disabled;
         try {
             file.write(disabled);
         } catch (IllegalStateException e) {
@@ -267,11 +282,12 @@ public final class Together implements Regime {
     private ListWatch watch(String url) {
         Store store = new Store(cluster -> false);
         store.subscribe(change -> {
-            if (!change.object().key().name().equals(membership.name())) {
+            if (change.type() == Change.Type.DELETED
+                    || !change.object().key().name().equals(membership.name())) {
                 news.raise();
             }
         });
-        ListWatch watch = new ListWatch(server, machinery.settings(), url, Site.ONLY, store, () -> {});
+        ListWatch watch = new ListWatch(server, machinery.settings(), Bounds::of, url, Site.ONLY, store, () -> {});
         watch.start("hosts");
         return watch;
     }

@@ -115,8 +115,7 @@ final class Mappers implements Topology.Listener {
         Map<Place, Event> waiting = path == null ? null : early.remove(cluster);
         if (path != null && waiting != null) {
             waiting.values()
-                    .forEach(event ->
-                            map(event.watch, new Change(Change.Type.LISTED, event.change.object(), null), path));
+                    .forEach(event -> map(event.watch, new Change(Change.Type.LISTED, event.change.object()), path));
         }
     }
 

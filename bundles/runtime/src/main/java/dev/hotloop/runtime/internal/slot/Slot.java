@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that belongs to a controller's name and outlives its code: its work, its history and its hold on the watches.
@@ -129,9 +130,8 @@ final class Slot implements Topology.Listener {
             return;
         }
         Workspace workspace = topology.directory().inCluster(cluster);
-        if (workspace == null
-                || now.own.stream().noneMatch(source -> workspace.endpoints().containsKey(source.export()))) {
-            work.abandon(cluster);
+        if (workspace == null || !binds(workspace)) {
+            abandon(cluster);
             return;
         }
         work.reroute(cluster);
@@ -141,6 +141,16 @@ final class Slot implements Topology.Listener {
     @Override
     public void watchesChanged() {
         work.rerouteHeld();
+    }
+
+    private void abandon(String cluster) {
+        work.abandon(cluster, () -> binds(topology.directory().inCluster(cluster)));
+    }
+
+    private boolean binds(@Nullable Workspace workspace) {
+        return workspace != null
+                && interests.own.stream()
+                        .anyMatch(source -> workspace.endpoints().containsKey(source.export()));
     }
 
     private void changed(Source source, Change change) {
@@ -156,7 +166,8 @@ final class Slot implements Topology.Listener {
                 } else if (before == null
                         || before.generation() != object.generation()
                         || object.generation() == 0
-                        || interests.everyChange) {
+                        || interests.everyChange
+                        || change.late()) {
                     work.add(object.key(), new Wake("changed", true, change.stamp()));
                 }
             }
@@ -165,7 +176,7 @@ final class Slot implements Topology.Listener {
                         topology.directory().inCluster(object.key().cluster());
                 if (workspace == null) {
                     // Its other keys come back with the replay, should the binding still arrive.
-                    work.abandon(object.key().cluster());
+                    abandon(object.key().cluster());
                 } else {
                     work.bury(
                             new Tombstones.Tombstone(source.resource(), object, workspace.path()),

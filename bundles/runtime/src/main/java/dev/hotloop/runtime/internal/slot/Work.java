@@ -18,6 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +90,14 @@ final class Work {
         });
     }
 
-    /** Drops the keys of a cluster that is no workspace of this controller, unless objects there have gone. */
-    void abandon(String cluster) {
+    /**
+     * Drops the keys of a cluster that is no workspace of this controller, unless objects there have gone.
+     *
+     * @param bound is asked under the lock, or the replay for a binding that has just arrived could be dropped
+     */
+    void abandon(String cluster, BooleanSupplier bound) {
         change(() -> {
-            if (tombstones.pathOf(cluster) == null) {
+            if (!bound.getAsBoolean() && tombstones.pathOf(cluster) == null) {
                 queue.discard(cluster);
             }
         });

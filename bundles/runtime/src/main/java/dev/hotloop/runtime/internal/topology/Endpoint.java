@@ -35,7 +35,8 @@ public final class Endpoint {
         this.url = url;
         this.plain = plain;
         this.around = around;
-        this.bindings = around.listWatch(in("*") + BINDINGS.path(""), new Store(cluster -> closed));
+        this.bindings = around.unboundedListWatch(
+                in("*") + BINDINGS.path(""), new Store(cluster -> closed), around.news()::watchesChanged);
     }
 
     public String export() {

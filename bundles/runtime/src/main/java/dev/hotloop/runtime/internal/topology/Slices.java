@@ -23,13 +23,7 @@ final class Slices implements AutoCloseable {
         this.site = site;
         Store store = new Store(cluster -> false);
         store.subscribe(change -> changed.run());
-        this.watch = new ListWatch(
-                around.server(),
-                around.settings(),
-                site.direct(site.provider()) + SLICES.path(""),
-                Site.ONLY,
-                store,
-                changed);
+        this.watch = around.unboundedListWatch(site.direct(site.provider()) + SLICES.path(""), store, changed);
     }
 
     void start() {

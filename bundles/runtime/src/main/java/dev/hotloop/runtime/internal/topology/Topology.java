@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.topology;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Settings;
@@ -84,6 +85,16 @@ public final class Topology implements AutoCloseable {
     /** Looks at the slices again, since the settings may name others. */
     public void reconsider() {
         slicesChanged.raise();
+    }
+
+    /**
+     * Lists every watched kind again, in the background, since a watch can lag unnoticed. Until its list has arrived, no
+     * write is skipped on the word of a cache.
+     */
+    public void catchUp() {
+        for (Export export : exports.values()) {
+            export.endpoints().forEach(endpoint -> endpoint.watches().values().forEach(ListWatch::catchUp));
+        }
     }
 
     /**
