@@ -26,7 +26,7 @@ public class CounterReconciler implements Reconciler<Counter> {
         if (!wanted.equals(counter.getStatus())) {
             counter.setStatus(wanted);
             // UpdateControl can only patch, and all contenders must use one verb.
-            context.resourceOperations().updateStatus(counter);
+            context.resourceOperations().updatePrimaryStatus(counter);
         }
         return UpdateControl.noUpdate();
     }
