@@ -26,6 +26,7 @@ import dev.hotloop.contracts.kinds.Cluster;
 import dev.hotloop.contracts.kinds.Condition;
 import dev.hotloop.contracts.kinds.Finalizers;
 import dev.hotloop.contracts.kinds.HostProcess;
+import dev.hotloop.contracts.kinds.Node;
 import dev.hotloop.contracts.kinds.NodeClaim;
 import dev.hotloop.contracts.kinds.OpenBaoServer;
 import dev.hotloop.contracts.kinds.Postgres;
@@ -111,7 +112,16 @@ class RepairTest {
 
         host.restart();
         lab.tell(FAIL, "");
-        Cluster served = lab.awaitReady(1);
+        // The number is that of the failed claim only if that has gone by then.
+        Node node = lab.home()
+                .awaitList(
+                        Node.class,
+                        all -> assertThat(all)
+                                .singleElement()
+                                .matches(only ->
+                                        "Running".equals(only.statusOrEmpty().phase())))
+                .get(0);
+        Cluster served = lab.awaitReady(Integer.parseInt(node.name().replaceFirst(".*-node", "")));
 
         NodeClaim claim = lab.home().list(NodeClaim.class).get(0);
         assertThat(claim.metadata().creationTimestamp())

@@ -38,7 +38,7 @@ class RootsTest {
         Shop shop = Shop.open(workspace);
         Shop buyer = Shop.of(workspace, Examples.sample("buyer", MarketRequester.class));
 
-        assertThat(buyer.awaitPhase("Provisioning").message()).contains(POLICY, "belongs to MarketBidder/corner-shop");
+        buyer.awaitPhase("Provisioning", POLICY, "belongs to MarketBidder/corner-shop");
         assertThat(buyer.keys()).isEmpty();
         assertThat(shop.keys()).containsExactlyInAnyOrderElementsOf(EVERYTHING);
 
@@ -57,7 +57,7 @@ class RootsTest {
         Untyped pds = shop.child(PDS);
 
         shop.change("{\"identity\": {\"mode\": \"pdsAccount\"}}");
-        assertThat(shop.awaitPhase("Failed").message()).contains("pdsUrl");
+        shop.awaitPhase("Failed", "pdsUrl");
 
         shop.change("{\"identity\": {\"mode\": \"localRepo\"}, \"components\": {\"Relay\": {\"suspend\": true}}}");
         assertThat(Conditions.find(shop.awaitPhase("Failed").conditions(), "ComponentOverridesValid"))
@@ -66,7 +66,7 @@ class RootsTest {
 
         shop.change("""
                 {"components": {"Relay": null, "Pds": {"settings": {"pds": {"mode": "Sideways"}}}}}""");
-        assertThat(shop.awaitPhase("Provisioning").message()).contains("Sideways");
+        shop.awaitPhase("Provisioning", "Sideways");
         assertThat(shop.keys()).containsExactlyInAnyOrderElementsOf(EVERYTHING);
         assertThat(shop.child(PDS).metadata().generation())
                 .isEqualTo(pds.metadata().generation());
@@ -80,7 +80,7 @@ class RootsTest {
         Shop shop = Shop.open(workspace);
 
         workspace.patch(shop.child(PDS), "{\"metadata\": {\"annotations\": {\"simulator.hotloop.dev/fail\": \"\"}}}");
-        assertThat(shop.awaitPhase("Provisioning").message()).contains(PDS);
+        shop.awaitPhase("Provisioning", PDS);
 
         shop.change("{\"suspend\": true}");
         shop.awaitPhase("Suspended");

@@ -101,6 +101,14 @@ record Shop(Workspace workspace, Untyped root) {
         return awaitStatus(status -> assertThat(status.phase()).isEqualTo(phase));
     }
 
+    /** A root may pass through the phase for another reason first, such as a component that takes up a late value. */
+    void awaitPhase(String phase, String... words) {
+        awaitStatus(status -> {
+            assertThat(status.phase()).isEqualTo(phase);
+            assertThat(status.message()).contains(words);
+        });
+    }
+
     List<Untyped> children() {
         return KINDS.stream()
                 .flatMap(kind -> workspace.list(kind).stream())
