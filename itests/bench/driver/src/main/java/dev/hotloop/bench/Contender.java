@@ -47,6 +47,8 @@ sealed interface Contender {
             Path etc = Files.createDirectories(home.resolve("etc"));
             Files.writeString(etc.resolve("hotloop.observability.cfg"), "port = " + port);
             Files.writeString(etc.resolve("hotloop.runtime.cfg"), "writeRoute = " + writeRoute);
+            // Listing a million objects takes longer than a deploy waits by default.
+            Files.writeString(etc.resolve("hotloop.deployer.cfg"), "startSeconds = 300");
             if (Files.notExists(home.resolve("deploy"))) {
                 Path deploy = Files.createDirectories(home.resolve("deploy"));
                 Files.copy(built.bundle(), deploy.resolve("counter.jar"), StandardCopyOption.REPLACE_EXISTING);
