@@ -24,8 +24,8 @@ record Identity(Store provider) {
     private static final String RBAC = "rbac.authorization.k8s.io";
     private static final List<String> READ = List.of("get", "list", "watch");
 
-    /** The runtime merges in the client, so it never patches. */
-    private static final List<String> READ_WRITE = List.of("get", "list", "watch", "create", "update", "delete");
+    private static final List<String> READ_WRITE =
+            List.of("get", "list", "watch", "create", "update", "patch", "delete");
 
     /** On kcp the host needs no right in any tenant's workspace: it works through the exports' virtual workspaces. */
     static List<ObjectNode> forExports(Collection<String> exports) {
