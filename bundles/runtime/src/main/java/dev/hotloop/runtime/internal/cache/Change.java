@@ -21,7 +21,9 @@ public record Change(Type type, Stored object, @Nullable Stored before, boolean 
         LISTED,
         CREATED,
         CHANGED,
-        DELETED
+        DELETED,
+        /** Its workspace no longer binds the export. The object itself may still exist. */
+        UNBOUND
     }
 
     /** Equal to the stamp that the client notes for the write which caused this. */

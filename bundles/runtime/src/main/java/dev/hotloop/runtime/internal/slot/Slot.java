@@ -171,7 +171,7 @@ final class Slot implements Topology.Listener {
                     work.add(object.key(), new Wake("changed", true, change.stamp()));
                 }
             }
-            case DELETED -> {
+            case DELETED, UNBOUND -> {
                 Workspace workspace =
                         topology.directory().inCluster(object.key().cluster());
                 if (workspace == null) {
