@@ -27,6 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param url of the workspace
  * @param store null if nobody watches the kind
  * @param cached whether this caller may trust the store
+ * @param claimLabels the labels without which the workspace's claim hides an object of this kind
  */
 record Remote(
         Clients clients,
@@ -36,7 +37,8 @@ record Remote(
         String cluster,
         String workspace,
         @Nullable Store store,
-        boolean cached) {
+        boolean cached,
+        Map<String, String> claimLabels) {
 
     Key key(String namespace, String name) {
         return new Key(cluster, namespace, name);

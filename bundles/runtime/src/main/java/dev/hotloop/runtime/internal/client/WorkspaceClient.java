@@ -7,14 +7,9 @@ import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Owner;
-import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Stored;
-import dev.hotloop.runtime.internal.topology.Endpoint;
-import dev.hotloop.runtime.internal.topology.Site;
-import dev.hotloop.runtime.internal.topology.Source;
-import dev.hotloop.runtime.internal.topology.Workspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -222,52 +217,10 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     }
 
     private Remote forWriting(Kind<?> kind) {
-        Remote remote = forReading(kind);
-        if (remote == null) {
-            throw notBound(source(kind));
-        }
-        return remote;
+        return new Locator(clients, session, cluster, workspace).forWriting(kind);
     }
 
-    /** Null if the cache knows that the workspace has no such objects. */
     private @Nullable Remote forReading(Kind<?> kind) {
-        Source source = source(kind);
-        Site site = clients.topology.site(clients.settings.get().request());
-        if (source.export().isEmpty()) {
-            if (!workspace.matches("[a-z0-9:-]+")) {
-                throw new IllegalArgumentException(
-                        "'" + workspace + "' is no workspace. Write a path such as root:shop.");
-            }
-            return new Remote(
-                    clients, session, source.resource(), site.direct(workspace), workspace, workspace, null, false);
-        }
-        boolean cached = session.cached().contains(source);
-        Workspace found = clients.topology.locate(source.export(), cluster, workspace);
-        Endpoint endpoint = found == null ? null : found.endpoints().get(source.export());
-        if (found == null || endpoint == null) {
-            if (cached) {
-                return null;
-            }
-            throw notBound(source);
-        }
-        String url = clients.settings.get().direct() ? site.direct(found.cluster()) : endpoint.in(found.cluster());
-        return new Remote(
-                clients,
-                session,
-                source.resource(),
-                url,
-                found.cluster(),
-                workspace,
-                endpoint.store(source.resource()),
-                cached);
-    }
-
-    private Source source(Kind<?> kind) {
-        return new Source(kind.export().isEmpty() ? session.export() : kind.export(), ApiResource.of(kind));
-    }
-
-    private ApiException notBound(Source source) {
-        return new ApiException.NotBound("The workspace " + workspace + " does not bind the export " + source.export()
-                + ", which serves " + source.resource() + ". Run `hotloop bind " + workspace + "`.");
+        return new Locator(clients, session, cluster, workspace).forReading(kind);
     }
 }

@@ -1,0 +1,70 @@
+package dev.hotloop.runtime.internal.client;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.topology.Endpoint;
+import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.internal.topology.Workspace;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the URL and the cache of a kind in one workspace.
+ *
+ * @param cluster empty to go by the path at each call
+ */
+record Locator(Clients clients, Session session, String cluster, String workspace) {
+    Remote forWriting(Kind<?> kind) {
+        Remote remote = forReading(kind);
+        if (remote == null) {
+            throw notBound(source(kind));
+        }
+        return remote;
+    }
+
+    /** Null if the cache knows that the workspace has no such objects. */
+    @Nullable
+    Remote forReading(Kind<?> kind) {
+        Source source = source(kind);
+        Site site = clients.topology.site(clients.settings.get().request());
+        if (source.export().isEmpty()) {
+            if (!workspace.matches("[a-z0-9:-]+")) {
+                throw new IllegalArgumentException(
+                        "'" + workspace + "' is no workspace. Write a path such as root:shop.");
+            }
+            String url = site.direct(workspace);
+            return new Remote(clients, session, source.resource(), url, workspace, workspace, null, false, Map.of());
+        }
+        boolean cached = session.cached().contains(source);
+        Workspace found = clients.topology.locate(source.export(), cluster, workspace);
+        Endpoint endpoint = found == null ? null : found.endpoints().get(source.export());
+        if (found == null || endpoint == null) {
+            if (cached) {
+                return null;
+            }
+            throw notBound(source);
+        }
+        String url = clients.settings.get().direct() ? site.direct(found.cluster()) : endpoint.in(found.cluster());
+        return new Remote(
+                clients,
+                session,
+                source.resource(),
+                url,
+                found.cluster(),
+                workspace,
+                endpoint.store(source.resource()),
+                cached,
+                Map.of());
+    }
+
+    private Source source(Kind<?> kind) {
+        return new Source(kind.export().isEmpty() ? session.export() : kind.export(), ApiResource.of(kind));
+    }
+
+    private ApiException notBound(Source source) {
+        return new ApiException.NotBound("The workspace " + workspace + " does not bind the export " + source.export()
+                + ", which serves " + source.resource() + ". Run `hotloop bind " + workspace + "`.");
+    }
+}
