@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * {@link IOException} means that the outcome is unknown; its message names the cause and the remedy.
  */
 public interface Server {
+    /** @param body JSON; for {@code PATCH}, a JSON patch */
     Reply send(String method, String url, byte @Nullable [] body) throws IOException;
 
     /**

@@ -154,7 +154,8 @@ public final class Transport implements Server {
             request.addHeader("Authorization", "Bearer " + token);
         }
         if (call.body != null) {
-            request.addHeader("Content-Type", "application/json");
+            request.addHeader(
+                    "Content-Type", call.method.equals("PATCH") ? "application/json-patch+json" : "application/json");
             request.addHeader("Content-Length", call.body.length);
             request.setEntity(new ByteArrayEntity(call.body, null));
         }
