@@ -106,7 +106,7 @@ public final class Store {
     }
 
     /** Notes a write whose outcome is unknown: the cached state may be older than it. */
-    public synchronized void doubt(Key key) {
+    public synchronized void markStale(Key key) {
         if (!withdrawn.test(key.cluster())) {
             doubted.add(key);
         }
@@ -117,7 +117,7 @@ public final class Store {
         doubted.remove(key);
     }
 
-    public synchronized boolean doubts(Key key) {
+    public synchronized boolean isStale(Key key) {
         return behind() || doubted.contains(key);
     }
 

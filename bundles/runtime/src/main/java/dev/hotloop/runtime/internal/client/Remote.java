@@ -51,7 +51,7 @@ record Remote(
 
     /** Whether a write may start from the cached state, and be skipped if that shows nothing to do. */
     boolean trusts(Key key) {
-        return cached && store != null && store.synced() && !store.doubts(key);
+        return cached && store != null && store.synced() && !store.isStale(key);
     }
 
     /** From the cache if the caller may trust that. */
@@ -175,12 +175,12 @@ record Remote(
             Reply reply = clients.limited(
                     cluster, workspace, () -> clients.server.send(method, to, bytes, () -> requirePermit(failed)));
             if (reply.status() >= 500 && store != null) {
-                store.doubt(key);
+                store.markStale(key);
             }
             return reply;
         } catch (IOException e) {
             if (store != null) {
-                store.doubt(key);
+                store.markStale(key);
             }
             throw unknown(failed, e);
         }

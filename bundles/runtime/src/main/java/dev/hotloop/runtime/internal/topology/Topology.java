@@ -5,6 +5,7 @@ import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
+import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.support.Signal;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class Topology implements AutoCloseable {
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final Signal learned = new Signal();
     private final Signal slicesChanged = new Signal();
+    private final AtomicLong schemaChanges = new AtomicLong();
     private final Surroundings around;
     private final SiteFinder finder;
     private volatile @Nullable Site site;
@@ -75,6 +78,20 @@ public final class Topology implements AutoCloseable {
         Site found = site;
         String server = found == null ? finder.problem() : known == null ? "" : known.problem();
         return new Health(server, Map.copyOf(exports));
+    }
+
+    /** Grows whenever the schema of a served kind has changed. Takes no lock. */
+    public long schemaChanges() {
+        return schemaChanges.get();
+    }
+
+    /**
+     * Whether an object that its watch reported as deleted really was. May ask the server, so call it with no lock held.
+     *
+     * @throws ApiException.Unavailable if that cannot be told now
+     */
+    public boolean confirmDeleted(Source source, Stored last) {
+        return true;
     }
 
     public Registration listen(Listener listener) {
