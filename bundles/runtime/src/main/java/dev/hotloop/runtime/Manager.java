@@ -34,7 +34,10 @@ public interface Manager {
      */
     Client client(String workspace);
 
-    /** Notes that all versions of the calling bundle share. They outlive a swap, but not an uninstall or the host. */
+    /** What all versions of the calling bundle share. It outlives a swap, but not an uninstall or the host. */
+    SharedState state();
+
+    /** Plain strings that are shared and kept as {@link #state} is. */
     ConcurrentMap<String, String> memory();
 
     /**

@@ -6,6 +6,7 @@ import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
@@ -32,6 +33,7 @@ final class BundleManager implements Manager {
     private final Bundle bundle;
     private final Origin origin;
     private final ConcurrentMap<String, String> memory;
+    private final SharedState state;
     private final Set<Registration> registrations = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
@@ -42,6 +44,7 @@ final class BundleManager implements Manager {
         this.bundle = bundle;
         this.origin = origins.of(bundle);
         this.memory = engine.registry.memory(origin);
+        this.state = engine.registry.state(origin);
     }
 
     static <T> Registration plugIn(
@@ -86,6 +89,11 @@ final class BundleManager implements Manager {
                         ? "the bundle " + origin.shortName() + " has stopped."
                         : engine.regime().refusal());
         return engine.machinery.clients().open(session, "", workspace.trim());
+    }
+
+    @Override
+    public SharedState state() {
+        return state;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.slot;
 
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.slot.Assignment.Choice;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 final class Family {
     final String symbolicName;
     final ConcurrentMap<String, String> memory = new ConcurrentHashMap<>();
+    final SharedState state = new SharedState();
     final Map<String, Slot> slots = new ConcurrentHashMap<>();
     /** The installed bundles that the runtime has met. */
     final Set<Long> bundleIds = ConcurrentHashMap.newKeySet();

@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.slot;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.support.Threads;
 import java.util.Collection;
@@ -74,6 +75,10 @@ public final class Registry {
 
     public ConcurrentMap<String, String> memory(Origin origin) {
         return family(origin).memory;
+    }
+
+    public SharedState state(Origin origin) {
+        return family(origin).state;
     }
 
     public boolean serves(Origin origin, String controller, String path) {
