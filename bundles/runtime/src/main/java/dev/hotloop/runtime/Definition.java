@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Watches, queues, tasks and offers add up; of any other option the last one counts.
  *
  * <p>An object of the controller's own kind is reconciled when it appears, when its generation changes and when its
- * deletion begins. Kinds without a generation are reconciled on every change.
+ * deletion begins; also when it comes to pass {@link #only}, and when it loses the {@link #finalizer}. Kinds
+ * without a generation are reconciled on every change.
  */
 public final class Definition<T> {
     private final String name;
@@ -104,14 +105,17 @@ public final class Definition<T> {
         return and(options -> options.scope = paths);
     }
 
-    /** Skips the objects that fail the test. One that still has the finalizer is cleaned up all the same. */
+    /**
+     * Skips the objects that fail the test, and reconciles one as soon as any change makes it pass. One that still has
+     * the finalizer is cleaned up all the same. The test is called on several threads, so it should read only the object.
+     */
     public Definition<T> only(Predicate<T> test) {
         return and(options -> options.only = test);
     }
 
     /**
-     * Adds the finalizer before the first reconcile, and removes it when a reconcile of the deleted object returns
-     * {@link Result.Done}.
+     * Adds the finalizer before the first reconcile, and again if someone strips it. Removes it when a reconcile of the
+     * deleted object returns {@link Result.Done}.
      */
     public Definition<T> finalizer(String finalizer) {
         return and(options -> options.finalizer = finalizer.trim());
@@ -122,7 +126,13 @@ public final class Definition<T> {
         return finalizer(finalizer).and(options -> options.cleanUp = cleanUp);
     }
 
+    /** Calls {@code gone} for each object that was deleted or whose workspace unbound. */
     public Definition<T> gone(Gone<T> gone) {
+        return gone((request, last, reason, client) -> gone.gone(request, last, client));
+    }
+
+    /** Like {@link #gone(Gone)}, and says which of the two it was. */
+    public Definition<T> gone(Gone.WithReason<T> gone) {
         return and(options -> options.gone = gone);
     }
 
@@ -220,15 +230,20 @@ public final class Definition<T> {
             int workers,
             String fieldManager,
             Predicate<String> scope,
-            Predicate<T> only,
+            @Nullable Predicate<T> only,
             String finalizer,
             @Nullable Reconciler<T> cleanUp,
-            @Nullable Gone<T> gone,
+            Gone.@Nullable WithReason<T> gone,
             Duration backoffBase,
             Duration backoffMax,
             List<NamedTask> tasks,
             List<Offer<?>> offers,
-            Consumer<Predicate<String>> handOver) {}
+            Consumer<Predicate<String>> handOver) {
+        /** Whether the object passes {@code only}. */
+        public boolean accepts(T object) {
+            return only == null || only.test(object);
+        }
+    }
 
     public record Watch<S>(Kind<S> kind, Mapper<S> mapper) {
         private Watch<S> orIn(String export) {
@@ -251,14 +266,15 @@ public final class Definition<T> {
         int workers = 1;
         String fieldManager = "";
         Predicate<String> scope = path -> true;
-        Predicate<T> only = object -> true;
         String finalizer = "";
 
         @Nullable
         Reconciler<T> cleanUp;
 
+        Gone.@Nullable WithReason<T> gone;
+
         @Nullable
-        Gone<T> gone;
+        Predicate<T> only;
 
         Duration backoffBase = DEFAULT_BACKOFF;
         Duration backoffMax = Duration.ofMinutes(5);

@@ -2,7 +2,10 @@ package dev.hotloop.runtime;
 
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Hears that an object has left the host's view: it was deleted, or its workspace or endpoint was withdrawn. */
+/**
+ * Hears that an object was deleted, or that its workspace no longer binds the export. It is not called for objects that
+ * the host only cannot see, as during an outage. Use {@link WithReason} to tell the two cases apart.
+ */
 @ConsumerType
 @FunctionalInterface
 public interface Gone<T> {
@@ -15,4 +18,18 @@ public interface Gone<T> {
      * @throws Exception to be called again with back-off
      */
     void gone(Request request, T last, Client client) throws Exception;
+
+    enum Reason {
+        /** The object no longer exists. */
+        DELETED,
+        /** The workspace no longer binds the export. The object may still exist, and returns if it binds again. */
+        UNBOUND
+    }
+
+    /** Like {@link Gone}, and is also told why. */
+    @ConsumerType
+    @FunctionalInterface
+    interface WithReason<T> {
+        void gone(Request request, T last, Reason reason, Client client) throws Exception;
+    }
 }

@@ -8,6 +8,7 @@ import dev.hotloop.contracts.kinds.Finalizers;
 import dev.hotloop.contracts.market.Subscription;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Queue;
@@ -84,7 +85,7 @@ class KindControllerTest extends MailboxFixture {
                 .isInstanceOf(ApiException.Invalid.class)
                 .hasMessageContaining("ComputeContract c in root:shop cannot be read");
         await().until(() -> heard.contains("synced"));
-        controller.define().plan().gone().gone(REQUEST, deleted(1, UNREADABLE), client);
+        controller.define().plan().gone().gone(REQUEST, deleted(1, UNREADABLE), Gone.Reason.DELETED, client);
 
         await().untilAsserted(() -> assertThat(heard).containsExactly("synced", "uid gone"));
     }

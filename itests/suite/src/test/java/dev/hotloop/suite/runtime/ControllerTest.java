@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Queue;
@@ -156,6 +157,68 @@ class ControllerTest {
 
         workspace.awaitGone(gadget);
         assertThat(finalizers).containsOnly(List.of("test.hotloop.dev/kept"));
+    }
+
+    @Test
+    void aStrippedFinalizerReturnsAndCleanUpRuns(Host host, Workspace workspace) {
+        CompletableFuture<String> cleaned = new CompletableFuture<>();
+        run(
+                Definition.of("restorer", Gadget.class)
+                        .finalizer("test.hotloop.dev/restored", (request, last, client) -> {
+                            cleaned.complete(last.name());
+                            return Result.done();
+                        }),
+                ControllerTest::copy);
+        Gadget gadget = workspace.create(Gadget.of("replaced", 1));
+        awaitSeen(workspace, gadget, 1);
+        host.awaitIdle();
+
+        workspace.patch(gadget, "{\"metadata\": {\"finalizers\": null}}");
+
+        workspace.await(
+                gadget, now -> assertThat(now.metadata().finalizers()).containsExactly("test.hotloop.dev/restored"));
+        workspace.delete(gadget);
+        workspace.awaitGone(gadget);
+        assertThat(cleaned).isCompletedWithValue("replaced");
+    }
+
+    @Test
+    void anObjectIsReconciledWhenItComesToPassOnlyAndNotForOtherLabels(Host host, Workspace workspace) {
+        run(
+                Definition.of("picky", Gadget.class)
+                        .only(gadget -> gadget.metadata().label("opt-in").isPresent()),
+                ControllerTest::copy);
+        Gadget gadget = workspace.create(Gadget.of("labelled", 1));
+        Gadget marker = workspace.create(Gadget.of("marker", 1));
+        host.awaitIdle();
+
+        workspace.patch(gadget, "{\"metadata\": {\"labels\": {\"opt-in\": \"yes\"}}}");
+        awaitSeen(workspace, gadget, 1);
+        host.awaitIdle();
+        int before = runs("picky", "labelled").size();
+        workspace.patch(gadget, "{\"metadata\": {\"labels\": {\"other\": \"yes\"}}}");
+        // Updates are inspected in order, so the one above has been by the time the marker is reconciled.
+        workspace.patch(marker, "{\"metadata\": {\"labels\": {\"opt-in\": \"yes\"}}}");
+        awaitSeen(workspace, marker, 1);
+        host.awaitIdle();
+
+        assertThat(runs("picky", "labelled")).hasSize(before);
+    }
+
+    @Test
+    void goneIsToldThatAnObjectWasDeleted(Workspace workspace) {
+        CompletableFuture<Gone.Reason> told = new CompletableFuture<>();
+        run(
+                Definition.of("told", Gadget.class)
+                        .inWorkspaces(workspace.path()::equals)
+                        .gone((request, last, reason, client) -> told.complete(reason)),
+                ControllerTest::copy);
+        Gadget gadget = workspace.create(Gadget.of("deleted", 1));
+        awaitSeen(workspace, gadget, 1);
+
+        workspace.delete(gadget);
+
+        assertThat(told).succeedsWithin(Witness.PATIENCE).isEqualTo(Gone.Reason.DELETED);
     }
 
     @Test

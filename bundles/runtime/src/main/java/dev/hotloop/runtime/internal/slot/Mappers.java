@@ -36,6 +36,9 @@ final class Mappers implements Topology.Listener {
             Change change,
             @Nullable String path) implements News {}
 
+    /** An update of metadata or status on the controller's own kind. */
+    private record Update(Change change) implements News {}
+
     private record Arrival(String cluster) implements News {}
 
     private record Place(Definition.Watch<?> watch, Key key) {}
@@ -60,6 +63,13 @@ final class Mappers implements Topology.Listener {
                     change -> mappers.inbox.add(new Event(
                             watch, change, mappers.pathOf(change.object().key().cluster())))));
         }
+        if (EventFilter.inspects(version.plan)) {
+            inputs.add(mappers.topology.hold(version.source, change -> {
+                if (change.type() == Change.Type.CHANGED && !EventFilter.alwaysWakes(change)) {
+                    mappers.inbox.add(new Update(change));
+                }
+            }));
+        }
         Thread thread = version.thread("mappers", mappers::run);
         return () -> {
             inputs.forEach(Registration::close);
@@ -83,11 +93,25 @@ final class Mappers implements Topology.Listener {
                 News news = inbox.take();
                 if (news instanceof Event event) {
                     take(event);
+                } else if (news instanceof Update update) {
+                    inspect(update.change);
                 } else if (news instanceof Arrival arrival) {
                     catchUp(arrival.cluster, pathOf(arrival.cluster));
                 }
             } catch (InterruptedException e) {
                 // The loop's condition says whether that was the close.
+            }
+        }
+    }
+
+    private void inspect(Change change) {
+        Key key = change.object().key();
+        String path = pathOf(key.cluster());
+        // A version is replayed a workspace's objects when it gains the workspace, so it skips those of others.
+        if (path != null && version.slot.work.next().gives(version, path)) {
+            String cause = EventFilter.cause(version.plan, change);
+            if (cause != null) {
+                version.slot.work.add(key, new Wake(cause, true, change.stamp()));
             }
         }
     }
@@ -101,7 +125,7 @@ final class Mappers implements Topology.Listener {
             return;
         }
         Map<Place, Event> waiting = early.computeIfAbsent(key.cluster(), cluster -> new LinkedHashMap<>());
-        if (event.change.type() == Change.Type.DELETED) {
+        if (event.change.type() == Change.Type.DELETED || event.change.type() == Change.Type.UNBOUND) {
             waiting.remove(new Place(event.watch, key));
         } else {
             waiting.put(new Place(event.watch, key), event);
@@ -137,14 +161,24 @@ final class Mappers implements Topology.Listener {
         }
         // A version is replayed everything when it begins to serve, which covers what was cached before.
         if (change.type() != Change.Type.KNOWN && !targets.isEmpty() && version.slot.chooses(version)) {
+            boolean unbound = change.type() == Change.Type.UNBOUND;
             String cause = watch.kind().name() + " " + source
-                    + (change.type() == Change.Type.DELETED ? " was deleted" : " changed");
-            Wake wake = new Wake(cause, change.type() != Change.Type.LISTED, change.stamp());
+                    + (unbound ? " was unbound" : change.type() == Change.Type.DELETED ? " was deleted" : " changed");
+            Wake wake = new Wake(cause, change.type() != Change.Type.LISTED, unbound ? 0 : change.stamp());
+            // The controller's own objects there are leaving too, and must not be reconciled as if children were
+            // missing.
+            boolean leaving = unbound && watch.kind().export().equals(version.source.export());
             for (Request target : targets) {
                 boolean placed =
                         !target.cluster().isEmpty() || !target.workspace().isEmpty();
-                version.slot.request(
-                        version.source, placed ? target : source.sibling(target.namespace(), target.name()), wake);
+                boolean sibling = !placed
+                        || (target.cluster().isEmpty()
+                                ? target.workspace().equals(path)
+                                : target.cluster().equals(source.cluster()));
+                if (!(leaving && sibling)) {
+                    version.slot.request(
+                            version.source, placed ? target : source.sibling(target.namespace(), target.name()), wake);
+                }
             }
         }
     }

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 /** The steps of one run of one key: tell of what has gone, then finalizer, reconciler, finalizer. */
 final class Reconciliation<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Reconciliation.class);
-    /** Clean-up in a workspace that no longer exists may be bound to fail, and must not keep a timer for ever. */
+    /** Clean-up in a workspace that has unbound may never succeed, and must not keep a timer for ever. */
     private static final int TRIES_WITHOUT_WORKSPACE = 5;
 
     private final Version<T> version;
@@ -84,7 +84,7 @@ final class Reconciliation<T> {
     }
 
     private void tell(Tombstone tombstone) throws Exception {
-        Gone<T> gone = plan.gone();
+        Gone.WithReason<T> gone = plan.gone();
         boolean sameKind = tombstone.resource().group().equals(plan.kind().group())
                 && tombstone.resource().plural().equals(plan.kind().plural());
         if (gone == null || !sameKind) {
@@ -99,9 +99,9 @@ final class Reconciliation<T> {
         }
         counts = true;
         try {
-            gone.gone(request, last, client);
+            gone.gone(request, last, tombstone.reason(), client);
         } catch (Exception e) {
-            boolean hopeless = topology.directory().inCluster(request.cluster()) == null
+            boolean hopeless = topology.store(version.source, request.cluster()) == null
                     && job.item().failures() + 1 >= TRIES_WITHOUT_WORKSPACE
                     && job.activity().cut == null
                     && Failures.outage(e) == null;
@@ -109,7 +109,7 @@ final class Reconciliation<T> {
                 throw e;
             }
             LOG.warn(
-                    "Giving up on telling the controller that {} has gone, with its workspace: {}",
+                    "Giving up on telling the controller that {} has gone, since its workspace has unbound: {}",
                     request,
                     Failures.describe(e));
         }
@@ -121,7 +121,7 @@ final class Reconciliation<T> {
         Meta meta = finalizer.isEmpty() ? null : Meta.of(object);
         boolean held = meta != null && meta.finalizers().contains(finalizer);
         Reconciler<T> cleanUp = stored.deleting() ? plan.cleanUp() : null;
-        if (!(held && stored.deleting()) && (cleanUp != null || !plan.only().test(object))) {
+        if (!(held && stored.deleting()) && (cleanUp != null || !plan.accepts(object))) {
             return Result.done();
         }
         counts = true;

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -163,11 +164,7 @@ final class Slot implements Topology.Listener {
                 Stored before = change.before();
                 if (before != null && before.deleting() != object.deleting()) {
                     work.add(object.key(), new Wake("its deletion began", true, change.stamp()));
-                } else if (before == null
-                        || before.generation() != object.generation()
-                        || object.generation() == 0
-                        || interests.everyChange
-                        || change.late()) {
+                } else if (interests.everyChange || EventFilter.alwaysWakes(change)) {
                     work.add(object.key(), new Wake("changed", true, change.stamp()));
                 }
             }
@@ -178,9 +175,14 @@ final class Slot implements Topology.Listener {
                     // Its other keys come back with the replay, should the binding still arrive.
                     abandon(object.key().cluster());
                 } else {
+                    boolean deleted = change.type() == Change.Type.DELETED;
                     work.bury(
-                            new Tombstones.Tombstone(source.resource(), object, workspace.path()),
-                            Wake.fresh("deleted"));
+                            new Tombstones.Tombstone(
+                                    source.resource(),
+                                    object,
+                                    workspace.path(),
+                                    deleted ? Gone.Reason.DELETED : Gone.Reason.UNBOUND),
+                            Wake.fresh(deleted ? "deleted" : "its workspace unbound"));
                 }
             }
         }

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.slot;
 
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The objects that have gone and whose controller has not been told yet. Guarded by the slot's lock. */
 final class Tombstones {
     /** @param path kept here, since the workspace may have gone too */
-    record Tombstone(ApiResource resource, Stored last, String path) {}
+    record Tombstone(ApiResource resource, Stored last, String path, Gone.Reason reason) {}
 
     private final Map<String, Map<Key, Deque<Tombstone>>> byCluster = new HashMap<>();
     private final Map<String, String> paths = new HashMap<>();

@@ -63,7 +63,7 @@ final class Version<T> {
         for (Queue queue : plan.queues()) {
             connections.add(queue.drainTo(request -> slot.request(source, request, QUEUED)));
         }
-        if (!plan.watches().isEmpty()) {
+        if (!plan.watches().isEmpty() || EventFilter.inspects(plan)) {
             connections.add(Mappers.start(this));
         }
         for (int i = 0; i < plan.workers(); i++) {
