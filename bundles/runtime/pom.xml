@@ -61,6 +61,7 @@
             Import-Package: !org.jspecify.*, !jdk.net, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
             Provide-Capability: \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
+              osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Admin, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Handles
             -fixupmessages: "Export io.fabric8.*private references*";is:=ignore
             -noimportjava: true

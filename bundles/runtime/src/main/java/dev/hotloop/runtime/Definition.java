@@ -1,5 +1,11 @@
 package dev.hotloop.runtime;
 
+import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.runtime.spi.ControllerSpec.NamedTask;
+import dev.hotloop.runtime.spi.ControllerSpec.Offer;
+import dev.hotloop.runtime.spi.ControllerSpec.RequestSource;
+import dev.hotloop.runtime.spi.ControllerSpec.Watch;
+import dev.hotloop.runtime.spi.SpecProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * deletion begins; also when it comes to pass {@link #only}, and when it loses the {@link #finalizer}. Kinds
  * without a generation are reconciled on every change.
  */
-public final class Definition<T> {
+public final class Definition<T> extends SpecProvider<T> {
     private final String name;
     private final Kind<T> kind;
     private final List<Consumer<Options<T>>> steps;
@@ -87,7 +93,7 @@ public final class Definition<T> {
 
     /** Reconciles whatever is added to the queue. */
     public Definition<T> events(Queue queue) {
-        return and(options -> options.queues.add(queue));
+        return and(options -> options.queues.add(queue::drainTo));
     }
 
     /** How many objects are reconciled at once. The default is 1. */
@@ -172,11 +178,16 @@ public final class Definition<T> {
     }
 
     /**
-     * The definition as data, with the defaults filled in.
-     *
-     * @throws IllegalArgumentException if no export is known for the controller's kind
+     * Called when this version has begun to serve some workspaces, even those without objects. The argument tells their
+     * paths. Pick up here what another version left in {@link Manager#state}. Reconciles may have begun already.
      */
-    public Plan<T> plan() {
+    public Definition<T> onTakeOver(Consumer<Predicate<String>> resume) {
+        return and(options -> options.takeOver = resume);
+    }
+
+    /** For the runtime. */
+    @Override
+    protected ControllerSpec<T> spec() {
         if (kind.export().isEmpty()) {
             throw new IllegalArgumentException("Controller " + name
                     + " has no export. Name the one that serves or claims " + kind + " with .export(\"...\").");
@@ -184,12 +195,12 @@ public final class Definition<T> {
         Options<T> options = new Options<>();
         steps.forEach(step -> step.accept(options));
         String defaultManager = kind.group().isEmpty() ? name : kind.group() + "/" + name;
-        return new Plan<>(
+        return new ControllerSpec<>(
                 name,
                 kind,
                 options.everyChange,
                 options.watches.stream()
-                        .<Watch<?>>map(watch -> watch.orIn(kind.export()))
+                        .<Watch<?>>map(watch -> orIn(kind.export(), watch))
                         .toList(),
                 List.copyOf(options.queues),
                 options.workers,
@@ -203,7 +214,8 @@ public final class Definition<T> {
                 options.backoffMax,
                 List.copyOf(options.tasks),
                 List.copyOf(options.offers),
-                options.handOver);
+                options.handOver,
+                options.takeOver);
     }
 
     private Definition<T> and(Consumer<Options<T>> step) {
@@ -216,50 +228,15 @@ public final class Definition<T> {
         return owner.apiVersion().substring(0, Math.max(0, owner.apiVersion().indexOf('/')));
     }
 
-    /**
-     * What the runtime and tools read. Only {@link #plan} makes one, and later releases may add components.
-     *
-     * @param finalizer empty for none
-     */
-    public record Plan<T>(
-            String name,
-            Kind<T> kind,
-            boolean everyChange,
-            List<Watch<?>> watches,
-            List<Queue> queues,
-            int workers,
-            String fieldManager,
-            Predicate<String> scope,
-            @Nullable Predicate<T> only,
-            String finalizer,
-            @Nullable Reconciler<T> cleanUp,
-            Gone.@Nullable WithReason<T> gone,
-            Duration backoffBase,
-            Duration backoffMax,
-            List<NamedTask> tasks,
-            List<Offer<?>> offers,
-            Consumer<Predicate<String>> handOver) {
-        /** Whether the object passes {@code only}. */
-        public boolean accepts(T object) {
-            return only == null || only.test(object);
-        }
+    private static <S> Watch<S> orIn(String export, Watch<S> watch) {
+        return watch.kind().export().isEmpty() ? new Watch<>(watch.kind().in(export), watch.mapper()) : watch;
     }
-
-    public record Watch<S>(Kind<S> kind, Mapper<S> mapper) {
-        private Watch<S> orIn(String export) {
-            return kind.export().isEmpty() ? new Watch<>(kind.in(export), mapper) : this;
-        }
-    }
-
-    public record NamedTask(String name, Task task) {}
-
-    public record Offer<S>(Class<S> api, BiFunction<Target, Client, S> factory) {}
 
     private static final class Options<T> {
         static final Duration DEFAULT_BACKOFF = Duration.ofMillis(500);
 
         final List<Watch<?>> watches = new ArrayList<>();
-        final List<Queue> queues = new ArrayList<>();
+        final List<RequestSource> queues = new ArrayList<>();
         final List<NamedTask> tasks = new ArrayList<>();
         final List<Offer<?>> offers = new ArrayList<>();
         boolean everyChange;
@@ -279,5 +256,8 @@ public final class Definition<T> {
         Duration backoffBase = DEFAULT_BACKOFF;
         Duration backoffMax = Duration.ofMinutes(5);
         Consumer<Predicate<String>> handOver = paths -> {};
+
+        @Nullable
+        Consumer<Predicate<String>> takeOver;
     }
 }

@@ -1,21 +1,12 @@
 package dev.hotloop.runtime;
 
-import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
-import dev.hotloop.runtime.admin.KeyInfo;
-import dev.hotloop.runtime.admin.WatchInfo;
-import dev.hotloop.runtime.admin.WorkspaceInfo;
-import java.util.List;
 import java.util.concurrent.ConcurrentMap;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that registers, lists and controls controllers. Each bundle gets an instance of its own. Thread-safe.
- *
- * <p>Where a method takes a {@code name}, that is a controller's name or a bundle's short name (what follows the last
- * dot of its symbolic name), which covers all its controllers. An unknown name gives an
- * {@link IllegalArgumentException} whose message lists the known ones. Methods that take work away from running code
- * return once that work has drained, so do not call them from a reconcile.
+ * What a bundle asks of the runtime outside a reconcile. Each bundle gets an instance of its own. Thread-safe. Tools
+ * that show or steer controllers use {@link dev.hotloop.runtime.admin.Admin}.
  */
 @ProviderType
 public interface Manager {
@@ -46,54 +37,6 @@ public interface Manager {
      */
     boolean serves(String controller, String workspace);
 
+    /** The host that the bundle runs in. Code that keeps local state can ask whether it is the only one. */
     HostInfo host();
-
-    /** Sorted by name. */
-    List<ControllerInfo> controllers();
-
-    /** The workspaces that bind an export in use, sorted by path. */
-    List<WorkspaceInfo> workspaces();
-
-    List<WatchInfo> watches();
-
-    /** The keys that run, wait or have a timer. */
-    List<KeyInfo> queue(String name);
-
-    /** What each controller that {@code name} covers knows of the object, even if that is nothing. */
-    List<KeyInfo> why(String name, Request object);
-
-    /**
-     * Queues cached objects now, ending any back-off.
-     *
-     * @param object a name, {@code namespace/name}, or {@link Request#ALL}
-     * @return how many were queued
-     */
-    int reconcile(String name, Workspaces where, String object);
-
-    /** Stops reconciling there. Changes keep being queued. The decision outlives swaps and restarts of the host. */
-    void disable(String name, Workspaces where);
-
-    /**
-     * Undoes {@link #disable}: everywhere for {@link Workspaces#ALL}, else for exactly those patterns.
-     *
-     * @throws IllegalArgumentException if a pattern is not one that was disabled
-     */
-    void enable(String name, Workspaces where);
-
-    /**
-     * Chooses between versions of one bundle that are installed side by side. Until this is called the one installed
-     * first serves, and the others stand by with warm caches. {@link Workspaces#ALL} makes the given version the only one
-     * that serves. Anything less makes it the canary for those workspaces, in place of any earlier canary. A choice ends
-     * when its version is uninstalled.
-     */
-    void serve(long bundleId, Workspaces where);
-
-    /**
-     * With several hosts, binds them all to the jars with which this host serves a bundle now, canary included. A host
-     * that lacks them leaves the bundle's controllers to the others. Does nothing on a single host.
-     *
-     * @param required false to let each host serve whatever version it has again
-     * @throws ApiException if the decision cannot be stored
-     */
-    void requireOnAllHosts(String symbolicName, boolean required);
 }

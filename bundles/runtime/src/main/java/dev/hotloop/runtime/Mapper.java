@@ -1,6 +1,7 @@
 package dev.hotloop.runtime;
 
 import java.util.Collection;
+import java.util.List;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Says which of a controller's objects an event on another object concerns. */
@@ -15,4 +16,9 @@ public interface Mapper<S> {
      * @param source where the object is; see {@link Request#sibling} and {@link Request#all}
      */
     Collection<Request> map(Request source, S object);
+
+    /** Called in place of {@link #map} for a state that cannot be read, as when it does not fit its class. */
+    default Collection<Request> unreadable(Request source) {
+        return List.of(source.all());
+    }
 }

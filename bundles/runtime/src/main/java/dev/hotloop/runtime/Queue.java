@@ -4,9 +4,7 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,20 +32,8 @@ public final class Queue {
         requests.forEach(sink == null ? waiting::add : sink);
     }
 
-    /** A task for {@link Definition#task} that turns each value from {@code input} into requests, in order. */
-    public <V> Task forward(BlockingQueue<V> input, Function<V, Collection<Request>> fan) {
-        return () -> {
-            while (true) {
-                addAll(fan.apply(input.take()));
-            }
-        };
-    }
-
-    /**
-     * Sends what waits, and all that comes later, to {@code receiver}, which must not block. The runtime calls this; a
-     * unit test may do so in its place.
-     */
-    public synchronized Registration drainTo(Consumer<Request> receiver) {
+    /** Sends what waits, and all that comes later, to {@code receiver}, which must not block. */
+    synchronized Registration drainTo(Consumer<Request> receiver) {
         if (sink != null) {
             throw new IllegalStateException("This Queue already feeds a controller. Give each controller its own.");
         }

@@ -5,7 +5,7 @@
  * workspace that is made again keeps its path and gets a new id. An <em>export</em> is a kcp APIExport.
  */
 @Export(substitution = Export.Substitution.CONSUMER)
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.runtime;
 

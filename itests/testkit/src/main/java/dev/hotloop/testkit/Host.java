@@ -5,11 +5,13 @@ import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.admin.State;
 import dev.hotloop.runtime.admin.VersionInfo;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -65,6 +67,10 @@ public final class Host implements AutoCloseable {
         return service(Manager.class);
     }
 
+    public Admin admin() {
+        return service(Admin.class);
+    }
+
     /** Waits for a service of that type. */
     public <S> S service(Class<S> type) {
         return await(
@@ -83,7 +89,11 @@ public final class Host implements AutoCloseable {
 
     /** Runs a controller that the test has written, in a bundle of its own, until it is closed or the test ends. */
     public Registration run(Controller<?> controller) {
-        return publish(controller.define().plan().name().replace('.', '-'), Controller.class, controller, Map.of());
+        return publish(
+                ControllerSpec.of(controller.define()).name().replace('.', '-'),
+                Controller.class,
+                controller,
+                Map.of());
     }
 
     /** Replaces a bundle with a new copy of its jar: both run side by side until the new one has taken over. */
@@ -111,18 +121,18 @@ public final class Host implements AutoCloseable {
                                 >= controllers,
                         "its controllers are not running"));
         if (controllers > 0) {
-            manager().serve(fresh.getBundleId(), Workspaces.ALL);
+            admin().serve(fresh.getBundleId(), Workspaces.ALL);
         }
         lifecycle(old::uninstall);
     }
 
     /** Switches off a controller, or all of a bundle's, and returns when its work has drained. */
     public void disable(String name) {
-        manager().disable(name, Workspaces.ALL);
+        admin().disable(name, Workspaces.ALL);
     }
 
     public void enable(String name) {
-        manager().enable(name, Workspaces.ALL);
+        admin().enable(name, Workspaces.ALL);
     }
 
     public void stop(String bundle) {
@@ -156,7 +166,7 @@ public final class Host implements AutoCloseable {
 
     /** Waits until the server answers and no controller waits or has failed. */
     public void awaitReady() {
-        await("the host", () -> Eventually.check(manager().host().ready(), "it is not ready"));
+        await("the host", () -> Eventually.check(admin().host().ready(), "it is not ready"));
     }
 
     /**
@@ -201,8 +211,8 @@ public final class Host implements AutoCloseable {
         if (closed) {
             return "";
         }
-        Stream<String> problems = felix.service(Manager.class)
-                .map(manager -> manager.host().problems().stream())
+        Stream<String> problems = felix.service(Admin.class)
+                .map(admin -> admin.host().problems().stream())
                 .orElse(Stream.of("the runtime is not running"));
         Stream<String> states = controllers().stream()
                 .map(each -> String.format(
@@ -220,7 +230,7 @@ public final class Host implements AutoCloseable {
     }
 
     private List<ControllerInfo> controllers() {
-        return felix.service(Manager.class).map(Manager::controllers).orElse(List.of());
+        return felix.service(Admin.class).map(Admin::controllers).orElse(List.of());
     }
 
     private Stream<VersionInfo> versionsOf(Bundle bundle) {

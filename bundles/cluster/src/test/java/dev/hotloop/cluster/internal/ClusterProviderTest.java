@@ -21,6 +21,7 @@ import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -191,7 +192,7 @@ class ClusterProviderTest {
     /** What is queued from now on. */
     private List<Request> queued() {
         List<Request> queued = new ArrayList<>();
-        provider.define().plan().queues().get(0).drainTo(queued::add);
+        ControllerSpec.of(provider.define()).queues().get(0).drainTo(queued::add);
         queued.clear();
         return queued;
     }

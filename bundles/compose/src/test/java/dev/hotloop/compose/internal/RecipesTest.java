@@ -9,7 +9,7 @@ import dev.hotloop.compose.internal.roots.Shared;
 import dev.hotloop.contracts.compose.Desired;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.contracts.kinds.RootResource;
-import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ class RecipesTest {
     private final List<String> calls = new ArrayList<>();
     private final Recipes recipes = new Recipes(
             controller -> {
-                Definition.Plan<?> plan = controller.define().plan();
+                ControllerSpec<?> plan = ControllerSpec.of(controller.define());
                 calls.add("start " + plan.name() + " " + plan.workers());
                 return () -> calls.add("stop " + plan.name());
             },

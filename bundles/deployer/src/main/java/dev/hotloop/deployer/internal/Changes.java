@@ -138,7 +138,7 @@ final class Changes {
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
-        if (decision.isEmpty() && !surroundings.manager().host().role().equals("single")) {
+        if (decision.isEmpty() && !surroundings.admin().host().single()) {
             // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
             Change change = begin(caller, symbolicName, "undeploy", "");
             String success = name + " has no deployed jar here. Each host now serves the version that it has.";
@@ -247,7 +247,7 @@ final class Changes {
             } else {
                 probations.end(decision.symbolicName());
             }
-            surroundings.manager().serve(bundle.getBundleId(), where);
+            surroundings.admin().serve(bundle.getBundleId(), where);
         } catch (RuntimeException e) {
             probations.end(decision.symbolicName());
             decisions.put(before);
@@ -308,9 +308,7 @@ final class Changes {
     /** The change has been made, so a failure here only adds to its message. */
     private Change tellOtherHosts(String symbolicName, Change done) {
         try {
-            surroundings
-                    .manager()
-                    .requireOnAllHosts(symbolicName, !done.action().equals("undeploy"));
+            surroundings.admin().requireOnAllHosts(symbolicName, !done.action().equals("undeploy"));
             return done;
         } catch (ApiException | DeployException e) {
             return history.done(

@@ -11,8 +11,8 @@ import dev.hotloop.deployer.Deployer;
 import dev.hotloop.deployer.Deployment;
 import dev.hotloop.deployer.Preview;
 import dev.hotloop.host.Host;
-import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.Observer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ import org.osgi.service.metatype.annotations.Designate;
 public final class DeployerComponent implements Deployer {
     private static final Duration ROUND = Duration.ofMillis(500);
 
-    private final AtomicReference<@Nullable Manager> manager = new AtomicReference<>();
+    private final AtomicReference<@Nullable Admin> admin = new AtomicReference<>();
     private final CountDownLatch hostStarted = new CountDownLatch(1);
     private final List<ServiceRegistration<?>> registrations = new CopyOnWriteArrayList<>();
     private final Turns turns = new Turns();
@@ -73,7 +73,7 @@ public final class DeployerComponent implements Deployer {
         Path home = Path.of(context.getProperty("hotloop.home")).toAbsolutePath();
         Path data = home.resolve("data/deployer");
         Surroundings surroundings = new Surroundings(
-                host, components, () -> Optional.ofNullable(manager.get()), () -> this.settings, Clock.systemUTC());
+                host, components, () -> Optional.ofNullable(admin.get()), () -> this.settings, Clock.systemUTC());
         Bundles bundles = new Bundles(context);
         Decisions decisions = new DecisionFile(data.resolve("decisions.json"));
         inventory = new Inventory(surroundings, bundles, decisions);
@@ -124,13 +124,13 @@ public final class DeployerComponent implements Deployer {
     }
 
     @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
-    void setManager(Manager added) {
-        manager.set(added);
+    void setAdmin(Admin added) {
+        admin.set(added);
         turns.soon(restore::split);
     }
 
-    void unsetManager(Manager removed) {
-        manager.compareAndSet(removed, null);
+    void unsetAdmin(Admin removed) {
+        admin.compareAndSet(removed, null);
     }
 
     @Reference(cardinality = OPTIONAL, policy = DYNAMIC, target = "(osgi.condition.id=hotloop.started)")

@@ -69,7 +69,7 @@ final class Probation {
 
     private synchronized void count(Key key, Run run) {
         boolean troubledBefore = !inherited.containsKey(key) && run.failuresBefore() > 0;
-        if (troubledBefore || run.cause().startsWith("created") || excused.contains(key)) {
+        if (troubledBefore || run.created() || excused.contains(key)) {
             inherited.remove(key);
             excused.add(key);
             return;

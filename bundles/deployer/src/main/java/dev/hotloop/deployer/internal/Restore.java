@@ -72,8 +72,8 @@ final class Restore {
             if (canary != null && inventory.surroundings().hasRuntime()) {
                 inventory
                         .canary(decision)
-                        .ifPresent(bundle ->
-                                inventory.surroundings().manager().serve(bundle.getBundleId(), canary.where()));
+                        .ifPresent(
+                                bundle -> inventory.surroundings().admin().serve(bundle.getBundleId(), canary.where()));
             }
         }
     }

@@ -2,8 +2,8 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
-import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Admin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -70,7 +70,7 @@ final class Rounds {
         return surroundings
                 .runtime()
                 .get()
-                .map(Manager::host)
+                .map(Admin::host)
                 .filter(host -> host.ready())
                 .isPresent();
     }

@@ -2,7 +2,7 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.host.Host;
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import java.time.Clock;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 record Surroundings(
         Host host,
         ServiceComponentRuntime components,
-        Supplier<Optional<Manager>> runtime,
+        Supplier<Optional<Admin>> runtime,
         Supplier<Settings> currentSettings,
         Clock clock) {
 
@@ -26,13 +26,13 @@ record Surroundings(
         return runtime.get().isPresent();
     }
 
-    Manager manager() {
+    Admin admin() {
         return runtime.get()
                 .orElseThrow(() -> new DeployException("the runtime is not running. See `lb` and the host's log."));
     }
 
     List<ControllerInfo> controllers() {
-        return runtime.get().map(Manager::controllers).orElse(List.of());
+        return runtime.get().map(Admin::controllers).orElse(List.of());
     }
 
     List<ControllerInfo> controllersOf(String symbolicName) {

@@ -16,6 +16,7 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.lang.reflect.Proxy;
 import java.time.Clock;
 import java.util.Set;
@@ -85,7 +86,9 @@ class KindControllerTest extends MailboxFixture {
                 .isInstanceOf(ApiException.Invalid.class)
                 .hasMessageContaining("ComputeContract c in root:shop cannot be read");
         await().until(() -> heard.contains("synced"));
-        controller.define().plan().gone().gone(REQUEST, deleted(1, UNREADABLE), Gone.Reason.DELETED, client);
+        ControllerSpec.of(controller.define())
+                .gone()
+                .gone(REQUEST, deleted(1, UNREADABLE), Gone.Reason.DELETED, client);
 
         await().untilAsserted(() -> assertThat(heard).containsExactly("synced", "uid gone"));
     }

@@ -1,6 +1,6 @@
 package dev.hotloop.observability.internal;
 
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.Observer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -36,7 +36,7 @@ public final class ObservabilityComponent {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
-    volatile @Nullable Manager manager;
+    volatile @Nullable Admin admin;
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, target = "(osgi.condition.id=hotloop.started)")
     volatile @Nullable Condition started;
@@ -84,7 +84,7 @@ public final class ObservabilityComponent {
     }
 
     private Subject subject() {
-        return new Subject(Optional.ofNullable(manager), started != null);
+        return new Subject(Optional.ofNullable(admin), started != null);
     }
 
     private void secondPassed() {

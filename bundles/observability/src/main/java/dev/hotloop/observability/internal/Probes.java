@@ -10,7 +10,7 @@ final class Probes {
 
     /** Fails only for what a restart would cure, so not for a server that is away or a controller that fails. */
     static Reply health(Subject subject) {
-        if (subject.manager().isEmpty()) {
+        if (subject.admin().isEmpty()) {
             return Reply.text(503, "not healthy\n" + Subject.NO_RUNTIME);
         }
         // This takes the locks of the queues. If one is stuck, the probe times out.

@@ -56,8 +56,8 @@ final class StatusPage {
                 recorder.timeline.samplesAfter(after),
                 recorder.timeline.swaps(),
                 recorder.tenants.busiest(BUSIEST),
-                subject.manager()
-                        .map(manager -> recorder.suspects.failing(manager, FAILING))
+                subject.admin()
+                        .map(admin -> recorder.suspects.failing(admin, FAILING))
                         .orElse(List.of()));
         return new Reply(200, "application/json", JSON.writeValueAsBytes(status));
     }

@@ -1,6 +1,6 @@
 package dev.hotloop.observability.internal;
 
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.State;
@@ -15,15 +15,14 @@ import java.util.TreeMap;
 /**
  * The host that is observed.
  *
- * @param manager empty while the runtime is stopped or being replaced
+ * @param admin empty while the runtime is stopped or being replaced
  * @param started whether the launcher has started every feature
  */
-record Subject(Optional<Manager> manager, boolean started) {
+record Subject(Optional<Admin> admin, boolean started) {
     static final String NO_RUNTIME = "The runtime is not running. `hotloop ctl scr:list` and the log say why.";
 
     HostInfo host() {
-        HostInfo host =
-                manager.map(Manager::host).orElseGet(() -> new HostInfo(false, "", "", "", List.of(NO_RUNTIME)));
+        HostInfo host = admin.map(Admin::host).orElseGet(() -> new HostInfo(false, "", "", "", List.of(NO_RUNTIME)));
         if (host.ready() && started) {
             return host;
         }
@@ -39,17 +38,17 @@ record Subject(Optional<Manager> manager, boolean started) {
     /** One for each name. A second bundle that claims a name is refused, and gives way to the one that has it. */
     List<ControllerInfo> controllers() {
         Map<String, ControllerInfo> byName = new TreeMap<>();
-        for (ControllerInfo each : manager.map(Manager::controllers).orElse(List.of())) {
+        for (ControllerInfo each : admin.map(Admin::controllers).orElse(List.of())) {
             byName.merge(each.name(), each, (first, second) -> first.state() == State.FAILED ? second : first);
         }
         return List.copyOf(byName.values());
     }
 
     List<WatchInfo> watches() {
-        return manager.map(Manager::watches).orElse(List.of());
+        return admin.map(Admin::watches).orElse(List.of());
     }
 
     List<WorkspaceInfo> workspaces() {
-        return manager.map(Manager::workspaces).orElse(List.of());
+        return admin.map(Admin::workspaces).orElse(List.of());
     }
 }

@@ -1,7 +1,7 @@
 package dev.hotloop.observability.internal;
 
-import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Run;
 import java.util.ArrayList;
@@ -30,23 +30,23 @@ final class Suspects {
     }
 
     /** Those that still fail, the latest first. */
-    List<KeyInfo> failing(Manager manager, int limit) {
+    List<KeyInfo> failing(Admin admin, int limit) {
         List<Suspect> latest;
         synchronized (this) {
             latest = new ArrayList<>(suspects);
         }
         Collections.reverse(latest);
         return latest.stream()
-                .flatMap(suspect -> why(manager, suspect))
+                .flatMap(suspect -> why(admin, suspect))
                 .filter(key -> key.failures() > 0)
                 .limit(limit)
                 .toList();
     }
 
-    private static Stream<KeyInfo> why(Manager manager, Suspect suspect) {
+    private static Stream<KeyInfo> why(Admin admin, Suspect suspect) {
         try {
             // A bundle of the same name would bring its other controllers along.
-            return manager.why(suspect.controller, suspect.object).stream()
+            return admin.why(suspect.controller, suspect.object).stream()
                     .filter(key -> key.controller().equals(suspect.controller));
         } catch (IllegalArgumentException uninstalled) {
             return Stream.empty();

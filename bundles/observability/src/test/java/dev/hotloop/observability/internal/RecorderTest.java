@@ -27,7 +27,8 @@ class RecorderTest {
                 Duration.ZERO,
                 outcome,
                 "",
-                0));
+                0,
+                false));
     }
 
     void pass(int seconds) {

@@ -11,4 +11,11 @@ import java.util.List;
  * @param role {@code single}, {@code active}, {@code standby} or {@code sharded}
  * @param problems what is wrong, each in one line with its remedy
  */
-public record HostInfo(boolean ready, String server, String provider, String role, List<String> problems) {}
+public record HostInfo(boolean ready, String server, String provider, String role, List<String> problems) {
+    public static final String SINGLE = "single";
+
+    /** Whether the host works alone, without a Lease. */
+    public boolean single() {
+        return role.equals(SINGLE);
+    }
+}

@@ -5,7 +5,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Publish this as a service to hear what the runtime does. Calls come at once from many threads, some of which hold
- * locks, so count and return: do not block, and do not call the Manager. Exceptions are logged and ignored.
+ * locks, so count and return: do not block, and do not call the runtime. Exceptions are logged and ignored.
  */
 @ConsumerType
 public interface Observer {

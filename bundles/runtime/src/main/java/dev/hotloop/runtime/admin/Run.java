@@ -11,6 +11,7 @@ import java.time.Instant;
  * @param waited how long it had been queued
  * @param message the error or the reason for waiting, else empty
  * @param failuresBefore how many runs of this object had failed in a row before this one
+ * @param created whether the run was for the object's creation
  */
 public record Run(
         String controller,
@@ -23,7 +24,8 @@ public record Run(
         Duration took,
         Outcome outcome,
         String message,
-        int failuresBefore) {
+        int failuresBefore,
+        boolean created) {
 
     public enum Outcome {
         DONE,

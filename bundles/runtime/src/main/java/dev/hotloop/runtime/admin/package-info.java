@@ -1,6 +1,9 @@
-/** Snapshots and events for tools that show or steer a host. Only the runtime makes them; later releases may add components. */
+/**
+ * For tools that show or steer a host. Start at {@link dev.hotloop.runtime.admin.Admin}. Only the runtime makes these
+ * records, and later releases may add components.
+ */
 @Export(substitution = Export.Substitution.CONSUMER)
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.runtime.admin;
 

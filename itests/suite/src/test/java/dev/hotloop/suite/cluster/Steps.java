@@ -72,7 +72,7 @@ record Steps(Host host, Lab lab, Runnable mishap) {
         mishap.run();
         // A pass that starts from here on must not go further either.
         Instant since = Instant.now();
-        host.manager().reconcile(PROVIDER, Workspaces.matching(lab.home().path()), Request.ALL);
+        host.admin().reconcile(PROVIDER, Workspaces.matching(lab.home().path()), Request.ALL);
         eventually(() -> assertThat(host.runs())
                 .anyMatch(run -> run.controller().equals(PROVIDER)
                         && run.object().workspace().equals(lab.home().path())

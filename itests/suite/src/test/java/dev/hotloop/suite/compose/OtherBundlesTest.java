@@ -82,7 +82,7 @@ class OtherBundlesTest {
                     }
                 }""".formatted(Examples.code("compose.md", "Composer.open")), folder);
         Root root = Root.of(request, gateway.root());
-        eventually(() -> assertThat(host.manager().workspaces())
+        eventually(() -> assertThat(host.admin().workspaces())
                 .extracting(WorkspaceInfo::path)
                 .contains(home.path(), away.path()));
 

@@ -60,7 +60,7 @@ class SettledTest {
         });
 
         for (String bundle : BUNDLES) {
-            expectSilentPasses(host, bundle, () -> host.manager().reconcile(bundle, Workspaces.ALL, Request.ALL));
+            expectSilentPasses(host, bundle, () -> host.admin().reconcile(bundle, Workspaces.ALL, Request.ALL));
             expectSilentPasses(host, bundle, () -> host.redeploy(bundle));
             expectSilentPasses(host, bundle, () -> {
                 host.stop(bundle);
@@ -123,7 +123,7 @@ class SettledTest {
 
     /** Each of the bundle's controllers that has had an object must run again, and nobody may send anything. */
     private void expectSilentPasses(Host host, String bundle, Runnable cause) {
-        Set<String> controllers = host.manager().controllers().stream()
+        Set<String> controllers = host.admin().controllers().stream()
                 .filter(controller -> controller.bundle().equals(bundle) && controller.reconciles() > 0)
                 .map(ControllerInfo::name)
                 .collect(Collectors.toSet());

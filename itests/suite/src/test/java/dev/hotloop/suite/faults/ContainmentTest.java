@@ -234,7 +234,7 @@ class ContainmentTest {
     }
 
     private List<Run> history(Workspace workspace, String name) {
-        return host.manager()
+        return host.admin()
                 .why("subject", Request.at(workspace.path(), name))
                 .get(0)
                 .runs();

@@ -41,7 +41,7 @@ class ExportLifeTest {
         hotloop.install(Gadgets.jar(PASSING, null));
         awaitNoProblem(host);
         assertThat(host.controller("passing").state()).isEqualTo(State.RUNNING);
-        assertThat(host.manager().watches()).noneMatch(watch -> watch.export().equals("passing"));
+        assertThat(host.admin().watches()).noneMatch(watch -> watch.export().equals("passing"));
 
         Workspace tenant = hotloop.workspace();
         served(tenant, "before");

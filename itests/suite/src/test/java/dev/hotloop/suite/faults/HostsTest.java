@@ -224,7 +224,7 @@ class HostsTest {
 
         assertThat(next.host.controller("gadgets").state()).isEqualTo(State.DISABLED);
         await().until(() -> next.host
-                .manager()
+                .admin()
                 .why("gadgets", Request.at(workspaces.get(0).path(), "shared"))
                 .get(0)
                 .detail()
@@ -237,7 +237,7 @@ class HostsTest {
     @Test
     void aHostThatLacksTheWantedJarSaysSoAndLeavesTheWorkUntilItHasIt() {
         Member current = active(ENDLESS);
-        current.host.manager().requireOnAllHosts(BUNDLE, true);
+        current.host.admin().requireOnAllHosts(BUNDLE, true);
         Member behind = join("standby", ENDLESS, Gadgets.jar(Bug.IGNORES_CHANGES));
         awaitProblem(
                 behind.host,
@@ -324,7 +324,7 @@ class HostsTest {
     }
 
     private static int cached(Member member) {
-        return member.host.manager().watches().stream()
+        return member.host.admin().watches().stream()
                 .mapToInt(WatchInfo::objects)
                 .sum();
     }

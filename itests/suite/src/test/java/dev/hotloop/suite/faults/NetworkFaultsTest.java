@@ -230,7 +230,7 @@ class NetworkFaultsTest {
     }
 
     private static long lists(Host host) {
-        return host.manager().watches().stream()
+        return host.admin().watches().stream()
                 .filter(watch -> watch.kind().equals("Gadget"))
                 .findFirst()
                 .orElseThrow()

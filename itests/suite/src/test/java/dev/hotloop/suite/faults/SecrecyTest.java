@@ -13,11 +13,11 @@ import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
-import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.suite.faults.gadgets.Gadget;
@@ -40,7 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.slf4j.LoggerFactory;
 
-/** Searches the log, the shell's output and what the Manager reports, which is all that the status page shows. */
+/** Searches the log, the shell's output and what Admin reports, which is all that the status page shows. */
 class SecrecyTest {
     private static final String PLAIN = "canary-in-the-secret";
     private static final String ENCODED = Base64.getEncoder().encodeToString(PLAIN.getBytes(StandardCharsets.UTF_8));
@@ -98,9 +98,9 @@ class SecrecyTest {
         try (Registration refusing = proxy.inject(call -> true, new Fault.Answer(401))) {
             proxy.cut(Call::isWatch);
             awaitProblem(host, "refuses the credential");
-            Manager manager = host.manager();
-            said.append(List.of(
-                    manager.host(), manager.controllers(), manager.watches(), manager.queue("clumsy"), host.runs()));
+            Admin admin = host.admin();
+            said.append(
+                    List.of(admin.host(), admin.controllers(), admin.watches(), admin.queue("clumsy"), host.runs()));
             Operator operator = new Operator(host.home());
             for (String format : List.of("table", "json")) {
                 for (String listing : List.of("status", "controllers", "watches", "workspaces")) {

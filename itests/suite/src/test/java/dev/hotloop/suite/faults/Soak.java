@@ -277,7 +277,7 @@ final class Soak {
 
     /** Those of the caches, and the one on the endpoint slices. */
     private int watchesDue() {
-        return host.manager().watches().size() + 1;
+        return host.admin().watches().size() + 1;
     }
 
     private List<String> wrongOnServer() {

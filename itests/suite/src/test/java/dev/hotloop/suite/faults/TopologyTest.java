@@ -134,7 +134,7 @@ class TopologyTest {
         retext(west, inWest, "meanwhile");
         retext(east, inEast, "second");
         awaitText(east, inEast, "second");
-        assertThat(host.manager().workspaces())
+        assertThat(host.admin().workspaces())
                 .map(WorkspaceInfo::path)
                 .contains(east.path())
                 .doesNotContain(west.path());
@@ -150,7 +150,7 @@ class TopologyTest {
         Host host = hotloop.startHost(proxy, Map.of("sliceSuffix", "-own"));
         host.run(Gadgets.echo(Gadgets.definition("echo")));
         awaitProblem(host, "faults-own does not exist", "sliceSuffix");
-        assertThat(host.manager().watches()).isEmpty();
+        assertThat(host.admin().watches()).isEmpty();
 
         hotloop.provider().applyYaml("""
                 apiVersion: apis.kcp.io/v1alpha1
@@ -189,7 +189,7 @@ class TopologyTest {
         int cachedBefore = cachedGadgets(host);
         served(leaving, "refreshing");
         served(leaving, "failing");
-        await().until(() -> host.manager().queue("timers").size() == 2);
+        await().until(() -> host.admin().queue("timers").size() == 2);
 
         if (what.equals("binding")) {
             leaving.request("DELETE", Gadgets.BINDING, null);
@@ -199,8 +199,8 @@ class TopologyTest {
 
         await().untilAsserted(() -> {
             assertThat(cleaned).contains("refreshing", "failing");
-            assertThat(host.manager().workspaces()).map(WorkspaceInfo::path).doesNotContain(leaving.path());
-            assertThat(host.manager().queue("timers")).isEmpty();
+            assertThat(host.admin().workspaces()).map(WorkspaceInfo::path).doesNotContain(leaving.path());
+            assertThat(host.admin().queue("timers")).isEmpty();
             assertThat(host.controller("timers").failing()).isZero();
             assertThat(cachedGadgets(host)).isEqualTo(cachedBefore);
         });
@@ -216,7 +216,7 @@ class TopologyTest {
     }
 
     private static int cachedGadgets(Host host) {
-        return host.manager().watches().stream()
+        return host.admin().watches().stream()
                 .filter(watch -> watch.kind().equals("Gadget"))
                 .mapToInt(WatchInfo::objects)
                 .sum();

@@ -186,7 +186,7 @@ class PlaneSwapTest {
         Future<?> bystander = planes.get(1).hub.poll(planes.get(1).hub.stateDir(), vms.get(1), 0);
         Future<?> moved = planes.get(0).hub.poll(planes.get(0).hub.stateDir(), vms.get(0), 0);
 
-        host.manager().serve(canary.getBundleId(), Workspaces.matching(shop.path()));
+        host.admin().serve(canary.getBundleId(), Workspaces.matching(shop.path()));
 
         assertThat(moved).isDone();
         assertThat(bystander).isNotDone();

@@ -100,7 +100,7 @@ class SubscribersTest {
 
         made.forEach(object -> awaitHeard(object.getClass().getSimpleName() + " six gone"));
         assertThat(heard).doesNotContain("Bid elsewhere");
-        assertThat(host.manager().controllers())
+        assertThat(host.admin().controllers())
                 .filteredOn(controller -> controller.bundle().equals(BUNDLE))
                 .extracting(ControllerInfo::name, ControllerInfo::export, ControllerInfo::workers)
                 .containsExactlyInAnyOrder(
@@ -364,7 +364,7 @@ class SubscribersTest {
     private static void awaitKept(ComputeContract contract, String reason) {
         await().untilAsserted(() -> assertThat(
                         host
-                                .manager()
+                                .admin()
                                 .why("marketintents-computecontract", Request.at(shop.path(), contract.name()))
                                 .stream()
                                 .flatMap(key -> key.runs().stream())

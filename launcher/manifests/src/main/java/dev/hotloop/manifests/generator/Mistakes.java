@@ -4,8 +4,8 @@ import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ record Mistakes(List<Compiled> classes, Manifests manifests) {
     }
 
     /** Empty if the controller needs a host to define itself; the host then reports its mistakes. */
-    private static Optional<Definition.Plan<?>> planOf(Class<?> type) {
+    private static Optional<ControllerSpec<?>> planOf(Class<?> type) {
         Controller<?> controller;
         try {
             controller = (Controller<?>) type.getConstructor().newInstance();
@@ -48,7 +48,7 @@ record Mistakes(List<Compiled> classes, Manifests manifests) {
             return Optional.empty();
         }
         try {
-            return Optional.of(controller.define().plan());
+            return Optional.of(ControllerSpec.of(controller.define()));
         } catch (IllegalArgumentException e) {
             throw new ManifestException(type.getSimpleName() + ".define(): " + e.getMessage());
         } catch (RuntimeException needsActivation) {
@@ -56,7 +56,7 @@ record Mistakes(List<Compiled> classes, Manifests manifests) {
         }
     }
 
-    private void check(String controller, Definition.Plan<?> plan) {
+    private void check(String controller, ControllerSpec<?> plan) {
         check(controller, plan.kind());
         plan.watches().forEach(watch -> check(controller, watch.kind()));
     }

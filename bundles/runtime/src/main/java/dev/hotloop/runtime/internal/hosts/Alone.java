@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.hosts;
 
+import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.slot.Disabled;
 import dev.hotloop.runtime.internal.slot.Policy;
 import dev.hotloop.runtime.internal.slot.Registry;
@@ -27,7 +28,7 @@ public final class Alone implements Regime {
 
     @Override
     public String role() {
-        return "single";
+        return HostInfo.SINGLE;
     }
 
     @Override

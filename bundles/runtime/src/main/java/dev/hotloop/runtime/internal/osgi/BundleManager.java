@@ -2,34 +2,23 @@ package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
-import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.SharedState;
-import dev.hotloop.runtime.Workspaces;
-import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
-import dev.hotloop.runtime.admin.KeyInfo;
-import dev.hotloop.runtime.admin.WatchInfo;
-import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.runtime.internal.client.Session;
-import dev.hotloop.runtime.internal.slot.KeyReports;
 import dev.hotloop.runtime.internal.slot.Origin;
-import dev.hotloop.runtime.internal.slot.Selection;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.osgi.framework.Bundle;
-import org.osgi.framework.BundleContext;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** The {@link Manager} as one bundle sees it. */
 final class BundleManager implements Manager {
     private final Engine engine;
-    private final Origins origins;
-    private final BundleContext runtime;
     private final Bundle bundle;
     private final Origin origin;
     private final ConcurrentMap<String, String> memory;
@@ -37,18 +26,16 @@ final class BundleManager implements Manager {
     private final Set<Registration> registrations = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
 
-    BundleManager(Engine engine, Origins origins, BundleContext runtime, Bundle bundle) {
+    BundleManager(Engine engine, Bundle bundle, Origin origin) {
         this.engine = engine;
-        this.origins = origins;
-        this.runtime = runtime;
         this.bundle = bundle;
-        this.origin = origins.of(bundle);
+        this.origin = origin;
         this.memory = engine.registry.memory(origin);
         this.state = engine.registry.state(origin);
     }
 
     static <T> Registration plugIn(
-            Engine engine, Bundle bundle, Origin origin, Controller<T> controller, Definition.Plan<T> plan) {
+            Engine engine, Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> plan) {
         BundleWiring wiring = bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
         return engine.registry.register(origin, loader, controller, plan, () -> bundle.getState() == Bundle.STOPPING);
@@ -75,7 +62,7 @@ final class BundleManager implements Manager {
             throw new IllegalStateException(
                     "The bundle " + origin.shortName() + " has released this Manager. Get it again.");
         }
-        return plugIn(engine, bundle, origin, controller, controller.define().plan());
+        return plugIn(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
     }
 
     @Override
@@ -109,65 +96,5 @@ final class BundleManager implements Manager {
     @Override
     public HostInfo host() {
         return engine.host();
-    }
-
-    @Override
-    public List<ControllerInfo> controllers() {
-        return engine.reports.controllers();
-    }
-
-    @Override
-    public List<WorkspaceInfo> workspaces() {
-        return engine.reports.workspaces();
-    }
-
-    @Override
-    public List<WatchInfo> watches() {
-        return engine.machinery.topology().health().watches();
-    }
-
-    @Override
-    public List<KeyInfo> queue(String name) {
-        return KeyReports.queue(select(name));
-    }
-
-    @Override
-    public List<KeyInfo> why(String name, Request object) {
-        return KeyReports.why(select(name), object);
-    }
-
-    @Override
-    public int reconcile(String name, Workspaces where, String object) {
-        return select(name).reconcile(where, object);
-    }
-
-    @Override
-    public void disable(String name, Workspaces where) {
-        Selection selection = select(name);
-        engine.regime().change(before -> selection.disable(before, where));
-    }
-
-    @Override
-    public void enable(String name, Workspaces where) {
-        Selection selection = select(name);
-        engine.regime().change(before -> selection.enable(before, where));
-    }
-
-    @Override
-    public void serve(long bundleId, Workspaces where) {
-        Bundle chosen = runtime.getBundle(bundleId);
-        if (chosen == null) {
-            throw new IllegalArgumentException("No bundle has the id " + bundleId + ". `lb` lists them.");
-        }
-        engine.registry.serve(origins.of(chosen), where);
-    }
-
-    @Override
-    public void requireOnAllHosts(String symbolicName, boolean required) {
-        engine.regime().require(symbolicName, required);
-    }
-
-    private Selection select(String name) {
-        return Selection.of(engine.registry, name);
     }
 }

@@ -1,10 +1,10 @@
 package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.slot.Origin;
 import dev.hotloop.runtime.internal.support.Failures;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -47,7 +47,7 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
     private <T> Registration plugIn(Bundle bundle, Origin origin, Controller<T> controller) {
         String name = controller.getClass().getSimpleName();
         try {
-            Definition.Plan<T> plan = controller.define().plan();
+            ControllerSpec<T> plan = ControllerSpec.of(controller.define());
             name = plan.name();
             return BundleManager.plugIn(engine, bundle, origin, controller, plan);
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {

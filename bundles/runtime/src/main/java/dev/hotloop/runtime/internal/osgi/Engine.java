@@ -13,6 +13,7 @@ import dev.hotloop.runtime.internal.http.Transport;
 import dev.hotloop.runtime.internal.slot.Machinery;
 import dev.hotloop.runtime.internal.slot.Registry;
 import dev.hotloop.runtime.internal.slot.Reports;
+import dev.hotloop.runtime.internal.support.ChangeNotifier;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.support.Signal;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts the runtime together, and takes it apart. Thread-safe. */
 final class Engine implements AutoCloseable {
     final Observers observers = new Observers();
+    final ChangeNotifier changes = new ChangeNotifier();
     final Machinery machinery;
     final Registry registry;
     final Reports reports;
@@ -62,12 +64,23 @@ final class Engine implements AutoCloseable {
                 timers,
                 clock,
                 () -> regime().refusal(),
-                new Signal());
+                new Signal(changes::fire));
         this.registry = new Registry(machinery);
         this.reports = new Reports(registry);
     }
 
     synchronized void start() {
+        machinery.topology().listen(new Topology.Listener() {
+            @Override
+            public void workspaceChanged(String cluster, String export) {
+                changes.fire();
+            }
+
+            @Override
+            public void watchesChanged() {
+                changes.fire();
+            }
+        });
         machinery.topology().start();
         install();
         ProblemLog log = new ProblemLog();
@@ -75,6 +88,7 @@ final class Engine implements AutoCloseable {
         var unusedReviews = reviews.scheduleWithFixedDelay(
                 () -> {
                     review();
+                    changes.fire();
                     log.observe(host());
                 },
                 1,
@@ -135,6 +149,7 @@ final class Engine implements AutoCloseable {
         regime().close();
         machinery.topology().close();
         timers.shutdownNow();
+        changes.close();
         credentials.close();
     }
 

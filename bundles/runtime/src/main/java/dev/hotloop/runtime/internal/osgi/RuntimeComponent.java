@@ -3,6 +3,8 @@ package dev.hotloop.runtime.internal.osgi;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.admin.Admin;
+import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.internal.http.Kubeconfig;
 import dev.hotloop.runtime.internal.slot.Handle;
@@ -12,10 +14,13 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
@@ -33,6 +38,10 @@ import org.slf4j.LoggerFactory;
  * Starts the runtime and publishes its services. Where to connect comes from the framework properties {@code
  * hotloop.kubeconfig}, {@code hotloop.context} and {@code hotloop.provider}. A setting that is not configured is taken
  * from the framework property {@code hotloop.runtime.<key>}, else it has its default.
+ *
+ * <p>The launcher shares no class with the runtime, which can be replaced while it runs. So {@link Admin#whenReady} is
+ * also published as a {@code Supplier<CompletableFuture<String>>} of the server's URL, with the service property {@code
+ * hotloop.supplies=ready}.
  */
 @Component(
         immediate = true,
@@ -59,7 +68,7 @@ public final class RuntimeComponent {
                         property(context, "hotloop.kubeconfig", ""),
                         property(context, "hotloop.context", ""),
                         System.getenv()),
-                property(context, "hotloop.provider", "root:socialweb-provider"),
+                property(context, "hotloop.provider", "root"),
                 Path.of(property(
                         context, "hotloop.home", context.getDataFile("").getPath())),
                 settings(context, configured),
@@ -70,9 +79,15 @@ public final class RuntimeComponent {
         observers.open();
         controllers = new ControllerTracker(context, engine, origins);
         controllers.open();
+        Admin admin = new AdminService(engine, origins, context);
+        Supplier<CompletableFuture<String>> readyServer =
+                () -> admin.whenReady().thenApply(HostInfo::server);
         services = List.of(
+                context.registerService(Admin.class, admin, null),
+                context.registerService(
+                        Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
                 context.registerService(Handles.class, new Opener(engine), null),
-                context.registerService(Manager.class, new Managers(engine, origins, context), null));
+                context.registerService(Manager.class, new Managers(engine, origins), null));
     }
 
     @Modified
@@ -121,10 +136,10 @@ public final class RuntimeComponent {
         }
     }
 
-    private record Managers(Engine engine, Origins origins, BundleContext runtime) implements ServiceFactory<Manager> {
+    private record Managers(Engine engine, Origins origins) implements ServiceFactory<Manager> {
         @Override
         public Manager getService(Bundle bundle, ServiceRegistration<Manager> registration) {
-            return new BundleManager(engine, origins, runtime, bundle);
+            return new BundleManager(engine, bundle, origins.of(bundle));
         }
 
         @Override

@@ -1,9 +1,9 @@
 package dev.hotloop.runtime.internal.slot;
 
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +25,14 @@ final class EventFilter {
     }
 
     /** Whether {@link #cause} can be other than null for this controller. */
-    static boolean inspects(Definition.Plan<?> plan) {
+    static boolean inspects(ControllerSpec<?> plan) {
         return !plan.everyChange() && (plan.only() != null || !plan.finalizer().isEmpty());
     }
 
     /**
      * Why an update of only metadata or status must be reconciled, or null if it need not be. Runs the bundle's code.
      */
-    static <T> @Nullable String cause(Definition.Plan<T> plan, Change change) {
+    static <T> @Nullable String cause(ControllerSpec<T> plan, Change change) {
         try {
             T object = change.object().decode(plan.kind());
             if (!plan.accepts(object)) {

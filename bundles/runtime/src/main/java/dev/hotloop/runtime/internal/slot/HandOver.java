@@ -5,6 +5,8 @@ import dev.hotloop.runtime.internal.topology.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -68,6 +70,7 @@ record HandOver(Slot slot, Assignment from, Assignment to) {
             }
             if (to.employs(version)) {
                 version.tasks.start();
+                takeOver(version);
             }
         }
         for (Workspace workspace : slot.machinery.topology().directory().all()) {
@@ -75,6 +78,19 @@ record HandOver(Slot slot, Assignment from, Assignment to) {
             if (owner != null && !from.gives(owner, workspace.path())) {
                 slot.replay(owner.source, workspace, "replayed after a hand-over");
             }
+        }
+    }
+
+    private void takeOver(Version<?> version) {
+        Consumer<Predicate<String>> resume = version.plan.takeOver();
+        if (resume != null && !(from.employs(version) && from.decidesLike(to))) {
+            version.thread("take-over", () -> {
+                try {
+                    resume.accept(path -> to.gives(version, path) && !from.gives(version, path));
+                } catch (Throwable failure) {
+                    LOG.warn("The controller's onTakeOver failed: {}", Failures.describe(failure));
+                }
+            });
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.ApiException;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.internal.support.Signal;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -69,7 +69,7 @@ public final class Handle implements InvocationHandler {
         }
     }
 
-    private record Call(Activity activity, Definition.Offer<?> offer) {}
+    private record Call(Activity activity, ControllerSpec.Offer<?> offer) {}
 
     private Call begin(@Nullable Activity outer) {
         Signal reassigned = registry.machinery.reassigned();
@@ -93,7 +93,7 @@ public final class Handle implements InvocationHandler {
                 boolean inner = outer != null && outer.cut == null && outer.version.slot.family.equals(slot.family);
                 Route route = inner ? slot.assignment().route(target.workspace()) : slot.work.route(target.workspace());
                 if (route instanceof Route.To to) {
-                    Definition.Offer<?> offer = offerOf(to.version());
+                    ControllerSpec.Offer<?> offer = offerOf(to.version());
                     Activity activity = offer == null ? null : slot.work.enter(to.version(), target.workspace(), inner);
                     if (offer != null && activity != null) {
                         return new Call(activity, offer);
@@ -119,7 +119,7 @@ public final class Handle implements InvocationHandler {
         }
     }
 
-    private Definition.@Nullable Offer<?> offerOf(Version<?> version) {
+    private ControllerSpec.@Nullable Offer<?> offerOf(Version<?> version) {
         return version.plan.offers().stream()
                 .filter(offer -> offer.api().equals(api))
                 .findFirst()

@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.slot;
 
-import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -11,7 +11,9 @@ import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,7 +34,7 @@ final class Mappers implements Topology.Listener {
 
     /** @param path as it was when the change came, or null if the workspace's binding had not been seen */
     private record Event(
-            Definition.Watch<?> watch,
+            ControllerSpec.Watch<?> watch,
             Change change,
             @Nullable String path) implements News {}
 
@@ -41,7 +43,7 @@ final class Mappers implements Topology.Listener {
 
     private record Arrival(String cluster) implements News {}
 
-    private record Place(Definition.Watch<?> watch, Key key) {}
+    private record Place(ControllerSpec.Watch<?> watch, Key key) {}
 
     private final Version<?> version;
     private final Topology topology;
@@ -57,7 +59,7 @@ final class Mappers implements Topology.Listener {
     static Registration start(Version<?> version) {
         Mappers mappers = new Mappers(version);
         List<Registration> inputs = new ArrayList<>(List.of(mappers.topology.listen(mappers)));
-        for (Definition.Watch<?> watch : version.plan.watches()) {
+        for (ControllerSpec.Watch<?> watch : version.plan.watches()) {
             inputs.add(mappers.topology.hold(
                     Source.of(watch.kind()),
                     change -> mappers.inbox.add(new Event(
@@ -143,13 +145,13 @@ final class Mappers implements Topology.Listener {
         }
     }
 
-    private <S> void map(Definition.Watch<S> watch, Change change, String path) {
+    private <S> void map(ControllerSpec.Watch<S> watch, Change change, String path) {
         Stored object = change.object();
         Request source = object.key().request(path);
         Set<Request> targets = new LinkedHashSet<>();
         for (Stored state : change.before() == null ? List.of(object) : List.of(change.before(), object)) {
             try {
-                targets.addAll(List.copyOf(watch.mapper().map(source, state.decode(watch.kind()))));
+                targets.addAll(List.copyOf(targets(watch, source, state)));
             } catch (Throwable failure) {
                 LOG.warn(
                         "The mapper for {} {} failed, so every object of that workspace is queued: {}",
@@ -181,6 +183,17 @@ final class Mappers implements Topology.Listener {
                 }
             }
         }
+    }
+
+    private static <S> Collection<Request> targets(ControllerSpec.Watch<S> watch, Request source, Stored state) {
+        S object;
+        try {
+            object = state.decode(watch.kind());
+        } catch (ApiException.Invalid e) {
+            LOG.warn("A mapper cannot be given {} {}: {}", watch.kind().name(), source, e.getMessage());
+            return watch.mapper().unreadable(source);
+        }
+        return watch.mapper().map(source, object);
     }
 
     private @Nullable String pathOf(String cluster) {

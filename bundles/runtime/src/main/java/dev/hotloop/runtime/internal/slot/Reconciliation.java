@@ -2,7 +2,6 @@ package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Reconciler;
@@ -15,6 +14,7 @@ import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.slot.Tombstones.Tombstone;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class Reconciliation<T> {
     private static final int TRIES_WITHOUT_WORKSPACE = 5;
 
     private final Version<T> version;
-    private final Definition.Plan<T> plan;
+    private final ControllerSpec<T> plan;
     private final Work.Job job;
     private final Topology topology;
     private final Client client;
@@ -88,6 +88,9 @@ final class Reconciliation<T> {
         boolean sameKind = tombstone.resource().group().equals(plan.kind().group())
                 && tombstone.resource().plural().equals(plan.kind().plural());
         if (gone == null || !sameKind) {
+            return;
+        }
+        if (tombstone.reason() == Gone.Reason.DELETED && !topology.confirmDeleted(version.source, tombstone.last())) {
             return;
         }
         T last;

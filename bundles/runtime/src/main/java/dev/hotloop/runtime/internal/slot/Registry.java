@@ -1,11 +1,11 @@
 package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.support.Threads;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class Registry {
             Origin origin,
             @Nullable ClassLoader loader,
             Controller<T> controller,
-            Definition.Plan<T> plan,
+            ControllerSpec<T> plan,
             BooleanSupplier stopping) {
         Family family = family(origin);
         synchronized (family) {
@@ -70,7 +70,11 @@ public final class Registry {
     public Registration reject(Origin origin, String name, String reason) {
         Rejection rejection = new Rejection(origin, name, reason);
         rejections.add(rejection);
-        return () -> rejections.remove(rejection);
+        machinery.reassigned().raise();
+        return () -> {
+            rejections.remove(rejection);
+            machinery.reassigned().raise();
+        };
     }
 
     public ConcurrentMap<String, String> memory(Origin origin) {

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.admin.State;
 import dev.hotloop.runtime.admin.VersionInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
@@ -9,6 +10,7 @@ import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.Source;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,40 @@ public final class Reports {
         registry.rejections().forEach(rejection -> all.add(describe(rejection)));
         all.sort(Comparator.comparing(ControllerInfo::name));
         return List.copyOf(all);
+    }
+
+    public List<Readiness> readiness() {
+        Health health = registry.machinery.topology().health();
+        List<Readiness> all = new ArrayList<>();
+        for (Slot slot : registry.slots()) {
+            Collection<Version<?>> versions = slot.assignment().versions().values();
+            versions.forEach(version -> all.add(readiness(version, versions, health)));
+        }
+        for (Registry.Rejection rejection : registry.rejections()) {
+            Origin origin = rejection.origin();
+            all.add(new Readiness(
+                    rejection.name(),
+                    origin.symbolicName(),
+                    origin.id(),
+                    Readiness.Phase.REJECTED,
+                    rejection.reason()));
+        }
+        return List.copyOf(all);
+    }
+
+    private static Readiness readiness(Version<?> version, Collection<Version<?>> versions, Health health) {
+        Readiness.Phase phase = Readiness.Phase.READY;
+        String detail = "";
+        for (Source source : version.sources) {
+            detail = health.waitsFor(List.of(source));
+            if (!detail.isEmpty()) {
+                boolean shared =
+                        versions.stream().anyMatch(other -> !other.equals(version) && other.sources.contains(source));
+                phase = shared ? Readiness.Phase.WAITING_WITH_OTHERS : Readiness.Phase.WAITING;
+                break;
+            }
+        }
+        return new Readiness(version.plan.name(), version.origin.symbolicName(), version.origin.id(), phase, detail);
     }
 
     /** Why controllers wait or have failed. One whose bundle was stopped is left out: somebody meant that. */

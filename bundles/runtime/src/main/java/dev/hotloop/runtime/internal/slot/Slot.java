@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.slot;
 
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
@@ -12,6 +11,7 @@ import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -87,7 +87,7 @@ final class Slot implements Topology.Listener {
                 versions.stream().anyMatch(version -> version.plan.everyChange()),
                 versions.stream()
                         .flatMap(version -> version.plan.offers().stream())
-                        .map(Definition.Offer::api)
+                        .map(ControllerSpec.Offer::api)
                         .map(Class::getName)
                         .collect(Collectors.toUnmodifiableSet()));
         interests = wanted;

@@ -1,8 +1,8 @@
 package dev.hotloop.runtime.internal.slot;
 
-import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.internal.support.Backoff;
 import dev.hotloop.runtime.internal.support.Failures;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class Tasks {
         return ending;
     }
 
-    private void run(Definition.NamedTask task, AtomicBoolean flag) {
+    private void run(ControllerSpec.NamedTask task, AtomicBoolean flag) {
         Backoff backoff = new Backoff(version.plan.backoffBase(), version.plan.backoffMax());
         for (int failures = 1; flag.get(); failures++) {
             long start = System.nanoTime();

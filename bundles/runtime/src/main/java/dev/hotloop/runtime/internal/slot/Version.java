@@ -2,14 +2,13 @@ package dev.hotloop.runtime.internal.slot;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.Definition;
-import dev.hotloop.runtime.Queue;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -32,7 +31,7 @@ final class Version<T> {
     final Slot slot;
     final Origin origin;
     final Controller<T> controller;
-    final Definition.Plan<T> plan;
+    final ControllerSpec<T> plan;
     final Source source;
     /** Its own kind first. */
     final Set<Source> sources;
@@ -45,7 +44,7 @@ final class Version<T> {
     private final @Nullable ClassLoader loader;
     private final List<Registration> connections = new ArrayList<>();
 
-    Version(Slot slot, Origin origin, @Nullable ClassLoader loader, Controller<T> controller, Definition.Plan<T> plan) {
+    Version(Slot slot, Origin origin, @Nullable ClassLoader loader, Controller<T> controller, ControllerSpec<T> plan) {
         this.slot = slot;
         this.origin = origin;
         this.loader = loader;
@@ -60,7 +59,7 @@ final class Version<T> {
 
     /** Connects its queues and watches and starts its workers, which wait until they are given work. */
     void open() {
-        for (Queue queue : plan.queues()) {
+        for (ControllerSpec.RequestSource queue : plan.queues()) {
             connections.add(queue.drainTo(request -> slot.request(source, request, QUEUED)));
         }
         if (!plan.watches().isEmpty() || EventFilter.inspects(plan)) {

@@ -80,7 +80,8 @@ final class Worker<T> implements Runnable {
                             Duration.ofNanos(System.nanoTime() - activity.started),
                             ending.outcome,
                             ending.message,
-                            job.item().failures()));
+                            job.item().failures(),
+                            run.cause.equals(Slot.CREATED)));
         }
         return ending.next;
     }

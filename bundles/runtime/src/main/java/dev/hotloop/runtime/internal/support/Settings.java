@@ -75,11 +75,11 @@ public record Settings(
 
         int number(String key, int least) {
             String text = text(key);
-            if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
+            if (!text.matches("\\+?\\d{1,18}") || Long.parseLong(text) < least) {
                 throw new IllegalArgumentException(
                         "The setting " + key + " is '" + text + "'. Write a whole number, at least " + least + ".");
             }
-            return Integer.parseInt(text);
+            return (int) Math.min(Integer.MAX_VALUE, Long.parseLong(text));
         }
 
         int number(String key, int least, int most) {

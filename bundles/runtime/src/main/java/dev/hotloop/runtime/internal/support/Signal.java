@@ -7,7 +7,17 @@ import java.util.concurrent.TimeUnit;
  * {@link #awaitAfter} that count: a change in between is not missed.
  */
 public final class Signal {
+    private final Runnable onRaise;
     private long count;
+
+    public Signal() {
+        this(() -> {});
+    }
+
+    /** @param onRaise must not block */
+    public Signal(Runnable onRaise) {
+        this.onRaise = onRaise;
+    }
 
     public synchronized long count() {
         return count;
@@ -16,6 +26,7 @@ public final class Signal {
     public synchronized void raise() {
         count++;
         notifyAll();
+        onRaise.run();
     }
 
     /** @return false if the time ran out first */

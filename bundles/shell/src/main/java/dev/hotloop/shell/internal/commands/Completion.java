@@ -3,7 +3,7 @@ package dev.hotloop.shell.internal.commands;
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.deployer.Deployment;
 import dev.hotloop.host.Host;
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.shell.internal.text.Text;
 import java.io.IOException;
@@ -76,7 +76,7 @@ public record Completion(Services services) {
         return switch (argument.paramLabel()) {
             case "NAME" -> names();
             case "WORKSPACE", "PATTERN" ->
-                services.findManager().map(Manager::workspaces).orElse(List.of()).stream()
+                services.findAdmin().map(Admin::workspaces).orElse(List.of()).stream()
                         .map(WorkspaceInfo::path);
             case "FEATURE" -> services.host().features().stream().map(Host.Feature::name);
             case "LOGGER" -> Stream.concat(services.host().logLevels().keySet().stream(), LEVELS.stream());
@@ -89,7 +89,7 @@ public record Completion(Services services) {
 
     private Stream<String> names() {
         return Stream.concat(
-                services.findManager().map(Manager::controllers).orElse(List.of()).stream()
+                services.findAdmin().map(Admin::controllers).orElse(List.of()).stream()
                         .flatMap(controller -> Stream.of(controller.name(), controller.bundle())),
                 services.findDeployer().map(Deployer::deployments).orElse(List.of()).stream()
                         .map(Deployment::bundle));

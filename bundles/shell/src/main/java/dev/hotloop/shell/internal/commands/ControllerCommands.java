@@ -33,7 +33,7 @@ record ControllerCommands(Services services) {
         List<ObjectNode> data = new ArrayList<>();
         Table table =
                 new Table("NAME", "BUNDLE", "VERSION", "SOURCE", "STATE", "QUEUED", "RECONCILES", "ERRORS", "NOTES");
-        for (ControllerInfo controller : services.manager().controllers()) {
+        for (ControllerInfo controller : services.admin().controllers()) {
             Deployment deployment = deployments.stream()
                     .filter(other -> other.bundle().equals(controller.bundle()))
                     .findAny()
@@ -64,7 +64,7 @@ record ControllerCommands(Services services) {
             footer = "disable compose --only 'root:beta:*'")
     Report disable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin Only only) {
         Workspaces where = only.where();
-        services.manager().disable(name, where);
+        services.admin().disable(name, where);
         return Report.of("Disabled " + name + in(where) + ". Changes are queued until it is enabled.");
     }
 
@@ -74,7 +74,7 @@ record ControllerCommands(Services services) {
             footer = "enable compose")
     Report enable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin Only only) {
         Workspaces where = only.where();
-        services.manager().enable(name, where);
+        services.admin().enable(name, where);
         return Report.of("Enabled " + name + in(where) + ".");
     }
 

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.host.Host;
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.WatchInfo;
@@ -68,7 +68,7 @@ record HostCommands(Services services) {
             description = "List the workspaces that bind an export in use.",
             footer = "workspaces")
     Report workspaces() {
-        List<WorkspaceInfo> workspaces = services.manager().workspaces();
+        List<WorkspaceInfo> workspaces = services.admin().workspaces();
         Table table = new Table("PATH", "CLUSTER", "SERVED", "EXPORTS");
         for (WorkspaceInfo workspace : workspaces) {
             table.add(
@@ -85,7 +85,7 @@ record HostCommands(Services services) {
             description = "List the watches that the controllers share, and how often each has listed.",
             footer = "watches")
     Report watches() {
-        List<WatchInfo> watches = services.manager().watches();
+        List<WatchInfo> watches = services.admin().watches();
         Table table = new Table("EXPORT", "KIND", "STATE", "OBJECTS", "LISTS", "ENDPOINT", "NOTES");
         for (WatchInfo watch : watches) {
             table.add(
@@ -152,8 +152,8 @@ record HostCommands(Services services) {
     }
 
     private Status currentStatus() {
-        HostInfo host = services.findManager()
-                .map(Manager::host)
+        HostInfo host = services.findAdmin()
+                .map(Admin::host)
                 .orElseGet(() -> new HostInfo(
                         false,
                         "",
@@ -161,7 +161,7 @@ record HostCommands(Services services) {
                         "",
                         List.of(String.valueOf(Services.missing("runtime").getMessage()))));
         List<ControllerInfo> controllers =
-                services.findManager().map(Manager::controllers).orElse(List.of());
+                services.findAdmin().map(Admin::controllers).orElse(List.of());
         return new Status(
                 host.ready() && services.hostStarted(),
                 ProcessHandle.current().pid(),

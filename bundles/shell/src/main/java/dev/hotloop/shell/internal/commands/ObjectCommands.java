@@ -27,7 +27,7 @@ record ObjectCommands(Services services, Clock clock) {
             description = "List the objects that are running, queued, held or waiting for a timer.",
             footer = "queue compose")
     Report queue(@Parameters(paramLabel = "NAME", description = NAME) String name) {
-        List<KeyInfo> keys = services.manager().queue(name);
+        List<KeyInfo> keys = services.admin().queue(name);
         Table table = new Table("CONTROLLER", "WORKSPACE", "OBJECT", "STATE", "FAILURES", "NEXT", "CAUSE", "NOTES");
         for (KeyInfo key : keys) {
             String lastMessage = key.runs().isEmpty() ? "" : key.runs().get(0).message();
@@ -56,7 +56,7 @@ record ObjectCommands(Services services, Clock clock) {
         int slash = object.indexOf('/');
         Request request =
                 new Request("", workspace, object.substring(0, Math.max(0, slash)), object.substring(slash + 1));
-        List<KeyInfo> keys = services.manager().why(name, request);
+        List<KeyInfo> keys = services.admin().why(name, request);
         // Of a bundle's controllers, usually only one has objects of that name.
         List<KeyInfo> involved = keys.stream().filter(ObjectCommands::isKnown).toList();
         List<String> lines = new ArrayList<>();
@@ -82,7 +82,7 @@ record ObjectCommands(Services services, Clock clock) {
                     String workspace,
             @Parameters(paramLabel = "OBJECT", defaultValue = Request.ALL, description = OBJECT + " Default: all.")
                     String object) {
-        int queued = services.manager().reconcile(name, Workspaces.matching(workspace), object);
+        int queued = services.admin().reconcile(name, Workspaces.matching(workspace), object);
         if (queued == 0 && !object.equals(Request.ALL)) {
             throw new CommandException(
                     CommandException.FAILED,

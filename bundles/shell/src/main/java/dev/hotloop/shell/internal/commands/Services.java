@@ -4,7 +4,7 @@ import static org.osgi.service.component.annotations.ReferenceCardinality.OPTION
 
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.host.Host;
-import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.admin.Admin;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class Services {
     private final Host host;
 
     @Reference(cardinality = OPTIONAL)
-    private volatile @Nullable Manager manager;
+    private volatile @Nullable Admin admin;
 
     @Reference(cardinality = OPTIONAL)
     private volatile @Nullable Deployer deployer;
@@ -43,16 +43,16 @@ public final class Services {
         return host;
     }
 
-    Optional<Manager> findManager() {
-        return Optional.ofNullable(manager);
+    Optional<Admin> findAdmin() {
+        return Optional.ofNullable(admin);
     }
 
     Optional<Deployer> findDeployer() {
         return Optional.ofNullable(deployer);
     }
 
-    Manager manager() {
-        return findManager().orElseThrow(() -> missing("runtime"));
+    Admin admin() {
+        return findAdmin().orElseThrow(() -> missing("runtime"));
     }
 
     Deployer deployer() {

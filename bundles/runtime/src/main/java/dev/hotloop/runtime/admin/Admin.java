@@ -1,0 +1,85 @@
+package dev.hotloop.runtime.admin;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Workspaces;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The service with which operators' tools list and control controllers. Thread-safe.
+ *
+ * <p>Where a method takes a {@code name}, that is a controller's name or a bundle's short name (what follows the last
+ * dot of its symbolic name), which covers all its controllers. An unknown name gives an
+ * {@link IllegalArgumentException} whose message lists the known ones. Methods that take work away from running code
+ * return once that work has drained, so do not call them from a reconcile.
+ *
+ * <p>Futures complete on one thread of the runtime, so do not block in a dependent stage. They are cancelled when the
+ * runtime stops.
+ */
+@ProviderType
+public interface Admin {
+    HostInfo host();
+
+    /**
+     * Completes once {@link HostInfo#ready} holds. Fails with an {@link IllegalStateException} whose message is fit to
+     * show if the kubeconfig cannot be used.
+     */
+    CompletableFuture<HostInfo> whenReady();
+
+    /** Every registered or rejected version of every controller, for code that decides on it. */
+    List<Readiness> readiness();
+
+    /** Completes when {@link #readiness} may have changed. Call this first and read second, so as to miss nothing. */
+    CompletableFuture<Void> nextChange();
+
+    /** Sorted by name. */
+    List<ControllerInfo> controllers();
+
+    /** The workspaces that bind an export in use, sorted by path. */
+    List<WorkspaceInfo> workspaces();
+
+    List<WatchInfo> watches();
+
+    /** The keys that run, wait or have a timer. */
+    List<KeyInfo> queue(String name);
+
+    /** What each controller that {@code name} covers knows of the object, even if that is nothing. */
+    List<KeyInfo> why(String name, Request object);
+
+    /**
+     * Queues cached objects now, ending any back-off.
+     *
+     * @param object a name, {@code namespace/name}, or {@link Request#ALL}
+     * @return how many were queued
+     */
+    int reconcile(String name, Workspaces where, String object);
+
+    /** Stops reconciling there. Changes keep being queued. The decision outlives swaps and restarts of the host. */
+    void disable(String name, Workspaces where);
+
+    /**
+     * Undoes {@link #disable}: everywhere for {@link Workspaces#ALL}, else for exactly those patterns.
+     *
+     * @throws IllegalArgumentException if a pattern is not one that was disabled
+     */
+    void enable(String name, Workspaces where);
+
+    /**
+     * Chooses between versions of one bundle that are installed side by side. Until this is called the one installed
+     * first serves, and the others stand by with warm caches. {@link Workspaces#ALL} makes the given version the only one
+     * that serves. Anything less makes it the canary for those workspaces, in place of any earlier canary. A choice ends
+     * when its version is uninstalled.
+     */
+    void serve(long bundleId, Workspaces where);
+
+    /**
+     * With several hosts, binds them all to the jars with which this host serves a bundle now, canary included. A host
+     * that lacks them leaves the bundle's controllers to the others. Does nothing on a single host.
+     *
+     * @param required false to let each host serve whatever version it has again
+     * @throws ApiException if the decision cannot be stored
+     */
+    void requireOnAllHosts(String symbolicName, boolean required);
+}

@@ -1,0 +1,118 @@
+package dev.hotloop.runtime.internal.osgi;
+
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Admin;
+import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.admin.KeyInfo;
+import dev.hotloop.runtime.admin.Readiness;
+import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.runtime.admin.WorkspaceInfo;
+import dev.hotloop.runtime.internal.slot.KeyReports;
+import dev.hotloop.runtime.internal.slot.Selection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+
+/** The {@link Admin} service. */
+record AdminService(Engine engine, Origins origins, BundleContext runtime) implements Admin {
+    @Override
+    public HostInfo host() {
+        return engine.host();
+    }
+
+    @Override
+    public CompletableFuture<HostInfo> whenReady() {
+        CompletableFuture<HostInfo> ready = new CompletableFuture<>();
+        completeWhenReady(ready);
+        return ready;
+    }
+
+    private void completeWhenReady(CompletableFuture<HostInfo> ready) {
+        CompletableFuture<Void> change = nextChange();
+        HostInfo host = host();
+        if (host.ready()) {
+            ready.complete(host);
+        } else if (host.server().isEmpty()) {
+            ready.completeExceptionally(
+                    new IllegalStateException(host.problems().get(0)));
+        } else if (!ready.isDone()) {
+            var unused = change.thenRun(() -> completeWhenReady(ready)).exceptionally(stopped -> {
+                ready.cancel(false);
+                return null;
+            });
+        }
+    }
+
+    @Override
+    public List<Readiness> readiness() {
+        return engine.reports.readiness();
+    }
+
+    @Override
+    public CompletableFuture<Void> nextChange() {
+        return engine.changes.next();
+    }
+
+    @Override
+    public List<ControllerInfo> controllers() {
+        return engine.reports.controllers();
+    }
+
+    @Override
+    public List<WorkspaceInfo> workspaces() {
+        return engine.reports.workspaces();
+    }
+
+    @Override
+    public List<WatchInfo> watches() {
+        return engine.machinery.topology().health().watches();
+    }
+
+    @Override
+    public List<KeyInfo> queue(String name) {
+        return KeyReports.queue(select(name));
+    }
+
+    @Override
+    public List<KeyInfo> why(String name, Request object) {
+        return KeyReports.why(select(name), object);
+    }
+
+    @Override
+    public int reconcile(String name, Workspaces where, String object) {
+        return select(name).reconcile(where, object);
+    }
+
+    @Override
+    public void disable(String name, Workspaces where) {
+        Selection selection = select(name);
+        engine.regime().change(before -> selection.disable(before, where));
+    }
+
+    @Override
+    public void enable(String name, Workspaces where) {
+        Selection selection = select(name);
+        engine.regime().change(before -> selection.enable(before, where));
+    }
+
+    @Override
+    public void serve(long bundleId, Workspaces where) {
+        Bundle chosen = runtime.getBundle(bundleId);
+        if (chosen == null) {
+            throw new IllegalArgumentException("No bundle has the id " + bundleId + ". `lb` lists them.");
+        }
+        engine.registry.serve(origins.of(chosen), where);
+    }
+
+    @Override
+    public void requireOnAllHosts(String symbolicName, boolean required) {
+        engine.regime().require(symbolicName, required);
+    }
+
+    private Selection select(String name) {
+        return Selection.of(engine.registry, name);
+    }
+}

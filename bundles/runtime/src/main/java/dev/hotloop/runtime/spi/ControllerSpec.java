@@ -1,0 +1,65 @@
+package dev.hotloop.runtime.spi;
+
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Gone;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Mapper;
+import dev.hotloop.runtime.Reconciler;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.Task;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A controller's definition as data, with the defaults filled in.
+ *
+ * @param finalizer empty for none
+ */
+public record ControllerSpec<T>(
+        String name,
+        Kind<T> kind,
+        boolean everyChange,
+        List<Watch<?>> watches,
+        List<RequestSource> queues,
+        int workers,
+        String fieldManager,
+        Predicate<String> scope,
+        @Nullable Predicate<T> only,
+        String finalizer,
+        @Nullable Reconciler<T> cleanUp,
+        Gone.@Nullable WithReason<T> gone,
+        Duration backoffBase,
+        Duration backoffMax,
+        List<NamedTask> tasks,
+        List<Offer<?>> offers,
+        Consumer<Predicate<String>> handOver,
+        @Nullable Consumer<Predicate<String>> takeOver) {
+
+    /** @throws IllegalArgumentException if no export is known for the controller's kind */
+    public static <T> ControllerSpec<T> of(SpecProvider<T> definition) {
+        return definition.spec();
+    }
+
+    /** Whether the object passes {@code only}. */
+    public boolean accepts(T object) {
+        return only == null || only.test(object);
+    }
+
+    public record Watch<S>(Kind<S> kind, Mapper<S> mapper) {}
+
+    public record NamedTask(String name, Task task) {}
+
+    public record Offer<S>(Class<S> api, BiFunction<Target, Client, S> factory) {}
+
+    @FunctionalInterface
+    public interface RequestSource {
+        /** Sends what waits, and all that comes later, to {@code receiver}, which must not block. */
+        Registration drainTo(Consumer<Request> receiver);
+    }
+}
