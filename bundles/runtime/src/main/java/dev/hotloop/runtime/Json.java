@@ -1,27 +1,29 @@
 package dev.hotloop.runtime;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonSetter;
-import com.fasterxml.jackson.annotation.Nulls;
 import java.lang.ref.WeakReference;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.Spliterator;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Converts between JSON and Java values the way API objects need it. Nulls and empty lists and maps are left out.
- * Absent lists and maps read as empty, absent primitives as zero, and unknown fields are ignored. Numbers stay exact.
+ * Converts between JSON and Java values the way API objects need it.
+ *
+ * <p>A record is written as its components, without those that are null, or an empty list or map. The annotations in
+ * {@link dev.hotloop.runtime.schema} change that. A set without an order of its own is sorted. A number that the server
+ * would not store exactly, such as NaN, is refused.
+ *
+ * <p>Absent lists and maps read as empty, absent primitives as zero, and unknown fields are ignored. Numbers stay exact.
+ * A duration reads from Go's form, {@code 1h30m}, and from ISO 8601's, {@code PT1H30M}, in which it is written.
  *
  * <p>A Jackson mapper remembers every class it has met, which would keep a replaced bundle in memory. So each class
  * loader gets a mapper of its own here, and it goes when the loader does. Thread-safe. Failures are Jackson's unchecked
@@ -38,7 +40,7 @@ public final class Json {
                 WeakReference<JsonMapper> known = BY_LOADER.get(type.getClassLoader());
                 JsonMapper mapper = known == null ? null : known.get();
                 if (mapper == null) {
-                    mapper = newMapper();
+                    mapper = JsonMappers.create();
                     BY_LOADER.put(type.getClassLoader(), new WeakReference<>(mapper));
                 }
                 return mapper;
@@ -90,9 +92,11 @@ public final class Json {
             return object;
         }
         if (value instanceof Collection<?> collection) {
-            ArrayNode array = JsonNodeFactory.instance.arrayNode();
-            collection.forEach(element -> array.add(tree(element)));
-            return array;
+            Stream<JsonNode> elements = collection.stream().map(Json::tree);
+            // The order of Set.of differs from one JVM to the next, so each restart would rewrite the object.
+            boolean unordered =
+                    value instanceof Set && !collection.spliterator().hasCharacteristics(Spliterator.ORDERED);
+            return JsonNodeFactory.instance.arrayNode().addAll((unordered ? sorted(elements) : elements).toList());
         }
         return mapperFor(value.getClass()).valueToTree(value);
     }
@@ -100,6 +104,13 @@ public final class Json {
     /** Whether two trees say the same. Unlike {@code equals}, it compares numbers by value. */
     public static boolean same(JsonNode one, JsonNode other) {
         return one.equals(Json::compareScalars, other);
+    }
+
+    private static Stream<JsonNode> sorted(Stream<JsonNode> elements) {
+        ObjectWriter canonical = mapperFor(Json.class).writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
+        return elements.map(element -> Map.entry(canonical.writeValueAsString(element), element))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue);
     }
 
     private static int compareScalars(JsonNode one, JsonNode other) {
@@ -112,24 +123,5 @@ public final class Json {
     private static JsonMapper mapperFor(Class<?> type) {
         // A value hung on a class of the JDK would outlive the runtime bundle.
         return MAPPERS.get(type.getClassLoader() == null ? Json.class : type);
-    }
-
-    private static JsonMapper newMapper() {
-        JsonMapper.Builder builder = JsonMapper.builder()
-                .disable(
-                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
-                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
-                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-                .changeDefaultPropertyInclusion(all -> all.withValueInclusion(JsonInclude.Include.NON_NULL));
-        JsonInclude.Value unlessEmpty =
-                JsonInclude.Value.construct(JsonInclude.Include.NON_EMPTY, JsonInclude.Include.ALWAYS);
-        for (Class<?> container : List.of(List.class, Set.class, Map.class)) {
-            builder.withConfigOverride(
-                    container,
-                    override -> override.setIncludeAsProperty(unlessEmpty)
-                            .setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
-        }
-        return builder.build();
     }
 }

@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** What the server stores when the field is absent. It makes the field optional. */
+/**
+ * What the server stores when the field is absent. It makes the field optional. Null asks for the default; zero, false
+ * and an empty list or map are written as they are.
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)

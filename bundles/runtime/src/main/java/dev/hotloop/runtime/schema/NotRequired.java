@@ -7,8 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * A field that is always written, but that other writers may leave out. It then reads as null or zero, so the
- * record's constructor should replace null.
+ * A field that is always written, even as an empty list or map, but that other writers may leave out. It then reads as
+ * null, zero or empty, so the record's constructor should replace null.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
