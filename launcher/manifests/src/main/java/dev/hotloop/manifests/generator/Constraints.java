@@ -31,8 +31,8 @@ record Constraints(RecordComponent component, String where) {
 
     void addTo(ObjectNode schema) {
         ObjectNode value = innermost(schema);
-        on(OneOf.class, value, "string", oneOf -> value.set("enum", Json.tree(constants(oneOf.value()))));
-        on(Matches.class, value, "string", matches -> value.put("pattern", matches.value()));
+        on(OneOf.class, value, "string", oneOf -> oneOf(value, constants(oneOf.value())));
+        on(Matches.class, value, "string", matches -> match(value, matches.value()));
         on(MaxLength.class, value, "string", max -> value.put("maxLength", max.value()));
         on(Range.class, value, "integer|number", range -> bound(value, range));
         on(Unique.class, schema, "array", unique -> unique(schema));
@@ -52,11 +52,29 @@ record Constraints(RecordComponent component, String where) {
         add.accept(annotation);
     }
 
+    /** Adds to the pattern of the field's type, if it has one. */
+    private static void match(ObjectNode value, String pattern) {
+        (value.has("pattern") ? value.withArrayProperty("allOf").addObject() : value).put("pattern", pattern);
+    }
+
+    private void oneOf(ObjectNode value, Set<String> allowed) {
+        if (value.has("enum")
+                && !value.path("enum")
+                        .valueStream()
+                        .map(JsonNode::asString)
+                        .toList()
+                        .containsAll(allowed)) {
+            throw mistake("has @OneOf with a value that its enum lacks; remove the value, or make the field a String");
+        }
+        value.set("enum", Json.tree(allowed));
+    }
+
+    /** Narrows the bounds of the field's type, and never widens them. */
     private static void bound(ObjectNode value, Range range) {
-        if (range.min() != Long.MIN_VALUE) {
+        if (range.min() > value.path("minimum").asLong(Long.MIN_VALUE)) {
             value.put("minimum", range.min());
         }
-        if (range.max() != Long.MAX_VALUE) {
+        if (range.max() < value.path("maximum").asLong(Long.MAX_VALUE)) {
             value.put("maximum", range.max());
         }
     }

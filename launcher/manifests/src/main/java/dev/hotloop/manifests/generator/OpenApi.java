@@ -10,24 +10,22 @@ import dev.hotloop.runtime.schema.Default;
 import dev.hotloop.runtime.schema.NotRequired;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.Required;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedParameterizedType;
+import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
-import java.math.BigDecimal;
-import java.net.URI;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.UUID;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -38,25 +36,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class OpenApi {
     static final String KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields";
-
-    private static final Map<Class<?>, String> SCALARS = Map.ofEntries(
-            Map.entry(String.class, "string"),
-            Map.entry(URI.class, "string"),
-            Map.entry(Duration.class, "string"),
-            Map.entry(UUID.class, "string uuid"),
-            Map.entry(Instant.class, "string date-time"),
-            Map.entry(OffsetDateTime.class, "string date-time"),
-            Map.entry(LocalDate.class, "string date"),
-            Map.entry(byte[].class, "string byte"),
-            Map.entry(boolean.class, "boolean"),
-            Map.entry(Boolean.class, "boolean"),
-            Map.entry(int.class, "integer int32"),
-            Map.entry(Integer.class, "integer int32"),
-            Map.entry(long.class, "integer int64"),
-            Map.entry(Long.class, "integer int64"),
-            Map.entry(double.class, "number"),
-            Map.entry(Double.class, "number"),
-            Map.entry(BigDecimal.class, "number"));
 
     private final Deque<Class<?>> enclosing = new ArrayDeque<>();
 
@@ -82,13 +61,14 @@ final class OpenApi {
         Set<String> required = new TreeSet<>();
         for (RecordComponent component : type.getRecordComponents()) {
             String name = wireName(component);
-            if (component.getAccessor().isAnnotationPresent(JsonAnyGetter.class)) {
+            String field = where + "." + component.getName();
+            if (jackson(component, JsonAnyGetter.class).isPresent()) {
+                checkTakesAnyValue(component, field);
                 schema.put(KEEPS_UNKNOWN, true);
             } else if (top && component.getType() == Meta.class) {
                 properties.put(name, typed("object"));
-            } else if (!component.getAccessor().isAnnotationPresent(JsonIgnore.class)) {
-                String field = where + "." + component.getName();
-                ObjectNode property = ofType(component.getGenericType(), field);
+            } else if (jackson(component, JsonIgnore.class).isEmpty()) {
+                ObjectNode property = ofType(component.getAnnotatedType(), field);
                 new Constraints(component, field).addTo(property);
                 properties.put(name, property);
                 // No object is created with a status, whatever its record says.
@@ -101,25 +81,26 @@ final class OpenApi {
         properties.forEach(
                 (name, property) -> schema.withObjectProperty("properties").set(name, property));
         required.forEach(name -> schema.withArrayProperty("required").add(name));
+        RoundTrip.check(type, schema, where);
         return schema;
     }
 
-    private ObjectNode ofType(Type type, String where) {
-        if (type instanceof ParameterizedType generic) {
-            Type[] arguments = generic.getActualTypeArguments();
+    private ObjectNode ofType(AnnotatedType type, String where) {
+        if (type instanceof AnnotatedParameterizedType annotated
+                && type.getType() instanceof ParameterizedType generic) {
+            AnnotatedType[] arguments = annotated.getAnnotatedActualTypeArguments();
             if (generic.getRawType() == List.class || generic.getRawType() == Set.class) {
-                return typed("array").set("items", ofType(arguments[0], where));
+                return typed("array").set("items", ofElement(arguments[0], where));
             }
-            if (generic.getRawType() == Map.class && arguments[0] == String.class) {
-                return arguments[1] == JsonNode.class
+            if (generic.getRawType() == Map.class && arguments[0].getType() == String.class) {
+                return arguments[1].getType() == JsonNode.class
                         ? typed("object").put(KEEPS_UNKNOWN, true)
-                        : typed("object").set("additionalProperties", ofType(arguments[1], where));
+                        : typed("object").set("additionalProperties", ofElement(arguments[1], where));
             }
-        } else if (type instanceof Class<?> plain) {
-            String scalar = SCALARS.get(plain);
-            if (scalar != null) {
-                String[] parts = scalar.split(" ", 2);
-                return parts.length == 1 ? typed(scalar) : typed(parts[0]).put("format", parts[1]);
+        } else if (type.getType() instanceof Class<?> plain) {
+            Optional<ObjectNode> scalar = Scalars.schemaOf(plain);
+            if (scalar.isPresent()) {
+                return scalar.get();
             }
             if (plain == JsonNode.class) {
                 return Json.object().put(KEEPS_UNKNOWN, true);
@@ -128,43 +109,80 @@ final class OpenApi {
                 return typed("object").put(KEEPS_UNKNOWN, true);
             }
             if (plain.isEnum()) {
-                return typed("string").set("enum", Json.tree(wireValues(plain)));
+                return ofEnum(plain, where);
             }
             if (plain.isRecord()) {
                 return ofRecord(plain, where);
             }
         }
-        throw new ManifestException(where + " is a " + type.getTypeName()
+        throw new ManifestException(where + " is a " + type.getType().getTypeName()
                 + ", which has no schema; use a record, enum, String, boolean, int, long, double, Instant, List, Set,"
                 + " Map with String keys or JsonNode, and @Nullable for what is optional");
     }
 
-    private static List<String> wireValues(Class<?> type) {
-        return Arrays.stream(type.getEnumConstants())
-                .map(constant -> Json.tree(constant).asString())
-                .sorted()
+    /** Unless told otherwise, the server refuses a null in a list, and drops one from a map. */
+    private ObjectNode ofElement(AnnotatedType type, String where) {
+        ObjectNode schema = ofType(type, where);
+        return isNullable(type) ? schema.put("nullable", true) : schema;
+    }
+
+    private static ObjectNode ofEnum(Class<?> type, String where) {
+        List<JsonNode> values = Arrays.stream(type.getEnumConstants())
+                .map(Json::tree)
+                .sorted(Comparator.comparing(value -> value.asString("")))
                 .toList();
+        boolean numbered = !values.isEmpty() && values.stream().allMatch(JsonNode::isIntegralNumber);
+        if (Set.copyOf(values).size() < values.size()
+                || !(numbered || values.stream().allMatch(JsonNode::isString))) {
+            throw new ManifestException(where + " is a " + type.getSimpleName() + ", whose constants are written as "
+                    + values + "; give each a string or an integer of its own");
+        }
+        return typed(numbered ? "integer" : "string").set("enum", Json.tree(values));
+    }
+
+    private static void checkTakesAnyValue(RecordComponent component, String where) {
+        if (!(component.getGenericType() instanceof ParameterizedType map
+                && List.of(JsonNode.class, Object.class).contains(map.getActualTypeArguments()[1]))) {
+            throw new ManifestException(
+                    where + " keeps undeclared fields, which may hold any JSON; make it a Map<String, JsonNode>");
+        }
     }
 
     private static String wireName(RecordComponent component) {
-        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
-        return renamed == null || renamed.value().isEmpty() ? component.getName() : renamed.value();
+        return jackson(component, JsonProperty.class)
+                .map(JsonProperty::value)
+                .filter(name -> !name.isEmpty())
+                .orElse(component.getName());
+    }
+
+    /** The compiler copies a component's annotation to its field, and to its accessor unless the author wrote that. */
+    private static <A extends Annotation> Optional<A> jackson(RecordComponent component, Class<A> type) {
+        Stream<AnnotatedElement> field = Arrays.stream(
+                        component.getDeclaringRecord().getDeclaredFields())
+                .filter(each -> each.getName().equals(component.getName()))
+                .map(AnnotatedElement.class::cast);
+        return Stream.concat(Stream.of(component.getAccessor()), field)
+                .flatMap(element -> Stream.ofNullable(element.getAnnotation(type)))
+                .findFirst();
+    }
+
+    private static boolean isNullable(AnnotatedElement element) {
+        return Arrays.stream(element.getAnnotations())
+                .anyMatch(found -> found.annotationType().getSimpleName().equals("Nullable"));
     }
 
     private static boolean isRequired(RecordComponent component) {
         if (component.isAnnotationPresent(Required.class)) {
             return true;
         }
-        boolean nullable = Stream.of(component.getAnnotatedType(), component.getAccessor())
-                .flatMap(element -> Arrays.stream(element.getAnnotations()))
-                .anyMatch(found -> found.annotationType().getSimpleName().equals("Nullable"));
-        return !nullable
+        return !isNullable(component.getAnnotatedType())
+                && !isNullable(component.getAccessor())
                 && !Set.of(List.class, Set.class, Map.class).contains(component.getType())
                 && Stream.of(OmitEmpty.class, NotRequired.class, Default.class)
                         .noneMatch(component::isAnnotationPresent);
     }
 
-    private static ObjectNode typed(String type) {
+    static ObjectNode typed(String type) {
         return Json.object().put("type", type);
     }
 }
