@@ -12,5 +12,6 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+// bnd imports this package for an annotation on a field, but not for one on a record component.
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface NotRequired {}

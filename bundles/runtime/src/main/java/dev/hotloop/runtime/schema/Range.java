@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 /** The bounds of a number, or of each number in a list or map. Both are inclusive. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+// bnd imports this package for an annotation on a field, but not for one on a record component.
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface Range {
     long min() default Long.MIN_VALUE;
 
