@@ -14,6 +14,7 @@
 
   <modules>
     <module>runtime</module>
+    <module>codegen</module>
     <module>host</module>
     <module>deployer</module>
     <module>shell</module>

@@ -12,7 +12,6 @@
   <packaging>pom</packaging>
 
   <modules>
-    <module>testkit</module>
     <module>suite</module>
     <module>bench/counter</module>
     <module>bench/josdk-peer</module>

@@ -13,14 +13,13 @@
 
   <modules>
     <module>console</module>
-    <module>withers</module>
-    <module>manifests</module>
     <module>install</module>
     <module>authoring</module>
     <module>sdk</module>
     <module>sandbox</module>
     <module>framework</module>
     <module>cli</module>
+    <module>testkit</module>
     <module>distribution</module>
   </modules>
 </project>

@@ -4,7 +4,7 @@
 
   <parent>
     <groupId>dev.hotloop</groupId>
-    <artifactId>hotloop-itests</artifactId>
+    <artifactId>hotloop-launcher</artifactId>
     <version>0.1.0</version>
   </parent>
 

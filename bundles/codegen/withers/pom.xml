@@ -4,7 +4,7 @@
 
   <parent>
     <groupId>dev.hotloop</groupId>
-    <artifactId>hotloop-launcher</artifactId>
+    <artifactId>hotloop-codegen</artifactId>
     <version>0.1.0</version>
   </parent>
 

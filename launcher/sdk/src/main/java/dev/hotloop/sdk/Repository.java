@@ -23,16 +23,16 @@ public final class Repository {
             new Module("hotloop", "pom.xml"),
             new Module("hotloop-bundles", "bundles/pom.xml"),
             new Module("hotloop-launcher", "launcher/pom.xml"),
-            new Module("hotloop-itests", "itests/pom.xml"),
+            new Module("hotloop-codegen", "bundles/codegen/pom.xml"),
             new Module("hotloop-parent", "launcher/sdk/hotloop-parent.xml"),
             new Module("runtime", "bundles/runtime/pom.xml"),
             new Module("contracts", "bundles/contracts/pom.xml"),
             new Module("host", "bundles/host/pom.xml"),
-            new Module("manifests", "launcher/manifests/pom.xml"),
+            new Module("manifests", "bundles/codegen/manifests/pom.xml"),
             new Module("install", "launcher/install/pom.xml"),
             new Module("sandbox", "launcher/sandbox/pom.xml"),
             new Module("framework", "launcher/framework/pom.xml"),
-            new Module("testkit", "itests/testkit/pom.xml"));
+            new Module("testkit", "launcher/testkit/pom.xml"));
 
     private final Path checkout;
     private final String release;
@@ -78,7 +78,9 @@ public final class Repository {
         if (module.name().startsWith("hotloop")) {
             return Optional.empty();
         }
-        String name = module.pom().startsWith("bundles/") ? module.name() : module.name() + "-" + release;
+        String name = module.pom().equals("bundles/" + module.name() + "/pom.xml")
+                ? module.name()
+                : module.name() + "-" + release;
         return Optional.of(checkout.resolve(module.pom()).resolveSibling("target/" + name + ".jar"));
     }
 

@@ -296,14 +296,14 @@ public final class Hotloop
 
     private Setup prepare(TestRun run) {
         List<Path> jars = new ArrayList<>(bundles.stream().map(Hotloop::jar).toList());
-        boolean socialweb = !project || !bundles.isEmpty();
+        boolean usesContracts = !project || !bundles.isEmpty();
         if (project) {
             Path jar = Jars.ofClasses(Path.of("target", "classes"), run.scratch("project"));
-            socialweb |= Jars.header(jar, Constants.IMPORT_PACKAGE).contains("dev.hotloop.contracts.kinds");
+            usesContracts |= Jars.header(jar, Constants.IMPORT_PACKAGE).contains("dev.hotloop.contracts.kinds");
             jars.add(jar);
         }
         // Each on its own, so that the run installs the large one only once.
-        List<Manifests> all = Stream.concat(socialweb ? Stream.of(jar("contracts")) : Stream.empty(), jars.stream())
+        List<Manifests> all = Stream.concat(usesContracts ? Stream.of(jar("contracts")) : Stream.empty(), jars.stream())
                 .map(jar -> Manifests.in(List.of(jar)))
                 .filter(manifests -> !manifests.isEmpty())
                 .toList();

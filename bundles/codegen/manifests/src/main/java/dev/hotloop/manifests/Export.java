@@ -65,7 +65,7 @@ public record Export(String name, List<Served> resources, List<Claimed> claims) 
                     json.path("schema").asString(""));
         }
 
-        /** Such as {@code bids.socialweb.computer}. */
+        /** Such as {@code widgets.example.com}. */
         public String id() {
             return qualified(plural, group);
         }
