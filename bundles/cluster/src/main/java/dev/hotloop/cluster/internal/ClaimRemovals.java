@@ -24,7 +24,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(configurationPid = Config.PID)
 public final class ClaimRemovals implements Controller<NodeClaim> {
     /** The default Pass has no use for the call. */
-    private static final Pass DEAF = (ref, cluster, client) -> Result.done();
+    private static final Pass NO_OP = (ref, cluster, client) -> Result.done();
 
     private final Config config;
     private final Whiteboard<Pass> passes = new Whiteboard<>();
@@ -47,7 +47,7 @@ public final class ClaimRemovals implements Controller<NodeClaim> {
     }
 
     private Result tell(Client client) throws Exception {
-        return passes.call(config.pass(), DEAF, pass -> {
+        return passes.call(config.pass(), NO_OP, pass -> {
             pass.claimGone(client);
             return Result.done();
         });

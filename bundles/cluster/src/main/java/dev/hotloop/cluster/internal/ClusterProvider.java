@@ -3,10 +3,11 @@ package dev.hotloop.cluster.internal;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
+import dev.hotloop.cluster.internal.pass.ClusterSettings;
 import dev.hotloop.cluster.internal.pass.Config;
 import dev.hotloop.cluster.internal.pass.DefaultPass;
+import dev.hotloop.cluster.internal.pass.Plugins;
 import dev.hotloop.cluster.internal.pass.Refusal;
-import dev.hotloop.cluster.internal.pass.Settings;
 import dev.hotloop.contracts.cluster.Clusters;
 import dev.hotloop.contracts.cluster.Demand;
 import dev.hotloop.contracts.cluster.Extension;
@@ -30,12 +31,12 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Queue;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.SharedState;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -52,7 +53,7 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
     private static final int DEFAULT_WORKERS = 32;
 
     private final Config config;
-    private final Records records;
+    private final KnownClusters records;
     private final Clock clock;
     private final Queue changes = new Queue();
     private final Whiteboard<Pass> passes = new Whiteboard<>();
@@ -64,19 +65,19 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
 
     @Activate
     public ClusterProvider(@Reference Manager manager, Config config) {
-        this(manager.memory(), config, Clock.systemUTC());
+        this(manager.state(), config, Clock.systemUTC());
     }
 
-    ClusterProvider(ConcurrentMap<String, String> memory, Config config, Clock clock) {
+    ClusterProvider(SharedState state, Config config, Clock clock) {
         this.config = config;
-        this.records = new Records(memory);
+        this.records = new KnownClusters(state);
         this.clock = clock;
     }
 
     /** Wrong settings are thrown from here, where the runtime shows them as the controller's state. */
     @Override
     public Definition<Cluster> define() {
-        Routes routes = new Routes(records, Settings.of(config).hostWorkspace());
+        Routes routes = new Routes(records, ClusterSettings.of(config).hostWorkspace());
         return Definition.of("clusterprovider", Cluster.class)
                 .workers(config.workers() > 0 ? config.workers() : DEFAULT_WORKERS)
                 .fieldManager(FieldManagers.CLUSTER_PROVIDER)
@@ -101,15 +102,20 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
             records.drop(request, ref);
             return refuse(cluster, Refusal.noAccount(), client);
         }
-        // Noted before the Pass is chosen, so that one that arrives meanwhile finds the Cluster in one place or the
-        // other.
+        // Added before the Pass is chosen, so that a Pass that is published meanwhile wakes this Cluster.
         passedOver.add(request);
-        return passes.call(config.pass(), defaultPass(), pass -> {
+        Pass builtIn = defaultPass(request, ref, cluster);
+        return passes.call(config.pass(), builtIn, pass -> {
             if (!pass.keep(ref)) {
                 records.drop(request, ref);
                 return Result.done();
             }
             records.add(request, ref);
+            if (!builtIn.equals(pass)) {
+                records.givenToOtherPass(request, ref, cluster.metadata().generation());
+            } else if (probes.any()) {
+                records.servedWithProbe(request);
+            }
             passedOver.remove(request);
             return pass.pass(ref, cluster, client);
         });
@@ -117,12 +123,12 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
 
     @Override
     public List<Ref> known() {
-        return records.all().stream().map(Records.Known::ref).toList();
+        return List.copyOf(records.all().values());
     }
 
     @Override
     public void changed(String key) {
-        records.withKey(key).forEach(known -> changes.add(known.request()));
+        changes.addAll(records.withKey(key));
     }
 
     void gone(Request request, Cluster last, Client client) throws Exception {
@@ -132,9 +138,9 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         }
         Ref ref = new Ref(last.specOrEmpty().account(), request.workspace(), last.name());
         records.drop(request, ref);
-        // Another Cluster may have been refused for this one's sake.
+        // Another Cluster may have been refused because this one had the key.
         changed(ref.key());
-        passes.call(config.pass(), defaultPass(), pass -> {
+        passes.call(config.pass(), defaultPass(request, ref, last), pass -> {
             if (pass.keep(ref)) {
                 pass.gone(ref, last, client);
             }
@@ -152,13 +158,23 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         return Result.done();
     }
 
-    private Pass defaultPass() {
-        Demand fromSpec = (ref, cluster) -> cluster.specOrEmpty().nodes();
-        Probe always = (ref, member) -> true;
+    private Pass defaultPass(Request request, Ref ref, Cluster cluster) {
+        ClusterSettings settings = ClusterSettings.of(config);
+        Plugins.Services services = new Plugins.Services(
+                demands.any(),
+                probes.any(),
+                records.anyServedWithProbe(),
+                records.wasGivenToOtherPass(request, ref, cluster.metadata().generation()));
+        // These two stand in for a service that is unregistered during the pass.
+        Demand noDemand = (at, asked) -> {
+            throw new IllegalStateException("It has just been unregistered.");
+        };
+        Probe noProbe = (at, member) -> false;
         return new DefaultPass(
-                Settings.of(config),
-                (ref, cluster) -> demands.call("", fromSpec, demand -> demand.nodes(ref, cluster)),
-                (ref, member) -> probes.call("", always, probe -> probe.passes(ref, member)),
+                settings,
+                Plugins.of(settings, services, cluster),
+                (at, asked) -> demands.call("", noDemand, demand -> demand.nodes(at, asked)),
+                (at, member) -> probes.call("", noProbe, probe -> probe.passes(at, member)),
                 clock);
     }
 
@@ -201,6 +217,6 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
 
     private void wakeAll() {
         changes.addAll(List.copyOf(passedOver));
-        records.all().forEach(known -> changes.add(known.request()));
+        changes.addAll(records.all().keySet());
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
  * Which Clusters an event concerns. A tenant can write any label or key, so those lead out of their own workspace only
  * from the host workspace.
  */
-record Routes(Records records, String hostWorkspace) {
+record Routes(KnownClusters records, String hostWorkspace) {
 
     List<Request> ofNode(Request source, Node node) {
         return referredTo(source, node.specOrEmpty().clusterRef());
@@ -27,22 +27,15 @@ record Routes(Records records, String hostWorkspace) {
     }
 
     List<Request> ofIdentity(Request source) {
-        return records.all().stream()
-                .filter(known -> known.ref().account().equals(source.workspace()))
-                .map(Records.Known::request)
-                .toList();
+        return records.inAccount(source.workspace());
     }
 
     List<Request> ofHostObject(Request source, Resource object) {
         return object.metadata()
                 .label(Labels.CLUSTER)
                 .filter(key -> source.workspace().equals(hostWorkspace))
-                .map(this::ofKey)
+                .map(records::withKey)
                 .orElse(List.of());
-    }
-
-    private List<Request> ofKey(String key) {
-        return records.withKey(key).stream().map(Records.Known::request).toList();
     }
 
     /** A reference holds a Cluster's key or its name. */
@@ -51,7 +44,7 @@ record Routes(Records records, String hostWorkspace) {
         if (name.isEmpty()) {
             return List.of();
         }
-        List<Request> byKey = ofKey(name).stream()
+        List<Request> byKey = records.withKey(name).stream()
                 .filter(known -> known.cluster().equals(source.cluster())
                         || source.workspace().equals(hostWorkspace))
                 .toList();

@@ -32,6 +32,10 @@ final class Whiteboard<S> {
         entries.add(new Entry<>(service, properties, attachment));
     }
 
+    synchronized boolean any() {
+        return !entries.isEmpty();
+    }
+
     /** Returns when the calls into the service have ended, so that its component is not deactivated under them. */
     void remove(Map<String, ?> properties) {
         Optional<Entry<S>> removed;

@@ -21,14 +21,13 @@ import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -41,8 +40,8 @@ class ClusterProviderTest {
     private static final Ref REF = new Ref("did:plc:a", "root:a:b-c", "lab");
     private static final Pass IDLE = (ref, cluster, client) -> Result.done();
 
-    private final ConcurrentMap<String, String> memory = new ConcurrentHashMap<>();
-    private final Routes routes = new Routes(new Records(memory), "root:hosts");
+    private final SharedState memory = new SharedState();
+    private final Routes routes = new Routes(new KnownClusters(memory), "root:hosts");
     private final ClusterProvider provider = provider(Map.of());
 
     @Test

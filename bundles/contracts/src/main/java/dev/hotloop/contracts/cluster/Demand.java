@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface Demand extends Extension {
     /**
      * Asked in every pass, so answer from memory and report a change through {@link Clusters#changed}. The limit and
-     * the hold still apply. If it throws, the Cluster keeps the number of nodes that it has.
+     * the hold still apply. If it throws, and while it is away, the Cluster keeps the number of nodes that it has.
      */
     int nodes(Ref ref, Cluster cluster);
 }

@@ -142,4 +142,67 @@ class OtherBundlesTest {
 
         lab.deleteAndExpectNothingLeft();
     }
+
+    @Test
+    void whileItsDemandIsAwayAClusterKeepsItsNodes(Host host) {
+        Registration published = host.register(Demand.class, (ref, cluster) -> 1);
+        Lab lab = Lab.of(hosts, home, running(did, 0));
+        lab.awaitReady(1);
+
+        published.close();
+
+        Cluster held = awaitCondition(lab, "DemandAvailable", "Absent");
+        assertThat(held.status().scaling()).as("no node is on its way out").isNull();
+        lab.awaitReady(1);
+
+        host.register(Demand.class, (ref, cluster) -> 0);
+        lab.awaitReady();
+        lab.deleteAndExpectNothingLeft();
+    }
+
+    @Test
+    void whileTheProbeIsAwayNoMemberPasses(Host host) {
+        AtomicInteger probes = new AtomicInteger();
+        Registration published = host.register(Probe.class, (ref, member) -> probes.incrementAndGet() < 0);
+        Lab lab = Lab.of(hosts, home, running(did, 0));
+        eventually(() -> assertThat(probes).hasValueGreaterThan(1));
+
+        published.close();
+
+        awaitCondition(lab, "ProbeAvailable", "Absent");
+        host.awaitIdle();
+        assertThat(lab.parts()).containsOnlyKeys(STORE, FRONT);
+
+        host.register(Probe.class, (ref, member) -> true);
+        lab.awaitReady();
+        lab.deleteAndExpectNothingLeft();
+    }
+
+    @Test
+    void theDefaultPassReleasesNoNodeThatAnAbsentPassLeft(Host host) {
+        Lab lab = Lab.of(hosts, home, running(did, 1));
+        lab.awaitReady(1);
+        AtomicInteger wanted = new AtomicInteger(-1);
+        Registration published = host.register(Pass.class, (ref, cluster, client) -> {
+            wanted.set(cluster.spec().nodes());
+            return Result.done();
+        });
+        lab.change("{\"nodes\": 0}");
+        eventually(() -> assertThat(wanted).hasValue(0));
+
+        published.close();
+
+        assertThat(awaitCondition(lab, "PassAvailable", "Absent").status().scaling())
+                .isNull();
+        lab.awaitReady(1);
+        lab.deleteAndExpectNothingLeft();
+    }
+
+    private static Cluster awaitCondition(Lab lab, String type, String reason) {
+        return lab.home()
+                .await(
+                        lab.cluster(),
+                        latest ->
+                                assertThat(Lab.condition(latest, type).reason()).isEqualTo(reason));
+    }
 }

@@ -15,11 +15,11 @@ import java.util.function.UnaryOperator;
 final class Backoff {
     private Backoff() {}
 
-    static Report update(Report before, List<Machine> machines, int target, Settings.Nodes settings) {
+    static StatusDraft update(StatusDraft before, List<Machine> machines, int target, ClusterSettings.Nodes settings) {
         List<Machine> failed = machines.stream()
                 .filter(machine -> machine.state() == Machine.State.FAILED)
                 .toList();
-        Report report = deny(before, failed, settings);
+        StatusDraft report = deny(before, failed, settings);
         if (target == 0 || machines.stream().anyMatch(Machine::joining)) {
             report = reset(report);
         }
@@ -33,38 +33,38 @@ final class Backoff {
                 report.now().plus(Durations.doubled(settings.backoff(), failures - 1, settings.backoffMax())));
         return change(report, old -> old.withFailures(failures).withBackoffUntil(until))
                 .set(
-                        Report.BACKOFF,
+                        StatusDraft.BACKOFF,
                         true,
                         "MarketProvisionsFailing",
                         "Failures in a row: " + failures + ". No new claim until " + until + ". Last: "
                                 + failed.get(failed.size() - 1).failure() + ".");
     }
 
-    static Report reset(Report report) {
-        return change(report, old -> old.withFailures(0).withBackoffUntil(null)).without(Report.BACKOFF);
+    static StatusDraft reset(StatusDraft report) {
+        return change(report, old -> old.withFailures(0).withBackoffUntil(null)).without(StatusDraft.BACKOFF);
     }
 
     /** The end of the wait, if there is one now. */
-    static Optional<Instant> end(Report report) {
+    static Optional<Instant> end(StatusDraft report) {
         return Times.parse(scaling(report).backoffUntil()).filter(report.now()::isBefore);
     }
 
-    static List<String> deniedBidders(Report report) {
+    static List<String> deniedBidders(StatusDraft report) {
         return scaling(report).deniedBidders().stream()
                 .map(Cluster.DeniedBidder::did)
                 .toList();
     }
 
-    static Cluster.Scaling scaling(Report report) {
+    static Cluster.Scaling scaling(StatusDraft report) {
         return Objects.requireNonNullElse(report.status().scaling(), Cluster.Scaling.EMPTY);
     }
 
-    static Report change(Report report, UnaryOperator<Cluster.Scaling> change) {
+    static StatusDraft change(StatusDraft report, UnaryOperator<Cluster.Scaling> change) {
         Cluster.Scaling changed = change.apply(scaling(report));
         return report.with(status -> status.withScaling(changed.equals(Cluster.Scaling.EMPTY) ? null : changed));
     }
 
-    private static Report deny(Report report, List<Machine> failed, Settings.Nodes settings) {
+    private static StatusDraft deny(StatusDraft report, List<Machine> failed, ClusterSettings.Nodes settings) {
         Map<String, String> denied = new TreeMap<>();
         scaling(report).deniedBidders().forEach(bidder -> denied.put(bidder.did(), bidder.until()));
         String until = Times.millis(report.now().plus(settings.deny()));

@@ -3,7 +3,7 @@ package dev.hotloop.cluster.internal.pass;
 import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
-/** The settings as Config Admin gives them. {@link Settings} is their checked form. */
+/** The settings as Config Admin gives them. {@link ClusterSettings} is their checked form. */
 @ObjectClassDefinition(name = "cluster", description = "The cluster controller and its default Pass.")
 public @interface Config {
     String PID = "hotloop.cluster";
@@ -21,6 +21,16 @@ public @interface Config {
                     "Empty: a Pass from another bundle if there is one, else the default. 'default': always the"
                             + " default. Else the hotloop.pass property of the only Pass to use; Clusters wait while it is away.")
     String pass() default "";
+
+    @AttributeDefinition(
+            description = "auto: use a published Demand, and keep a Cluster's nodes while the one that it had is away."
+                    + " required: keep them whenever there is none. default: always use spec.nodes.")
+    String demand() default "auto";
+
+    @AttributeDefinition(
+            description = "auto: use a published Probe, and pass no member while one that was in use is away."
+                    + " required: pass none whenever there is no Probe. default: pass every Running member.")
+    String probe() default "auto";
 
     @AttributeDefinition(
             description =

@@ -19,15 +19,15 @@ import java.util.function.UnaryOperator;
  */
 record ControlPlane(List<Write> writes, List<String> missing, List<String> failures) {
 
-    static ControlPlane plan(Observed seen, Settings settings) {
-        Blueprint blueprint = new Blueprint(seen.ref(), seen.cluster(), settings);
+    static ControlPlane plan(Observed seen, ClusterSettings settings) {
+        DesiredObjects desired = new DesiredObjects(seen.ref(), seen.cluster(), settings);
         HostObjects host = seen.host();
         List<Write> writes = new ArrayList<>();
         List<String> missing = new ArrayList<>();
         List<String> failures = new ArrayList<>();
 
         if (host.store().isEmpty()) {
-            writes.add(new Write.Create(blueprint.store()));
+            writes.add(new Write.Create(desired.store()));
         } else if (host.store().get().metadata().deleting()) {
             failures.add("The store " + host.store().get().name() + " is being deleted");
         }
@@ -40,11 +40,10 @@ record ControlPlane(List<Write> writes, List<String> missing, List<String> failu
             if (stray) {
                 replace(found.get(), writes);
             } else if (found.isPresent()) {
-                keepUp(member, found.get(), store, seen, blueprint, writes);
+                maintain(member, found.get(), store, seen, desired, writes);
                 Health.failure(found.get()).ifPresent(why -> failures.add("Member " + member + " has failed: " + why));
             } else if (store.isPresent() && ready.containsAll(member.needs())) {
-                writes.add(new Write.Create(
-                        member == Member.BAO ? blueprint.bao(store.get()) : blueprint.process(member)));
+                writes.add(new Write.Create(member == Member.BAO ? desired.bao(store.get()) : desired.process(member)));
             }
             if (found.filter(Health::ready).isPresent() && !stray) {
                 ready.add(member);
@@ -72,23 +71,22 @@ record ControlPlane(List<Write> writes, List<String> missing, List<String> failu
                 .isPresent();
     }
 
-    private static void keepUp(
+    private static void maintain(
             Member member,
             Resource found,
             Optional<Postgres> store,
             Observed seen,
-            Blueprint blueprint,
+            DesiredObjects desired,
             List<Write> writes) {
         if (found instanceof HostProcess process) {
             if (Health.lost(process)) {
                 replace(process, writes);
                 return;
             }
-            Optional<String> verified =
-                    Health.unverified(process).filter(id -> seen.probed().contains(process.name()));
-            correct(process, latest -> verify(blueprint.process(member, latest), verified), writes);
+            Optional<String> verified = Health.unverified(process).filter(id -> seen.passesProbe(process.name()));
+            correct(process, latest -> verify(desired.process(member, latest), verified), writes);
         } else if (store.isPresent() && !found.metadata().deleting()) {
-            correct((OpenBaoServer) found, latest -> blueprint.bao(store.get(), latest), writes);
+            correct((OpenBaoServer) found, latest -> desired.bao(store.get(), latest), writes);
         }
     }
 

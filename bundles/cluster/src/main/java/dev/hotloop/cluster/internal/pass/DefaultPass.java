@@ -16,23 +16,27 @@ import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.Result;
 import java.time.Clock;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads, asks {@link Decide}, and writes. */
+/** Reads, asks {@link Planner}, and writes. */
 public final class DefaultPass implements Pass {
     private static final Logger LOG = LoggerFactory.getLogger(DefaultPass.class);
 
-    private final Settings settings;
+    private final ClusterSettings settings;
+    private final Plugins plugins;
     private final Demand demand;
     private final Probe probe;
     private final Clock clock;
 
-    public DefaultPass(Settings settings, Demand demand, Probe probe, Clock clock) {
+    /** {@code demand} and {@code probe} are called only if {@code plugins} says that they are published. */
+    public DefaultPass(ClusterSettings settings, Plugins plugins, Demand demand, Probe probe, Clock clock) {
         this.settings = settings;
+        this.plugins = plugins;
         this.demand = demand;
         this.probe = probe;
         this.clock = clock;
@@ -47,7 +51,7 @@ public final class DefaultPass implements Pass {
 
     @Override
     public Result pass(Ref ref, Cluster cluster, Client client) throws Exception {
-        Plan plan = Decide.byItself(ref, cluster, clock.instant()).orElseGet(() -> decide(ref, cluster, client));
+        Plan plan = Planner.byItself(ref, cluster, clock.instant()).orElseGet(() -> decide(ref, cluster, client));
         try {
             if (!plan.report().onto(cluster).statusOrEmpty().equals(cluster.statusOrEmpty())) {
                 client.editStatus(cluster, plan.report()::onto);
@@ -79,7 +83,7 @@ public final class DefaultPass implements Pass {
             HostObjects.read(writer.host(), ref.key())
                     .heldBy(last)
                     .store()
-                    .ifPresent(store -> writer.send(new Write.Edit<Postgres>(store, Teardown::condemn)));
+                    .ifPresent(store -> writer.send(new Write.Edit<Postgres>(store, Teardown::withDeleteData)));
         }
     }
 
@@ -93,20 +97,22 @@ public final class DefaultPass implements Pass {
             if (e instanceof ApiException.Unavailable && !cluster.metadata().deleting()) {
                 throw e;
             }
-            return Decide.unreadable(cluster, message(Optional.of(e)), settings, clock.instant());
+            return Planner.unreadable(cluster, message(Optional.of(e)), settings, clock.instant());
         }
         boolean running = cluster.specOrEmpty().running() && !cluster.metadata().deleting();
+        boolean holdsKey = host.of(HostObjects.uidOf(cluster)).store().isPresent();
         Observed seen = new Observed(
                 ref,
                 cluster,
-                client.list(Cluster.class),
+                holdsKey ? List.of(cluster) : client.list(Cluster.class),
                 host,
                 client.list(Node.class),
                 client.list(NodeClaim.class),
                 client.in(ref.account()).list(AtprotoIdentity.class),
-                running ? demand(ref, cluster) : OptionalInt.of(0),
-                running ? probed(ref, host.heldBy(cluster)) : Set.of());
-        return Decide.given(seen, settings, clock.instant());
+                plugins,
+                running && plugins.demand() == Plugins.State.PUBLISHED ? demand(ref, cluster) : OptionalInt.empty(),
+                running && plugins.probe() == Plugins.State.PUBLISHED ? probed(ref, host.heldBy(cluster)) : Set.of());
+        return Planner.given(seen, settings, clock.instant());
     }
 
     /**

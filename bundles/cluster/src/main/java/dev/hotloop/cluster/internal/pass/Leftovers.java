@@ -42,7 +42,7 @@ public final class Leftovers implements Controller<Postgres> {
 
     @Override
     public Definition<Postgres> define() {
-        String host = Settings.of(config).hostWorkspace();
+        String host = ClusterSettings.of(config).hostWorkspace();
         return Definition.of("clusterleftovers", Postgres.class)
                 .inWorkspaces(host::equals)
                 .fieldManager(FieldManagers.CLUSTER_PROVIDER)
@@ -60,13 +60,13 @@ public final class Leftovers implements Controller<Postgres> {
         if (home.isEmpty() || key.isEmpty() || holds(client.in(home.get()), uid)) {
             return Result.done();
         }
-        boolean condemned = store.specOrEmpty().deleteData();
+        boolean deleteData = store.specOrEmpty().deleteData();
         try {
             if (holds(client.in(home.get()).live(), uid)) {
                 return Result.done();
             }
         } catch (ApiException.NotBound | ApiException.NotFound | ApiException.Forbidden e) {
-            if (!condemned) {
+            if (!deleteData) {
                 return keep(
                         store,
                         "its home " + home.get() + " cannot be read. If that is gone for good, set"
@@ -79,7 +79,7 @@ public final class Leftovers implements Controller<Postgres> {
             Reap.members(left, member -> true).forEach(writer::send);
             return Result.waiting("stopping the members of a Cluster that is gone");
         }
-        if (condemned) {
+        if (deleteData) {
             Teardown.wipe(store).forEach(writer::send);
             return Result.done();
         }

@@ -102,16 +102,16 @@ record Machine(String name, Optional<Node> node, Optional<NodeClaim> claim) {
     }
 
     /** Makes the Node if need be, and then the claim. */
-    List<Write> rent(Blueprint blueprint, List<String> deniedBidders, Instant now) {
+    List<Write> rent(DesiredObjects desired, List<String> deniedBidders, Instant now) {
         List<Write> writes = new ArrayList<>();
-        Node target = node.orElseGet(() -> blueprint.node(name));
+        Node target = node.orElseGet(() -> desired.node(name));
         if (node.isEmpty()) {
             writes.add(new Write.Create(target));
         }
         if (nodePhase().isEmpty()) {
             writes.add(status(target, Node.Phase.PENDING, UNCLAIMED, "The claim is yet to be made.", now));
         }
-        writes.add(new Write.Create(blueprint.claim(name, deniedBidders)));
+        writes.add(new Write.Create(desired.claim(name, deniedBidders)));
         writes.add(claimed(target, now));
         return writes;
     }

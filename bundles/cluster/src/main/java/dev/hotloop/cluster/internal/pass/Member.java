@@ -41,8 +41,8 @@ enum Member {
     }
 
     /** Whether it needs the other, directly or not. */
-    boolean restsOn(Member other) {
-        return needs().stream().anyMatch(need -> need == other || need.restsOn(other));
+    boolean dependsOn(Member other) {
+        return needs().stream().anyMatch(need -> need == other || need.dependsOn(other));
     }
 
     String restartPolicy() {

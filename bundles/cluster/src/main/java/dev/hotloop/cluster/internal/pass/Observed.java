@@ -12,11 +12,11 @@ import java.util.Set;
 /**
  * All that one pass knows.
  *
- * @param neighbours the Clusters of the home, this one included
+ * @param neighbours the Clusters of the home that may hold its key, this one included
  * @param nodes all in the home, whoever they belong to; so are {@code claims}
  * @param identities those of the account workspace
- * @param demand how many nodes are wanted; empty if that could not be found out
- * @param probed the names of the members that have just passed their probe
+ * @param demand what the published Demand wants; empty without one, or if it failed
+ * @param probed the names of the members that have just passed the published Probe
  */
 record Observed(
         Ref ref,
@@ -26,5 +26,24 @@ record Observed(
         List<Node> nodes,
         List<NodeClaim> claims,
         List<AtprotoIdentity> identities,
+        Plugins plugins,
         OptionalInt demand,
-        Set<String> probed) {}
+        Set<String> probed) {
+
+    /** How many nodes are wanted, if that is known. */
+    OptionalInt wantedNodes() {
+        return switch (plugins.demand()) {
+            case BUILT_IN -> OptionalInt.of(cluster.specOrEmpty().nodes());
+            case PUBLISHED -> demand;
+            case ABSENT -> OptionalInt.empty();
+        };
+    }
+
+    boolean passesProbe(String member) {
+        return switch (plugins.probe()) {
+            case BUILT_IN -> true;
+            case PUBLISHED -> probed.contains(member);
+            case ABSENT -> false;
+        };
+    }
+}

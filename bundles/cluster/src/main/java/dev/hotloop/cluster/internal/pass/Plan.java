@@ -11,7 +11,7 @@ import java.util.function.Function;
  * @param nodeWrites their failure does not fail the pass
  * @param ending what follows, given what went wrong in the writes
  */
-record Plan(Report report, List<Write> writes, List<Write> nodeWrites, Function<Errors, Ending> ending) {
+record Plan(StatusDraft report, List<Write> writes, List<Write> nodeWrites, Function<Errors, Ending> ending) {
 
     /** The message of the first write of each list that failed, or empty. */
     record Errors(String write, String nodeWrite) {
@@ -23,14 +23,14 @@ record Plan(Report report, List<Write> writes, List<Write> nodeWrites, Function<
      * @param failure if not empty, the pass fails with it
      * @param warnings for the log
      */
-    record Ending(Report report, Result result, String failure, List<String> warnings) {
-        static Ending of(Report report, Result result) {
+    record Ending(StatusDraft report, Result result, String failure, List<String> warnings) {
+        static Ending of(StatusDraft report, Result result) {
             return new Ending(report, result, "", List.of());
         }
     }
 
     /** A plan whose failing write fails the pass. */
-    static Plan of(Report report, List<Write> writes, Result result) {
+    static Plan of(StatusDraft report, List<Write> writes, Result result) {
         return new Plan(report, writes, List.of(), errors -> new Ending(report, result, errors.write(), List.of()));
     }
 }

@@ -40,7 +40,7 @@ record Reap(List<Write> writes, String waitingFor) {
         return waitingFor.isEmpty();
     }
 
-    /** Deletes those of the chosen members that no other rests on, and lets go of the deleted ones that have stopped. */
+    /** Deletes those of the chosen members that no other needs, and removes the finalizer of deleted ones that have stopped. */
     static List<Write> members(HostObjects host, Predicate<Resource> chosen) {
         List<Write> writes = new ArrayList<>();
         for (Resource member : host.members().stream().filter(chosen).toList()) {
@@ -48,25 +48,26 @@ record Reap(List<Write> writes, String waitingFor) {
                 if (!needed(member, host, chosen)) {
                     writes.add(new Write.Delete(member));
                 }
-            } else if (member instanceof HostProcess process && !letGo(process).equals(process)) {
-                writes.add(new Write.Edit<>(process, Reap::letGo));
+            } else if (member instanceof HostProcess process
+                    && !withoutFinalizerIfDown(process).equals(process)) {
+                writes.add(new Write.Edit<>(process, Reap::withoutFinalizerIfDown));
             }
         }
         return writes;
     }
 
-    /** An object that is none of the members is taken to rest on all of them. */
+    /** An object that is none of the members is taken to need all of them. */
     private static boolean needed(Resource object, HostObjects host, Predicate<Resource> chosen) {
         Optional<Member> member = host.memberOf(object);
         return member.isPresent()
                 && host.members().stream()
                         .filter(chosen)
                         .anyMatch(other -> host.memberOf(other)
-                                .map(known -> known.restsOn(member.get()))
+                                .map(known -> known.dependsOn(member.get()))
                                 .orElse(true));
     }
 
-    private static HostProcess letGo(HostProcess process) {
+    private static HostProcess withoutFinalizerIfDown(HostProcess process) {
         return Health.down(process)
                 ? process.withMetadata(process.metadata().withoutFinalizer(Finalizers.CLUSTER_MEMBER))
                 : process;

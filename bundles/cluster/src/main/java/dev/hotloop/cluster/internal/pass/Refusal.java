@@ -32,8 +32,8 @@ public record Refusal(String reason, String message) {
         return report(cluster, now).onto(cluster);
     }
 
-    Report report(Cluster cluster, Instant now) {
-        return Report.of(cluster, now).phase(Cluster.Phase.UNAVAILABLE, reason, message);
+    StatusDraft report(Cluster cluster, Instant now) {
+        return StatusDraft.of(cluster, now).phase(Cluster.Phase.UNAVAILABLE, reason, message);
     }
 
     /** What the Cluster's place and account alone rule out. */

@@ -23,14 +23,14 @@ final class Running {
 
     private Running() {}
 
-    static Plan plan(Observed seen, Settings settings, Instant now) {
+    static Plan plan(Observed seen, ClusterSettings settings, Instant now) {
         Cluster cluster = seen.cluster();
         ControlPlane plane = ControlPlane.plan(seen, settings);
-        Report before = identify(Report.of(cluster, now).without(Report.TENANT_PATH_SHUT), seen);
+        StatusDraft before = identify(StatusDraft.of(cluster, now).without(StatusDraft.TENANT_PATH_SHUT), seen);
         String capped = capped(seen, settings);
-        Report phased = plane.missing().isEmpty() ? whole(before, seen, capped) : partial(before, plane, settings);
+        StatusDraft phased = plane.missing().isEmpty() ? whole(before, seen, capped) : partial(before, plane, settings);
         Scaling scaling = Scaling.plan(seen, phased, settings);
-        Report report = scaling.report();
+        StatusDraft report = scaling.report();
 
         return new Plan(report, plane.writes(), scaling.writes(), errors -> {
             String scalingError = errors.nodeWrite().isEmpty() ? scaling.error() : errors.nodeWrite();
@@ -48,7 +48,7 @@ final class Running {
         });
     }
 
-    private static Report identify(Report report, Observed seen) {
+    private static StatusDraft identify(StatusDraft report, Observed seen) {
         String instance = Objects.requireNonNullElseGet(
                 report.status().instance(), () -> Hashes.hex(HostObjects.uidOf(seen.cluster()), INSTANCE_LENGTH));
         Optional<String> url = seen.host()
@@ -60,12 +60,12 @@ final class Running {
         return report.with(status -> status.withInstance(instance).withUrl(url.orElse(status.url())));
     }
 
-    private static String capped(Observed seen, Settings settings) {
+    private static String capped(Observed seen, ClusterSettings settings) {
         int max = settings.nodes().max();
-        return seen.demand().orElse(0) > max ? " It asks for more than the limit of " + max + " nodes." : "";
+        return seen.wantedNodes().orElse(0) > max ? " It asks for more than the limit of " + max + " nodes." : "";
     }
 
-    private static Report whole(Report report, Observed seen, String capped) {
+    private static StatusDraft whole(StatusDraft report, Observed seen, String capped) {
         return seen.identities().stream()
                 .filter(identity -> identity.specOrEmpty().scope().equals(AtprotoIdentity.Scope.ACCOUNT))
                 .findFirst()
@@ -83,33 +83,33 @@ final class Running {
      * The deadline runs from Ready's transition time. That stands still while Ready stays false, so the condition is
      * dropped first whenever it was false for some other reason, or timed out under another spec.
      */
-    private static Report partial(Report before, ControlPlane plane, Settings settings) {
-        boolean sameSpec = before.condition(Report.READY)
+    private static StatusDraft partial(StatusDraft before, ControlPlane plane, ClusterSettings settings) {
+        boolean sameSpec = before.condition(StatusDraft.READY)
                 .filter(ready -> ready.observedGeneration() == before.generation())
                 .isPresent();
-        boolean parked = before.reason().equals(TIMEOUT) && sameSpec;
-        boolean repairing = before.holds(Report.READY) || before.reason().equals(UNHEALTHY);
-        boolean timed = parked || repairing || before.reason().equals(INITIALIZING);
+        boolean timedOut = before.reason().equals(TIMEOUT) && sameSpec;
+        boolean repairing = before.holds(StatusDraft.READY) || before.reason().equals(UNHEALTHY);
+        boolean timed = timedOut || repairing || before.reason().equals(INITIALIZING);
         String detail = String.join(", ", plane.missing()) + "."
                 + String.join(
                         "",
                         plane.failures().stream().map(why -> " " + why + ".").toList());
 
-        Report report = (timed ? before : before.without(Report.READY))
+        StatusDraft report = (timed ? before : before.without(StatusDraft.READY))
                 .phase(Cluster.Phase.INITIALIZING, repairing ? UNHEALTHY : INITIALIZING, "Waiting for " + detail);
-        if (parked || !report.now().isBefore(deadline(report, settings))) {
+        if (timedOut || !report.now().isBefore(deadline(report, settings))) {
             return report.phase(Cluster.Phase.UNAVAILABLE, TIMEOUT, "Did not come up in time. Waiting for " + detail);
         }
         return report;
     }
 
-    private static Result next(Report report, Scaling scaling, String scalingError, Settings settings) {
+    private static Result next(StatusDraft report, Scaling scaling, String scalingError, ClusterSettings settings) {
         List<Result.Waiting> waits = new ArrayList<>(scaling.waits());
         if (report.reason().equals(INITIALIZING) || report.reason().equals(UNHEALTHY)) {
             Duration left = Duration.between(report.now(), deadline(report, settings));
             waits.add(new Result.Waiting(message(report), Durations.min(settings.poll(), left)));
         }
-        if (!scalingError.isEmpty() && report.holds(Report.READY)) {
+        if (!scalingError.isEmpty() && report.holds(StatusDraft.READY)) {
             waits.add(new Result.Waiting(scalingError, settings.nodes().retry()));
         }
         return waits.stream()
@@ -118,11 +118,11 @@ final class Running {
                 .orElseGet(() -> Result.refreshAfter(settings.resync()));
     }
 
-    private static Instant deadline(Report report, Settings settings) {
+    private static Instant deadline(StatusDraft report, ClusterSettings settings) {
         return report.readySince().plus(settings.init());
     }
 
-    private static String message(Report report) {
-        return report.condition(Report.READY).map(Condition::message).orElse("");
+    private static String message(StatusDraft report) {
+        return report.condition(StatusDraft.READY).map(Condition::message).orElse("");
     }
 }

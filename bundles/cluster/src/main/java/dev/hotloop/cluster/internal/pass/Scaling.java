@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,23 +20,25 @@ import org.jspecify.annotations.Nullable;
  * @param waits the clocks that are running
  * @param error what is wrong although no write failed, or empty
  */
-record Scaling(Report report, List<Write> writes, List<Result.Waiting> waits, String error) {
+record Scaling(StatusDraft report, List<Write> writes, List<Result.Waiting> waits, String error) {
     private static final Comparator<Machine> NEWEST_FIRST =
             Comparator.comparing(Machine::created).reversed().thenComparing(Machine::name);
 
     /** @param phased the status with this pass's phase, since nodes are added only to a Ready Cluster */
-    static Scaling plan(Observed seen, Report phased, Settings settings) {
-        Settings.Nodes limits = settings.nodes();
-        Blueprint blueprint = new Blueprint(seen.ref(), seen.cluster(), settings);
+    static Scaling plan(Observed seen, StatusDraft phased, ClusterSettings settings) {
+        ClusterSettings.Nodes limits = settings.nodes();
+        DesiredObjects desired = new DesiredObjects(seen.ref(), seen.cluster(), settings);
         Instant now = phased.now();
         List<Machine> machines = Machine.of(seen);
         List<Machine> live = machines.stream()
                 .filter(machine -> machine.state() == Machine.State.LIVE)
                 .sorted(NEWEST_FIRST)
                 .toList();
-        int target =
-                seen.demand().isPresent() ? Math.max(0, Math.min(seen.demand().getAsInt(), limits.max())) : live.size();
-        Report report = Backoff.update(phased, machines, target, limits)
+        OptionalInt asked = seen.wantedNodes();
+        int limited = asked.isPresent() ? Math.max(0, Math.min(asked.getAsInt(), limits.max())) : live.size();
+        boolean surplusKept = seen.plugins().keepsSurplus() && live.size() > limited;
+        int target = surplusKept ? live.size() : limited;
+        StatusDraft report = Backoff.update(seen.plugins().report(phased, surplusKept), machines, target, limits)
                 .with(status -> status.withNodeExpiry(expiry(machines)));
         List<Result.Waiting> waits = new ArrayList<>();
 
@@ -57,14 +60,15 @@ record Scaling(Report report, List<Write> writes, List<Result.Waiting> waits, St
         int shortfall = Math.max(0, target - live.size());
         List<Machine> wanted = toRent(seen, machines, shortfall);
         List<Write> writes = new ArrayList<>();
-        String error = seen.demand().isPresent() ? "" : "The Demand service failed, so the number of nodes stays.";
+        boolean demandFailed = asked.isEmpty() && seen.plugins().demand() == Plugins.State.PUBLISHED;
+        String error = demandFailed ? "The Demand service failed, so the number of nodes stays." : "";
         for (Machine machine : machines) {
             if (!live.contains(machine) || surplus.contains(machine)) {
                 writes.addAll(wanted.contains(machine) || machine.handMade() ? List.of() : machine.release());
             } else if (machine.node().isPresent()) {
                 writes.addAll(machine.follow(now));
             } else if (seen.nodes().stream().noneMatch(node -> node.name().equals(machine.name()))) {
-                writes.add(new Write.Create(blueprint.node(machine.name())));
+                writes.add(new Write.Create(desired.node(machine.name())));
             }
             Optional<Instant> deadline = machine.releaseDeadline(limits.release());
             if (deadline.filter(now::isBefore).isPresent()) {
@@ -79,9 +83,9 @@ record Scaling(Report report, List<Write> writes, List<Result.Waiting> waits, St
         Optional<Instant> backoff = Backoff.end(report);
         if (backoff.isPresent()) {
             waits.add(new Result.Waiting("backing off after failed claims", Durations.until(now, backoff.get())));
-        } else if (report.holds(Report.READY)) {
+        } else if (report.holds(StatusDraft.READY)) {
             for (Machine machine : wanted) {
-                writes.addAll(machine.rent(blueprint, Backoff.deniedBidders(report), now));
+                writes.addAll(machine.rent(desired, Backoff.deniedBidders(report), now));
             }
         }
         return new Scaling(report, List.copyOf(writes), List.copyOf(waits), error);

@@ -10,19 +10,20 @@ import java.util.List;
 final class Stop {
     private Stop() {}
 
-    static Plan plan(Observed seen, Settings settings, Instant now) {
-        Report before = Backoff.change(Backoff.reset(Report.of(seen.cluster(), now)), old -> old.withHoldSince(null))
+    static Plan plan(Observed seen, ClusterSettings settings, Instant now) {
+        StatusDraft before = Backoff.change(
+                        Backoff.reset(StatusDraft.of(seen.cluster(), now)), old -> old.withHoldSince(null))
                 .with(status -> status.withNodeExpiry(Scaling.expiry(Machine.of(seen))));
 
-        if (before.condition(Report.READY).isPresent() && !before.holds(Report.TENANT_PATH_SHUT)) {
-            Report shutting = before.phase(
+        if (before.condition(StatusDraft.READY).isPresent() && !before.holds(StatusDraft.TENANT_PATH_SHUT)) {
+            StatusDraft shutting = before.phase(
                     Cluster.Phase.UNAVAILABLE, "AwaitTenantPathShut", "Giving clients time to notice the stop.");
             Instant end = shutting.readySince().plus(settings.grace());
             if (now.isBefore(end)) {
                 return Plan.of(shutting, List.of(), Result.waiting("the grace period", Duration.between(now, end)));
             }
         }
-        Report shut = shut(before);
+        StatusDraft shut = shut(before);
         Reap reap = Reap.plan(seen);
         if (reap.done()) {
             return Plan.of(
@@ -35,7 +36,7 @@ final class Stop {
                 shut.phase(Cluster.Phase.UNAVAILABLE, "Stopping", message), reap.writes(), Result.waiting(message));
     }
 
-    static Report shut(Report report) {
-        return report.set(Report.TENANT_PATH_SHUT, true, "GracePeriodOver", "Clients have had time to leave.");
+    static StatusDraft shut(StatusDraft report) {
+        return report.set(StatusDraft.TENANT_PATH_SHUT, true, "GracePeriodOver", "Clients have had time to leave.");
     }
 }

@@ -19,11 +19,11 @@ final class Teardown {
     /** @param problem why the step is not complete even if its writes succeed, or empty */
     private record Step(String name, List<Write> writes, String problem) {}
 
-    static Plan plan(Observed seen, Settings settings, Instant now) {
+    static Plan plan(Observed seen, ClusterSettings settings, Instant now) {
         return plan(seen.cluster(), step(seen), settings, now);
     }
 
-    static Plan unreadable(Cluster cluster, String error, Settings settings, Instant now) {
+    static Plan unreadable(Cluster cluster, String error, ClusterSettings settings, Instant now) {
         return plan(cluster, new Step("reap", List.of(), error), settings, now);
     }
 
@@ -31,7 +31,7 @@ final class Teardown {
     static List<Write> wipe(Postgres store) {
         List<Write> writes = new ArrayList<>();
         if (!store.specOrEmpty().deleteData()) {
-            writes.add(new Write.Edit<>(store, Teardown::condemn));
+            writes.add(new Write.Edit<>(store, Teardown::withDeleteData));
         }
         if (!store.metadata().deleting()) {
             writes.add(new Write.Delete(store));
@@ -39,7 +39,7 @@ final class Teardown {
         return writes;
     }
 
-    static Postgres condemn(Postgres store) {
+    static Postgres withDeleteData(Postgres store) {
         return store.withSpec(store.specOrEmpty().withDeleteData(true));
     }
 
@@ -60,14 +60,15 @@ final class Teardown {
         return new Step("finish", List.of(release), "");
     }
 
-    private static Plan plan(Cluster cluster, Step step, Settings settings, Instant now) {
-        Report draining = Report.of(cluster, now).phase(Cluster.Phase.DRAINING, "Draining", "The Cluster was deleted.");
+    private static Plan plan(Cluster cluster, Step step, ClusterSettings settings, Instant now) {
+        StatusDraft draining =
+                StatusDraft.of(cluster, now).phase(Cluster.Phase.DRAINING, "Draining", "The Cluster was deleted.");
         Instant start =
                 Objects.requireNonNull(cluster.metadata().deletionTimestamp()).plus(settings.grace());
         if (now.isBefore(start)) {
             return Plan.of(draining, List.of(), Result.waiting("the grace period", Duration.between(now, start)));
         }
-        Report report = Stop.shut(draining);
+        StatusDraft report = Stop.shut(draining);
         return new Plan(report, step.writes(), List.of(), errors -> {
             String problem = errors.write().isEmpty() ? step.problem() : errors.write();
             return problem.isEmpty()
@@ -77,9 +78,9 @@ final class Teardown {
     }
 
     private static Plan.Ending unfinished(
-            Report report, String step, String problem, Instant start, Settings.Retries retries) {
+            StatusDraft report, String step, String problem, Instant start, ClusterSettings.Retries retries) {
         Instant now = report.now();
-        Attempts attempts = Attempts.at(now, start, retries);
+        RetrySchedule attempts = RetrySchedule.at(now, start, retries);
         Instant blockedFrom = start.plus(retries.blockedAfter());
         Duration wait = Duration.between(now, attempts.next());
         if (now.isBefore(blockedFrom)) {
@@ -91,6 +92,6 @@ final class Teardown {
         }
         String message = "Step " + step + " is not done after " + attempts.count() + " attempts; the next is at "
                 + Times.seconds(attempts.next()) + ". " + problem;
-        return Plan.Ending.of(report.set(Report.TEARDOWN_BLOCKED, true, "TeardownStepFailing", message), result);
+        return Plan.Ending.of(report.set(StatusDraft.TEARDOWN_BLOCKED, true, "TeardownStepFailing", message), result);
     }
 }

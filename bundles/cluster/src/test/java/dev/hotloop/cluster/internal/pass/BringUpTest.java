@@ -126,6 +126,7 @@ class BringUpTest {
     @Test
     void aRestartedProcessIsProbedAgain() {
         World world = World.ready(0);
+        world.services = new Plugins.Services(false, true, true, false);
         world.probesPass = false;
         world.report(KINE, "Running", "second");
         world.settle();
@@ -243,7 +244,7 @@ class BringUpTest {
     @Test
     void aStatusWriteKeepsWhatOthersWroteMeanwhile() {
         World world = World.ready(0);
-        Report report = Report.of(world.cluster(), world.now).phase("Unavailable", "Stopped", "");
+        StatusDraft report = StatusDraft.of(world.cluster(), world.now).phase("Unavailable", "Stopped", "");
         Condition foreign = Condition.of("Reachable", true, "Probed", "");
         Cluster.Front front = Cluster.Front.EMPTY.withAddress("front");
         Cluster latest =

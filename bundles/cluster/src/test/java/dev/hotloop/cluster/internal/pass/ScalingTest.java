@@ -217,6 +217,9 @@ class ScalingTest {
     @Test
     void withoutAnAnswerFromDemandTheNodesStay() {
         World world = World.ready(2);
+        world.services = new Plugins.Services(true, false, false, false);
+        world.settle();
+        world.log.clear();
         world.demandFails = true;
         world.settle();
         world.advance(3600);

@@ -134,7 +134,7 @@ class TeardownTest {
     @Test
     void whatCannotBeReadIsNotTakenForGone() {
         World world = deleted(World.ready(0));
-        Plan plan = Decide.unreadable(world.cluster(), "not bound", world.settings, world.now.plusSeconds(180));
+        Plan plan = Planner.unreadable(world.cluster(), "not bound", world.settings, world.now.plusSeconds(180));
         assertThat(plan.writes()).isEmpty();
         assertThat(plan.ending().apply(Plan.Errors.NONE).report().holds("TeardownBlocked"))
                 .isTrue();

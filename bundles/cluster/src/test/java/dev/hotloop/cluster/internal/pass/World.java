@@ -46,10 +46,11 @@ final class World {
     final List<String> log = new ArrayList<>();
 
     final List<String> warnings = new ArrayList<>();
-    Settings settings = Settings.of(Configs.of(Map.of()));
+    ClusterSettings settings = ClusterSettings.of(Configs.of(Map.of()));
     String home = "root:gfv9o2oz:lab";
     String name = "lab";
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    Plugins.Services services = new Plugins.Services(false, false, false, false);
     boolean probesPass = true;
     boolean demandFails;
     Plan.Errors errors = Plan.Errors.NONE;
@@ -72,7 +73,7 @@ final class World {
     }
 
     void configure(Map<String, ?> values) {
-        settings = Settings.of(Configs.of(values));
+        settings = ClusterSettings.of(Configs.of(values));
     }
 
     void advance(long seconds) {
@@ -82,7 +83,7 @@ final class World {
     Plan.Ending pass() {
         Cluster cluster = cluster();
         Ref ref = new Ref(cluster.specOrEmpty().account(), home, name);
-        Plan plan = Decide.byItself(ref, cluster, now).orElseGet(() -> Decide.given(observe(ref), settings, now));
+        Plan plan = Planner.byItself(ref, cluster, now).orElseGet(() -> Planner.given(observe(ref), settings, now));
         List<Write> writes = new ArrayList<>();
         if (!plan.report().status().equals(cluster.statusOrEmpty())) {
             writes.add(new Write.EditStatus<>(cluster, plan.report()::onto));
@@ -257,6 +258,7 @@ final class World {
                 all(Node.class),
                 all(NodeClaim.class),
                 all(AtprotoIdentity.class),
+                Plugins.of(settings, services, cluster()),
                 demandFails
                         ? OptionalInt.empty()
                         : OptionalInt.of(cluster().spec().nodes()),

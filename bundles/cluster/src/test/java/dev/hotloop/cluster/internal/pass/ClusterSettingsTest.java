@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SettingsTest {
+class ClusterSettingsTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -20,16 +20,16 @@ class SettingsTest {
                 "argv | bao=-v | bao is an OpenBaoServer"
             })
     void aWrongListIsRefusedWithItsRemedy(String setting, String entry, String expected) {
-        assertThatThrownBy(() -> Settings.of(Configs.of(Map.of(setting, new String[] {entry}))))
+        assertThatThrownBy(() -> ClusterSettings.of(Configs.of(Map.of(setting, new String[] {entry}))))
                 .hasMessageStartingWith("Setting " + setting + " of hotloop.cluster")
                 .hasMessageContaining(expected);
     }
 
     @Test
     void aWrongValueIsRefusedWithItsRemedy() {
-        assertThatThrownBy(() -> Settings.of(Configs.of(Map.of("hostWorkspace", "root/hosts"))))
+        assertThatThrownBy(() -> ClusterSettings.of(Configs.of(Map.of("hostWorkspace", "root/hosts"))))
                 .hasMessageContaining("such as root:hosts");
-        assertThatThrownBy(() -> Settings.of(Configs.of(Map.of("pollSeconds", 0))))
+        assertThatThrownBy(() -> ClusterSettings.of(Configs.of(Map.of("pollSeconds", 0))))
                 .hasMessageContaining("Write 1 or more");
     }
 }

@@ -9,10 +9,10 @@ import java.time.Instant;
  *
  * @param count how many were due so far, the first included
  */
-record Attempts(long count, Instant next) {
+record RetrySchedule(long count, Instant next) {
     private static final int QUICK = 7;
 
-    static Attempts at(Instant now, Instant start, Settings.Retries retries) {
+    static RetrySchedule at(Instant now, Instant start, ClusterSettings.Retries retries) {
         int count = 0;
         Instant next = start;
         while (true) {
@@ -20,11 +20,11 @@ record Attempts(long count, Instant next) {
             Duration wait = Durations.doubled(retries.first(), count - QUICK, retries.max());
             if (wait.equals(retries.max()) && !now.isBefore(next)) {
                 long more = Duration.between(next, now).dividedBy(wait);
-                return new Attempts(count + more, next.plus(wait.multipliedBy(more + 1)));
+                return new RetrySchedule(count + more, next.plus(wait.multipliedBy(more + 1)));
             }
             next = next.plus(wait);
             if (next.isAfter(now)) {
-                return new Attempts(count, next);
+                return new RetrySchedule(count, next);
             }
         }
     }

@@ -19,7 +19,7 @@ import java.util.Objects;
  * What a Cluster's objects look like. The methods that take an object set this Pass's fields on it and keep all others,
  * so they serve to create and to correct.
  */
-record Blueprint(Ref ref, Cluster cluster, Settings settings) {
+record DesiredObjects(Ref ref, Cluster cluster, ClusterSettings settings) {
     private static final int FRONT_GRACE_SECONDS = 10;
     private static final int GRACE_SECONDS = 30;
     private static final int FRONT_FD_STORE = 32;
@@ -82,7 +82,7 @@ record Blueprint(Ref ref, Cluster cluster, Settings settings) {
     }
 
     NodeClaim claim(String name, List<String> deniedBidders) {
-        Settings.Join join = settings.join();
+        ClusterSettings.Join join = settings.join();
         return NodeClaim.of(
                 Meta.named(name).withOwner(Owner.of(cluster)),
                 NodeClaim.Spec.of(
@@ -120,6 +120,6 @@ record Blueprint(Ref ref, Cluster cluster, Settings settings) {
     }
 
     private String fill(String text) {
-        return Settings.fill(text, ref.key());
+        return ClusterSettings.fill(text, ref.key());
     }
 }

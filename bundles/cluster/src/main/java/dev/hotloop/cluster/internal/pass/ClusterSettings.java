@@ -10,8 +10,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Config}, checked and parsed. Texts may still hold {@code {key}}. */
-public record Settings(
+public record ClusterSettings(
         String hostWorkspace,
+        boolean onlyDefaultPass,
+        Plugins.Mode demand,
+        Plugins.Mode probe,
         Set<Member> members,
         String unitPrefix,
         List<Entry> exec,
@@ -44,7 +47,7 @@ public record Settings(
     record Retries(Duration first, Duration max, Duration blockedAfter, int blockedAttempts) {}
 
     /** @throws IllegalArgumentException with one line that names the setting and what to write */
-    public static Settings of(Config config) {
+    public static ClusterSettings of(Config config) {
         String host = config.hostWorkspace().trim();
         if (!host.matches("[a-z0-9-]+(:[a-z0-9-]+)*")) {
             throw wrong("hostWorkspace", "'" + host + "' is not a workspace path. Write one such as root:hosts.");
@@ -55,8 +58,11 @@ public record Settings(
                 throw wrong("env", "an entry of " + entry.member() + " has no name. Write MEMBER=NAME=VALUE.");
             }
         }
-        return new Settings(
+        return new ClusterSettings(
                 host,
+                config.pass().equals("default"),
+                mode("demand", config.demand()),
+                mode("probe", config.probe()),
                 members(config.members()),
                 config.unitPrefix().trim(),
                 entries("exec", config.exec()),
@@ -113,6 +119,13 @@ public record Settings(
                 .filter(entry -> entry.member() == member)
                 .map(entry -> fill(entry.value(), key))
                 .toList();
+    }
+
+    private static Plugins.Mode mode(String setting, String text) {
+        return Arrays.stream(Plugins.Mode.values())
+                .filter(mode -> mode.name().equalsIgnoreCase(text.trim()))
+                .findFirst()
+                .orElseThrow(() -> wrong(setting, "'" + text + "' is not known. Write auto, required or default."));
     }
 
     private static Set<Member> members(String[] names) {

@@ -9,15 +9,16 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A Cluster's status while a pass changes it. Immutable. */
-record Report(Cluster.Status status, long generation, Instant now) {
+record StatusDraft(Cluster.Status status, long generation, Instant now) {
     static final String READY = "Ready";
     static final String TENANT_PATH_SHUT = "TenantPathShut";
     static final String TEARDOWN_BLOCKED = "TeardownBlocked";
     static final String BACKOFF = "NodeProvisionBackoff";
-    private static final List<String> OWN_CONDITIONS = List.of(READY, TENANT_PATH_SHUT, TEARDOWN_BLOCKED, BACKOFF);
+    private static final List<String> OWN_CONDITIONS =
+            List.of(READY, TENANT_PATH_SHUT, TEARDOWN_BLOCKED, BACKOFF, Plugins.DEMAND, Plugins.PROBE, Plugins.PASS);
 
-    static Report of(Cluster cluster, Instant now) {
-        return new Report(cluster.statusOrEmpty(), cluster.metadata().generation(), now);
+    static StatusDraft of(Cluster cluster, Instant now) {
+        return new StatusDraft(cluster.statusOrEmpty(), cluster.metadata().generation(), now);
     }
 
     Optional<Condition> condition(String type) {
@@ -38,20 +39,20 @@ record Report(Cluster.Status status, long generation, Instant now) {
         return condition(READY).map(Condition::lastTransitionTime).orElse(now);
     }
 
-    Report with(UnaryOperator<Cluster.Status> change) {
-        return new Report(change.apply(status), generation, now);
+    StatusDraft with(UnaryOperator<Cluster.Status> change) {
+        return new StatusDraft(change.apply(status), generation, now);
     }
 
-    Report phase(String phase, String reason, String message) {
+    StatusDraft phase(String phase, String reason, String message) {
         return with(old -> old.withPhase(phase)).set(READY, phase.equals(Cluster.Phase.READY), reason, message);
     }
 
-    Report set(String type, boolean holds, String reason, String message) {
+    StatusDraft set(String type, boolean holds, String reason, String message) {
         Condition condition = Condition.of(type, holds, reason, message).withObservedGeneration(generation);
         return with(old -> old.withConditions(Conditions.set(old.conditions(), condition, now)));
     }
 
-    Report without(String type) {
+    StatusDraft without(String type) {
         return with(old -> old.withConditions(Conditions.remove(old.conditions(), type)));
     }
 
