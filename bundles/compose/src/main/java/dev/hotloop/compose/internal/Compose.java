@@ -2,8 +2,8 @@ package dev.hotloop.compose.internal;
 
 import dev.hotloop.compose.internal.recipes.MarketBidderRecipe;
 import dev.hotloop.compose.internal.recipes.MarketRequesterRecipe;
-import dev.hotloop.compose.internal.roots.Settings;
-import dev.hotloop.compose.internal.roots.Shared;
+import dev.hotloop.compose.internal.roots.ComposeSettings;
+import dev.hotloop.compose.internal.roots.ComposeState;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.runtime.Manager;
 import java.time.Clock;
@@ -57,7 +57,7 @@ public final class Compose {
         recipes.close();
     }
 
-    private static Shared shared(Config config) {
+    private static ComposeState shared(Config config) {
         Set<String> exempt = new HashSet<>();
         for (String entry : Objects.requireNonNullElse(config.exemptKeys(), new String[0])) {
             if (entry.trim().matches("(\\*|[A-Z]\\w*)\\.\\w+")) {
@@ -67,6 +67,7 @@ public final class Compose {
             }
         }
         Duration resync = Duration.ofSeconds(config.resyncSeconds());
-        return new Shared(new Settings(config.stateRoot(), config.workers(), resync, exempt), Clock.systemUTC());
+        return new ComposeState(
+                new ComposeSettings(config.stateRoot(), config.workers(), resync, exempt), Clock.systemUTC());
     }
 }

@@ -1,7 +1,7 @@
 package dev.hotloop.compose.internal;
 
+import dev.hotloop.compose.internal.roots.ComposeState;
 import dev.hotloop.compose.internal.roots.RootController;
-import dev.hotloop.compose.internal.roots.Shared;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Registration;
@@ -23,13 +23,13 @@ final class Recipes {
     private final Function<Controller<?>, Registration> runtime;
     private final List<Known> known = new ArrayList<>();
     private final Map<String, Running> running = new HashMap<>();
-    private Shared shared;
+    private ComposeState shared;
 
     private record Known(String name, Recipe<?> recipe) {}
 
     private record Running(Recipe<?> recipe, Registration registration) {}
 
-    Recipes(Function<Controller<?>, Registration> runtime, Shared shared) {
+    Recipes(Function<Controller<?>, Registration> runtime, ComposeState shared) {
         this.runtime = runtime;
         this.shared = shared;
     }
@@ -66,7 +66,7 @@ final class Recipes {
     }
 
     /** Registers the controllers again, which also brings every root in line with the new settings. */
-    synchronized void configure(Shared changed) {
+    synchronized void configure(ComposeState changed) {
         if (!changed.settings().equals(shared.settings())) {
             stopAll();
             shared = changed;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.compose.internal.recipes.MarketBidderRecipe;
 import dev.hotloop.compose.internal.recipes.MarketRequesterRecipe;
-import dev.hotloop.compose.internal.roots.Settings;
-import dev.hotloop.compose.internal.roots.Shared;
+import dev.hotloop.compose.internal.roots.ComposeSettings;
+import dev.hotloop.compose.internal.roots.ComposeState;
 import dev.hotloop.contracts.compose.Desired;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.contracts.kinds.RootResource;
@@ -72,7 +72,7 @@ class RecipesTest {
         assertThat(calls).containsExactly("start marketbidder 1");
     }
 
-    private static Shared workers(int workers) {
-        return new Shared(new Settings("/state", workers, Duration.ZERO, Set.of()), Clock.systemUTC());
+    private static ComposeState workers(int workers) {
+        return new ComposeState(new ComposeSettings("/state", workers, Duration.ZERO, Set.of()), Clock.systemUTC());
     }
 }

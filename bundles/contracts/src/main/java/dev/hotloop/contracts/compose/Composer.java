@@ -107,8 +107,9 @@ public interface Composer {
     }
 
     /**
-     * Deletes every object of a kind, except those that belong to another root or to a component that is not this root's.
-     * An object that names neither is left if another root of this root's kind has components in the workspace.
+     * Deletes the objects of a kind whose owners all lead to the root, over its components and over Bids, VMs, contracts
+     * and deployments. An object without an owner goes if it has the root's label. Without any root's label it goes if
+     * the components that could serve it, such as the workspace's Bidders for a VM, are there and are all the root's.
      */
     int deleteAll(Root root, String workspace, Kind<?> kind);
 

@@ -27,7 +27,8 @@ public interface Recipe<R extends RootResource> {
 
     /**
      * What the components rest on: Vault, MarketIdentity, OpenBaoServer or HostProcess objects. They are applied first,
-     * and stay until the root goes. The first MarketIdentity is the root's identity.
+     * and stay until the root goes. The first MarketIdentity is the root's identity: the root is Ready only while
+     * that is Ready and has a DID.
      */
     default List<Resource> support(R root) {
         return List.of();
@@ -36,7 +37,18 @@ public interface Recipe<R extends RootResource> {
     /** The components, in the order in which to apply them. Those that the root has and the list lacks are deleted. */
     List<Desired> components(R root, Context context);
 
-    /** Kinds whose objects the components release, and that are therefore deleted before any component is. */
+    /**
+     * The fields that the root sets and the recipe does not use, as paths such as {@code spec.quota}. The root's condition
+     * {@code FieldsIgnored} names them.
+     */
+    default List<String> ignoredFields(R root) {
+        return List.of();
+    }
+
+    /**
+     * Kinds whose objects the components release, and that are therefore deleted before any component is. Infra and
+     * EphemeralInfra go before the other kinds, since they would make their contracts again.
+     */
     default List<Kind<?>> workloads() {
         return List.of();
     }
@@ -47,7 +59,10 @@ public interface Recipe<R extends RootResource> {
         /** The path of the root's workspace. */
         String workspace();
 
-        /** The directory for a component's {@code stateDir}, below the configured state root. */
+        /**
+         * The directory for a component's {@code stateDir}, below the configured state root. A new component gets one that
+         * no other workspace has, and an existing one keeps its own.
+         */
         String stateDir(ComponentType type, String name);
 
         /** What the root's identity reports. Empty while it reports nothing, or if the recipe has none. */

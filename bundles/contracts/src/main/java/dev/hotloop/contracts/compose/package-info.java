@@ -3,7 +3,7 @@
  * {@link dev.hotloop.contracts.compose.Composer} lends the single steps to a controller with a loop of its own.
  */
 @Export(substitution = Export.Substitution.CONSUMER)
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.contracts.compose;
 

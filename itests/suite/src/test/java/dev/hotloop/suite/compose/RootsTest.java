@@ -143,12 +143,73 @@ class RootsTest {
     }
 
     @Test
+    void componentsFromTheFirstReleaseKeepTheirStateDirAndTheirRootsSayThatItIsShared(
+            Host host, Workspace one, Workspace two) {
+        String flat = "/var/lib/socialweb/components/Pds-pds";
+        host.configure("hotloop.compose", Map.of("stateRoot", "/var/lib/socialweb"));
+        List<Shop> shops = List.of(Shop.open(one), Shop.open(two));
+        host.stop("compose");
+        for (Shop shop : shops) {
+            // Release 0.1.0 wrote this value, with an update under compose's own manager.
+            Untyped pds = shop.child(PDS);
+            pds.json().withObjectProperty("spec").put("stateDir", flat);
+            shop.workspace()
+                    .request(
+                            "PUT",
+                            "/apis/socialweb.computer/v1alpha1/pds/pds?fieldManager=socialweb.computer/marketbidder",
+                            pds.json());
+        }
+
+        host.start("compose");
+
+        for (Shop shop : shops) {
+            shop.awaitStatus(status -> assertThat(Conditions.isTrue(status.conditions(), "StateDirShared"))
+                    .isTrue());
+            assertThat(shop.child(PDS).spec().path("stateDir").asString()).isEqualTo(flat);
+        }
+        one.delete(shops.get(0).root());
+        Shop left = shops.get(1);
+        left.awaitStatus(status -> assertThat(Conditions.find(status.conditions(), "StateDirShared"))
+                .map(Condition::reason)
+                .hasValue("DirectoryKept"));
+        Untyped pds = left.child(PDS);
+        two.delete(pds);
+        Untyped again = left.await(
+                PDS,
+                each -> assertThat(each.metadata().uid())
+                        .isNotEqualTo(pds.metadata().uid()));
+        assertThat(again.spec().path("stateDir").asString()).isEqualTo(flat);
+    }
+
+    @Test
+    void suspendReachesTheBidderWhileTheIdentityHasFailed(Workspace workspace) {
+        Shop shop = Shop.open(workspace);
+        Untyped bidder = shop.child(BIDDER);
+        String fail = "{\"metadata\": {\"annotations\": {\"simulator.hotloop.dev/fail\": %s}}}";
+        workspace.patch(shop.child("MarketIdentity/bidder"), fail.formatted("\"\""));
+        shop.awaitPhase("Failed", "MarketIdentity");
+
+        shop.change("{\"suspend\": true}");
+        shop.await(
+                BIDDER,
+                each -> assertThat(each.spec().has("suspendParticipation")).isTrue());
+
+        shop.change("{\"suspend\": false}");
+        workspace.patch(shop.child("MarketIdentity/bidder"), fail.formatted("null"));
+        shop.awaitPhase("Ready");
+        assertThat(shop.child(BIDDER).spec()).isEqualTo(bidder.spec());
+        assertThat(shop.eventsOn(bidder)).isEmpty();
+    }
+
+    @Test
     void settingsTakeEffectAtOnce(Host host, Workspace workspace) {
         Shop shop = Shop.open(workspace);
 
         host.configure("hotloop.compose", Map.of("stateRoot", "/srv", "exemptKeys", new String[] {"Pds.restartedAt"}));
         Untyped pds = shop.await(
-                PDS, each -> assertThat(each.spec().path("stateDir").asString()).isEqualTo("/srv/components/Pds-pds"));
+                PDS,
+                each -> assertThat(each.spec().path("stateDir").asString())
+                        .isEqualTo("/srv/workspaces/" + workspace.cluster() + "/components/Pds-pds"));
         workspace.patch(pds, "{\"spec\": {\"restartedAt\": \"2030-01-01T00:00:00Z\", \"suspend\": true}}");
 
         Untyped reverted =

@@ -112,7 +112,10 @@ record Shop(Workspace workspace, Untyped root) {
     List<Untyped> children() {
         return KINDS.stream()
                 .flatMap(kind -> workspace.list(kind).stream())
-                .filter(child -> child.metadata().controller().equals(Optional.of(Owner.controlling(root))))
+                .filter(child -> child.metadata()
+                        .controller()
+                        .map(Owner::uid)
+                        .equals(Optional.of(root.metadata().uid())))
                 .toList();
     }
 

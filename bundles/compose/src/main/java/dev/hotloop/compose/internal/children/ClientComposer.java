@@ -65,7 +65,7 @@ public final class ClientComposer implements Composer {
 
     @Override
     public List<String> apply(Root root, String workspace, Resource object) {
-        Place place = Place.of(client, root, workspace);
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
         Untyped document = Documents.child(root, place.ownership().home(), object);
         Optional<Untyped> existing = place.get(document.kind(), document.metadata());
         if (existing.isEmpty()) {
@@ -78,14 +78,14 @@ public final class ClientComposer implements Composer {
 
     /** Like {@link #apply(Root, String, Resource)} in the root's workspace, but it never creates. */
     public List<String> applyIfPresent(Root root, Resource object) {
-        Place place = Place.of(client, root, "");
+        RootWorkspace place = RootWorkspace.of(client, root, "");
         Untyped document = Documents.child(root, true, object);
         return place.get(document.kind(), document.metadata())
                 .map(existing -> update(place, existing, document))
                 .orElse(List.of());
     }
 
-    private List<String> update(Place place, Untyped existing, Untyped document) {
+    private List<String> update(RootWorkspace place, Untyped existing, Untyped document) {
         if (!place.ownership().mayApply(existing)) {
             throw new ApiException.Exists(place.ownership().refusal(existing));
         }
@@ -122,7 +122,7 @@ public final class ClientComposer implements Composer {
                 .isPresent();
     }
 
-    private List<String> revertForeignEdits(Place place, Untyped live, Untyped desired) {
+    private List<String> revertForeignEdits(RootWorkspace place, Untyped live, Untyped desired) {
         ForeignEdits edits = ForeignEdits.of(
                 place.client().fieldOwners(live),
                 place.root().manager(),
@@ -149,17 +149,17 @@ public final class ClientComposer implements Composer {
                             + " cannot be restarted, because its kind has no spec.restartedAt. Delete it to have it made again.");
         }
         Map<String, String> stamp = Map.of("restartedAt", Times.nanos(clock.instant()));
-        setSpec(Place.of(client, root, workspace), "restart", type.kind(), name, stamp);
+        setSpec(RootWorkspace.of(client, root, workspace), "restart", type.kind(), name, stamp);
     }
 
     @Override
     public void setSpec(
             Root root, String workspace, Kind<?> kind, String name, Map<String, ? extends @Nullable Object> fields) {
-        setSpec(Place.of(client, root, workspace), "spec", kind, name, fields);
+        setSpec(RootWorkspace.of(client, root, workspace), "spec", kind, name, fields);
     }
 
     private static void setSpec(
-            Place place,
+            RootWorkspace place,
             String sideManager,
             Kind<?> kind,
             String name,
@@ -184,21 +184,21 @@ public final class ClientComposer implements Composer {
     @Override
     public void event(Root root, String workspace, Resource about, String type, String reason, String message) {
         Events.record(
-                Place.of(client, root, workspace).client(),
+                RootWorkspace.of(client, root, workspace).client(),
                 Events.document(root, about, type, reason, message, clock.instant()));
     }
 
     @Override
     public Optional<ComponentView> component(Root root, String workspace, ComponentType type, String name) {
-        Place place = Place.of(client, root, workspace);
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
         return place.get(type.kind(), Meta.named(name))
                 .map(object -> Views.of(type, place.client().workspace(), object));
     }
 
     @Override
     public List<ComponentView> components(Root root, String workspace) {
-        Place place = Place.of(client, root, workspace);
-        return EveryType.list(
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
+        return ComponentLists.list(
                 lists,
                 type -> children(place, type.kind(), Map.of()).stream()
                         .map(child -> Views.of(type, place.client().workspace(), child))
@@ -207,7 +207,7 @@ public final class ClientComposer implements Composer {
 
     @Override
     public int deleteComponent(Root root, String workspace, ComponentType type, String name) {
-        Place place = Place.of(client, root, workspace);
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
         return place.delete(place.get(type.kind(), Meta.named(name)).filter(place.ownership()::owns).stream()
                 .toList());
     }
@@ -217,7 +217,7 @@ public final class ClientComposer implements Composer {
         List<ComponentView> unwanted = components(root, workspace).stream()
                 .filter(view -> !keep.contains(view.key()))
                 .toList();
-        Place.of(client, root, workspace)
+        RootWorkspace.of(client, root, workspace)
                 .delete(Views.nextToGo(unwanted).stream()
                         .map(view -> Untyped.of(view.type().kind(), view.metadata()))
                         .toList());
@@ -226,7 +226,7 @@ public final class ClientComposer implements Composer {
 
     @Override
     public int prune(Root root, String workspace, Kind<?> kind, Map<String, String> labels, Set<String> keep) {
-        Place place = Place.of(client, root, workspace);
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
         return place.delete(children(place, kind, labels).stream()
                 .filter(child -> !keep.contains(child.name()))
                 .toList());
@@ -234,14 +234,11 @@ public final class ClientComposer implements Composer {
 
     @Override
     public int deleteAll(Root root, String workspace, Kind<?> kind) {
-        Place place = Place.of(client, root, workspace);
-        List<Untyped> all = place.list(kind, Map.of());
-        if (all.isEmpty()) {
-            return 0;
-        }
-        Workloads workloads =
-                Workloads.among(place.ownership(), EveryType.list(lists, type -> place.list(type.kind(), Map.of())));
-        return place.delete(all.stream().filter(workloads::goesWithRoot).toList());
+        RootWorkspace place = RootWorkspace.of(client, root, workspace);
+        Workloads workloads = new Workloads(place);
+        return place.delete(place.list(kind, Map.of()).stream()
+                .filter(workloads::goesWithRoot)
+                .toList());
     }
 
     @Override
@@ -253,7 +250,7 @@ public final class ClientComposer implements Composer {
     @Override
     public int heldContracts(Root root, String workspace) {
         try {
-            return (int) Place.of(client, root, workspace).client().list(ComputeContract.class).stream()
+            return (int) RootWorkspace.of(client, root, workspace).client().list(ComputeContract.class).stream()
                     .filter(ComputeContract::holdsGuest)
                     .count();
         } catch (ApiException.NotBound e) {
@@ -261,7 +258,7 @@ public final class ClientComposer implements Composer {
         }
     }
 
-    private static List<Untyped> children(Place place, Kind<?> kind, Map<String, String> labels) {
+    private static List<Untyped> children(RootWorkspace place, Kind<?> kind, Map<String, String> labels) {
         Map<String, String> selector = new HashMap<>(labels);
         selector.put(Labels.ROOT, place.root().owner());
         return place.list(kind, selector).stream()

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides whose an object is. Labels can be copied, and outlive a root that is made again under its name, so wherever an
- * owner reference is possible it has the last word.
+ * Decides whose an object is. Labels can be copied, and outlive a root that is made again under its name, so the owner
+ * reference decides wherever one is possible.
  *
  * @param home whether the objects are in the root's own workspace
  */

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The condition that tells of reverted edits. Its field {@code reverts} holds the latest revert of each child, so the
- * memory is in the root and outlives a swap.
+ * The condition that reports reverted edits. Its field {@code reverts} stores the latest revert of each child, so that
+ * this outlives a swap or restart.
  */
 final class Drift {
     /** As long as a server keeps Events by default. */

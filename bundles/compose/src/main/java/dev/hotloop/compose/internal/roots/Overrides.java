@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -65,6 +66,13 @@ final class Overrides {
             merge(spec, override.settings().path(block(component.type())));
         }
         return spec.isEmpty() ? component : new Desired(component.type(), component.name(), spec);
+    }
+
+    /** The paths of the entries' fields that have no effect. */
+    static Stream<String> ignoredFields(Map<String, ComponentOverride> entries) {
+        return entries.entrySet().stream()
+                .filter(entry -> !Json.tree(entry.getValue().ingress()).isNull())
+                .map(entry -> "spec.components[" + entry.getKey() + "].ingress");
     }
 
     private static Desired target(String key, List<Desired> components) throws Fault {
@@ -139,7 +147,7 @@ final class Overrides {
         }
     }
 
-    /** These keep running when suspended, to see their contracts through; they only leave the market. */
+    /** These keep running when suspended, to finish their contracts; they only stop trading. */
     private static boolean participates(ComponentType type) {
         return type == ComponentType.BIDDER || type == ComponentType.REQUESTER;
     }

@@ -37,14 +37,17 @@ sealed interface Plan {
     /**
      * A plan that can be applied.
      *
+     * @param identity empty if the recipe gives the root no MarketIdentity
      * @param components with the overrides applied
      * @param overrides by component key, sorted
+     * @param ignoredFields the paths of the fields that the root sets to no effect, sorted
      */
     record Valid(
             List<Untyped> support,
-            MarketIdentity.Status identity,
+            Optional<MarketIdentity.Status> identity,
             List<Desired> components,
-            Map<String, ComponentOverride> overrides)
+            Map<String, ComponentOverride> overrides,
+            List<String> ignoredFields)
             implements Plan {
 
         Set<String> keys() {
@@ -70,11 +73,12 @@ sealed interface Plan {
         }
         List<Untyped> support =
                 recipe.support(root).stream().map(Plan::supportObject).toList();
-        Recipe.Context context = contexts.apply(support.stream()
+        Optional<String> identity = support.stream()
                 .filter(object ->
                         object.kind().equals(Kind.of(MarketIdentity.class).untyped()))
                 .map(Untyped::name)
-                .findFirst());
+                .findFirst();
+        Recipe.Context context = contexts.apply(identity);
         List<Desired> components = distinct(recipe.components(root, context));
         try {
             Map<String, ComponentOverride> overrides =
@@ -82,7 +86,12 @@ sealed interface Plan {
             List<Desired> overridden = components.stream()
                     .map(each -> Overrides.apply(each, overrides.getOrDefault(each.key(), ComponentOverride.EMPTY)))
                     .toList();
-            return new Valid(support, context.identity(), overridden, overrides);
+            List<String> ignored = Stream.concat(
+                            recipe.ignoredFields(root).stream(),
+                            Overrides.ignoredFields(root.specOrEmpty().components()))
+                    .sorted()
+                    .toList();
+            return new Valid(support, identity.map(name -> context.identity()), overridden, overrides, ignored);
         } catch (Overrides.Fault fault) {
             return new BadOverride(fault.reason(), String.valueOf(fault.getMessage()));
         }

@@ -1,15 +1,18 @@
 package dev.hotloop.compose.internal.roots;
 
+import dev.hotloop.compose.internal.children.Workloads;
 import dev.hotloop.contracts.compose.ComponentType;
 import dev.hotloop.contracts.compose.Composer;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.contracts.kinds.FieldManagers;
 import dev.hotloop.contracts.kinds.Finalizers;
+import dev.hotloop.contracts.kinds.Names;
 import dev.hotloop.contracts.kinds.RootResource;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Queue;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
@@ -21,10 +24,11 @@ import java.util.Locale;
 public final class RootController<R extends RootResource> implements Controller<R> {
     private final Recipe<R> recipe;
     private final Kind<R> kind;
-    private final Shared shared;
+    private final ComposeState shared;
     private final Routes routes;
+    private final Queue wakeUps = new Queue();
 
-    public RootController(Recipe<R> recipe, Shared shared) {
+    public RootController(Recipe<R> recipe, ComposeState shared) {
         this.recipe = recipe;
         this.kind = Kind.of(recipe.kind());
         this.shared = shared;
@@ -53,17 +57,24 @@ public final class RootController<R extends RootResource> implements Controller<
                 .finalizer(
                         Finalizers.ROOT,
                         (request, root, client) -> pass(request, root, client).tearDown())
-                .gone((request, last, client) -> routes.stopListening(request))
+                .events(wakeUps)
+                .gone((request, last, client) -> {
+                    routes.stopListening(request);
+                    shared.stateDirUsers().forget(kind.name(), request);
+                })
                 .offers(Composer.class, (target, client) -> shared.composer(client, RootController::inBackground));
         List<Kind<Untyped>> children = new ArrayList<>(Plan.SUPPORT_KINDS);
         for (ComponentType type : ComponentType.values()) {
             children.add(type.kind());
         }
         for (Kind<Untyped> child : children) {
-            definition = definition.watches(child, (source, object) -> routes.forChild(source, object.metadata()));
+            definition = definition.watches(
+                    child,
+                    (source, object) -> routes.forChild(
+                            source, Names.componentKey(child.name(), source.name()), object.metadata()));
         }
-        for (Kind<?> workload : recipe.workloads()) {
-            definition = definition.watches(workload.untyped(), (source, object) -> routes.listeners(source));
+        for (Kind<Untyped> workload : Workloads.withOwnerKinds(recipe.workloads())) {
+            definition = definition.watches(workload, (source, object) -> routes.listeners(source, Routes.WORKLOADS));
         }
         return definition;
     }
@@ -73,8 +84,8 @@ public final class RootController<R extends RootResource> implements Controller<
         return pass(request, root, client).converge();
     }
 
-    private Pass<R> pass(Request request, R root, Client client) {
-        return new Pass<>(recipe, shared, routes, request, root, client);
+    private RootPass<R> pass(Request request, R root, Client client) {
+        return new RootPass<>(recipe, shared, routes, () -> wakeUps.add(request), request, root, client);
     }
 
     /** The caller waits for these threads, so unlike a pool's, none can outlive this version of the bundle. */

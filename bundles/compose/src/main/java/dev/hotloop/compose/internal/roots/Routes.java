@@ -4,68 +4,83 @@ import dev.hotloop.contracts.kinds.Labels;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Request;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * Says which roots of one kind an event wakes: the one that the object names, and those in its workspace that are
- * <em>listening</em>. A root listens while it waits on objects that are not its own: a name that another holds, or the
- * VMs of its teardown. Nothing here needs to outlive a swap, since the next version passes over every root. Thread-safe.
+ * Says which roots of one kind an event wakes: the one that the object names, and those that listen for it. A root
+ * listens while it waits on objects that are not its children: the holder of a name that it wants, or the workloads of
+ * its teardown. An event never wakes a root in another workspace. The next version passes over every root, so nothing
+ * here needs to outlive a swap. Thread-safe.
  */
 final class Routes {
+    /** The subject that stands for every workload of a workspace. */
+    static final String WORKLOADS = "workloads";
+
     private static final int LABEL_LIMIT = 63;
 
+    private record Key(String cluster, String name) {}
+
     private final String rootKind;
-    private final Map<String, Set<String>> listening = new ConcurrentHashMap<>();
+    private final Map<Key, Set<String>> rootsBySubject = new HashMap<>();
+    private final Map<Key, Key> subjectByRoot = new HashMap<>();
 
     Routes(String rootKind) {
         this.rootKind = rootKind;
     }
 
-    /** Call it before reading, or an event between the read and the call is missed. */
-    void listen(Request root) {
-        listening.merge(
-                root.cluster(),
-                Set.of(root.name()),
-                (names, added) -> Stream.concat(names.stream(), added.stream()).collect(Collectors.toSet()));
+    /**
+     * Replaces what the root listens for. Read the subject after this call, or an event may be missed.
+     *
+     * @param subject {@link #WORKLOADS}, or one object as {@code Kind/name}
+     */
+    synchronized void listen(Request root, String subject) {
+        stopListening(root);
+        Key key = new Key(root.cluster(), subject);
+        subjectByRoot.put(new Key(root.cluster(), root.name()), key);
+        rootsBySubject.computeIfAbsent(key, absent -> new HashSet<>()).add(root.name());
     }
 
-    void stopListening(Request root) {
-        listening.computeIfPresent(root.cluster(), (cluster, names) -> {
-            Set<String> rest =
-                    names.stream().filter(name -> !name.equals(root.name())).collect(Collectors.toSet());
-            return rest.isEmpty() ? null : rest;
-        });
+    synchronized void stopListening(Request root) {
+        Key subject = subjectByRoot.remove(new Key(root.cluster(), root.name()));
+        if (subject != null) {
+            rootsBySubject.computeIfPresent(subject, (same, names) -> {
+                names.remove(root.name());
+                return names.isEmpty() ? null : names;
+            });
+        }
     }
 
-    List<Request> listeners(Request source) {
-        return listening.getOrDefault(source.cluster(), Set.of()).stream()
+    synchronized List<Request> listeners(Request source, String subject) {
+        return rootsBySubject.getOrDefault(new Key(source.cluster(), subject), Set.of()).stream()
                 .map(source::sibling)
                 .toList();
     }
 
-    List<Request> forChild(Request source, Meta child) {
-        List<Request> roots = new ArrayList<>(listeners(source));
+    /** @param key the child as {@code Kind/name} */
+    List<Request> forChild(Request source, String key, Meta child) {
+        List<Request> roots = new ArrayList<>(listeners(source, key));
         child.controller()
                 .filter(owner -> owner.kind().equals(rootKind))
-                .ifPresent(owner -> roots.add(source.sibling(owner.name())));
+                .map(owner -> owner.name())
+                .or(() -> nameInLabels(source, child))
+                .ifPresent(name -> roots.add(source.sibling(name)));
+        return roots;
+    }
+
+    private Optional<String> nameInLabels(Request source, Meta child) {
         String prefix = rootKind.toLowerCase(Locale.ROOT) + ".";
-        String label = child.label(Labels.ROOT).orElse("");
-        if (label.startsWith(prefix)
-                && child.label(Labels.ROOT_KIND).orElse(rootKind).equals(rootKind)) {
-            // A label of full length may end in a hash, and then the name cannot be read from it.
-            String name = label.length() == LABEL_LIMIT ? Request.ALL : label.substring(prefix.length());
-            String cluster = child.label(Labels.ROOT_CLUSTER).orElse("");
-            roots.add(
-                    cluster.isEmpty() || cluster.equals(source.cluster())
-                            ? source.sibling(name)
-                            : Request.inCluster(cluster, name));
-        }
-        return roots.stream().distinct().toList();
+        String cluster = child.label(Labels.ROOT_CLUSTER).orElse(source.cluster());
+        return child.label(Labels.ROOT)
+                .filter(label -> label.startsWith(prefix)
+                        && cluster.equals(source.cluster())
+                        && child.label(Labels.ROOT_KIND).orElse(rootKind).equals(rootKind))
+                // A label of full length may end in a hash, and then the name cannot be read from it.
+                .map(label -> label.length() == LABEL_LIMIT ? Request.ALL : label.substring(prefix.length()));
     }
 }

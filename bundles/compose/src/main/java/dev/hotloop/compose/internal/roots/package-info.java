@@ -1,5 +1,5 @@
 /**
- * The loop that all root kinds share. Its decisions are plain functions; only {@code Pass} and
+ * The loop that all root kinds share. Its decisions are plain functions; only {@code RootPass} and
  * {@code Teardown} act.
  */
 @NullMarked

@@ -9,15 +9,11 @@ import static dev.hotloop.compose.internal.children.Fixtures.root;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.contracts.compose.Root;
-import dev.hotloop.contracts.kinds.Bidder;
-import dev.hotloop.contracts.kinds.ComputeVM;
 import dev.hotloop.contracts.kinds.Labels;
 import dev.hotloop.contracts.kinds.OpenBaoServer;
 import dev.hotloop.contracts.kinds.Pds;
 import dev.hotloop.runtime.Meta;
-import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Untyped;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -92,29 +88,5 @@ class OwnershipTest {
                   'controller':true}]"""));
         assertThat(Documents.child(SHOP, false, given).metadata().ownerReferences())
                 .isEmpty();
-    }
-
-    @Test
-    void aRootTakesOnlyItsOwnWorkloadsWithIt() {
-        Root other = root("other", "u2", "c1");
-        Untyped ownBidder = object(Bidder.class, childOf(SHOP).withUid("b1"));
-        Untyped otherBidder = object(Bidder.class, childOf(other).withUid("b2"));
-        Workloads alone = Workloads.among(home, List.of(ownBidder));
-        Workloads shared = Workloads.among(home, List.of(ownBidder, otherBidder));
-        Meta plain = Meta.named("vm");
-
-        assertThat(alone.goesWithRoot(vm(plain))).isTrue();
-        assertThat(alone.goesWithRoot(vm(labelled(other)))).isFalse();
-        assertThat(alone.goesWithRoot(vm(plain.withOwner(other.reference())))).isFalse();
-        assertThat(shared.goesWithRoot(vm(plain))).isFalse();
-        assertThat(shared.goesWithRoot(vm(labelled(SHOP)))).isTrue();
-        assertThat(shared.goesWithRoot(vm(plain.withOwner(Owner.of(ownBidder)))))
-                .isTrue();
-        assertThat(shared.goesWithRoot(vm(plain.withOwner(Owner.of(otherBidder)))))
-                .isFalse();
-    }
-
-    private static Untyped vm(Meta meta) {
-        return object(ComputeVM.class, meta);
     }
 }

@@ -80,7 +80,7 @@ class ViewsTest {
     void allKindsAreListedAtOnceAndSorted() {
         Phaser together = new Phaser(ComponentType.values().length);
 
-        List<String> kinds = EveryType.list(task -> new Thread(task).start(), type -> {
+        List<String> kinds = ComponentLists.list(task -> new Thread(task).start(), type -> {
             together.arriveAndAwaitAdvance();
             return List.of(type.kindName());
         });
@@ -90,7 +90,7 @@ class ViewsTest {
 
     @Test
     void everyFailedListIsReported() {
-        assertThatThrownBy(() -> EveryType.list(Runnable::run, type -> {
+        assertThatThrownBy(() -> ComponentLists.list(Runnable::run, type -> {
                     if (type.exposes()) {
                         throw new ApiException.Forbidden(type.kindName());
                     }

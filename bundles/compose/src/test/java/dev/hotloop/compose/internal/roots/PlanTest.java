@@ -64,7 +64,7 @@ class PlanTest {
                  'vaultRef':{'kind':'OpenBaoServer','name':'requester'},'hostnames':['shop.example'],
                  'identity':{'marketIdentityRef':{'kind':'MarketIdentity','name':'requester'},'handle':'shop.example'},
                  'pdsRef':{'kind':'Pds','name':'pds'},'policyEngineRef':{'kind':'PolicyEngine','name':'policy-engine'},
-                 'bidderDIDs':['did:plc:a'],'suspendParticipation':true}""".formatted(NETWORK)));
+                 'bidderDIDs':['did:plc:a'],'suspendParticipation':true,'policy':'requester-tangled-vouch'}""".formatted(NETWORK)));
     }
 
     @Test
@@ -77,7 +77,7 @@ class PlanTest {
                  'mode':'Full','plcURL':'https://plc.example','identity':{'handle':'shop.example'}}""".formatted(NETWORK)));
         assertThat(spec(plan, "PolicyEngine/policy-engine"))
                 .isEqualTo(json("{'bundledActionsEnabled':true,'limits':{},'trust':{},'cache':{}}"));
-        assertThat(spec(plan, "Bidder/bidder").get("policy")).isEqualTo(json("'open'"));
+        assertThat(spec(plan, "Bidder/bidder").get("policy")).isEqualTo(json("'bidder-tangled-vouch'"));
         assertThat(spec(plan, "Bidder/bidder").get("operator")).isEqualTo(json("'did:plc:op'"));
         assertThat(spec(plan, "Service/svc-bidder-bidder")).isEqualTo(json("""
                 {'targetRef':{'workspace':'root:shop','kind':'Bidder','name':'bidder'},
@@ -197,7 +197,7 @@ class PlanTest {
         assertThat(spec.get("comms")).isEqualTo(json("{'a':1}"));
         assertThat(spec.get("serviceAuth")).isEqualTo(json("{'hostname':'h'}"));
         assertThat(spec.get("hostnames")).isEqualTo(json("['other']"));
-        assertThat(spec.get("policy")).isEqualTo(json("'open'"));
+        assertThat(spec.get("policy")).isEqualTo(json("'bidder-tangled-vouch'"));
         assertThat(spec.get("serve")).isEqualTo(json("{'port':80}"));
         assertThat(spec.has("ingress")).isFalse();
     }

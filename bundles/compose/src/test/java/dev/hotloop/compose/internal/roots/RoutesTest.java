@@ -15,33 +15,43 @@ class RoutesTest {
     void aChildWakesItsRootByLabelOrByOwner() {
         Root root = root("MarketBidder", "a.b", "c1");
 
-        assertThat(routes.forChild(child, labelled(root))).containsExactly(child.sibling("a.b"));
-        assertThat(routes.forChild(child, Meta.named("pds").withOwner(root.reference())))
+        assertThat(routes.forChild(child, "Pds/pds", labelled(root))).containsExactly(child.sibling("a.b"));
+        assertThat(routes.forChild(child, "Pds/pds", Meta.named("pds").withOwner(root.reference())))
                 .containsExactly(child.sibling("a.b"));
-        assertThat(routes.forChild(child, labelled(root("MarketRequester", "a", "c1"))))
+        assertThat(routes.forChild(child, "Pds/pds", labelled(root("MarketRequester", "a", "c1"))))
                 .isEmpty();
     }
 
     @Test
-    void aChildInAnotherWorkspaceWakesTheRootWhereItIs() {
-        assertThat(routes.forChild(child, labelled(root("MarketBidder", "a", "c2"))))
-                .containsExactly(Request.inCluster("c2", "a"));
+    void aLabelWakesNoRootOfAnotherWorkspace() {
+        assertThat(routes.forChild(child, "Pds/pds", labelled(root("MarketBidder", "a", "c2"))))
+                .isEmpty();
     }
 
     @Test
     void aHashedLabelWakesEveryRootOfTheWorkspace() {
-        assertThat(routes.forChild(child, labelled(root("MarketBidder", "x".repeat(80), "c1"))))
+        assertThat(routes.forChild(child, "Pds/pds", labelled(root("MarketBidder", "x".repeat(80), "c1"))))
                 .containsExactly(child.all());
     }
 
     @Test
-    void aListeningRootHearsOfAnythingInItsOwnWorkspace() {
-        routes.listen(child.sibling("a"));
-        routes.listen(child.sibling("b"));
-        routes.listen(new Request("c2", "root:other", "", "c"));
+    void anOwnedChildWithAHashedLabelWakesOnlyItsOwner() {
+        Root root = root("MarketBidder", "x".repeat(80), "c1");
+
+        assertThat(routes.forChild(child, "Pds/pds", labelled(root).withOwner(root.reference())))
+                .containsExactly(child.sibling(root.name()));
+    }
+
+    @Test
+    void aListeningRootHearsOnlyOfItsSubjectInItsOwnWorkspace() {
+        routes.listen(child.sibling("a"), "Pds/pds");
+        routes.listen(child.sibling("b"), "Pds/pds");
+        routes.listen(child.sibling("d"), "Pds/pds");
+        routes.listen(child.sibling("d"), "Vault/bidder");
+        routes.listen(new Request("c2", "root:other", "", "c"), "Pds/pds");
         routes.stopListening(child.sibling("b"));
 
-        assertThat(routes.forChild(child, Meta.named("pds"))).containsExactly(child.sibling("a"));
+        assertThat(routes.forChild(child, "Pds/pds", Meta.named("pds"))).containsExactly(child.sibling("a"));
     }
 
     private static Meta labelled(Root root) {

@@ -34,7 +34,13 @@ final class Samples {
     }
 
     static <R extends RootResource> Plan plan(Recipe<R> recipe, R root, MarketIdentity.Status identity) {
-        return Plan.of(recipe, root, name -> new Surroundings("root:shop", "/state", identity));
+        return Plan.of(
+                recipe,
+                root,
+                name -> new RecipeContext(
+                        "root:shop",
+                        (type, component) -> "/state/components/" + type.kindName() + "-" + component,
+                        identity));
     }
 
     static Plan plan(MarketBidder root) {

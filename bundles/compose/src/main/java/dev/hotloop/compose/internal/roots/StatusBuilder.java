@@ -7,6 +7,7 @@ import dev.hotloop.contracts.compose.Desired;
 import dev.hotloop.contracts.kinds.ComponentStatus;
 import dev.hotloop.contracts.kinds.Condition;
 import dev.hotloop.contracts.kinds.Conditions;
+import dev.hotloop.contracts.kinds.MarketIdentity;
 import dev.hotloop.contracts.kinds.Names;
 import dev.hotloop.contracts.kinds.RootResource;
 import dev.hotloop.contracts.kinds.RootStatus;
@@ -17,41 +18,49 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Works out a root's status. It is always whole, whatever the pass did, and equal for equal facts, so that a settled
  * root is never written. Fields that others own are left out.
  */
-final class Report {
+final class StatusBuilder {
     private static final String OVERRIDES_VALID = "ComponentOverridesValid";
     private static final String LIMITS_ENFORCED = "LimitsEnforced";
+    private static final String FIELDS_IGNORED = "FieldsIgnored";
 
     private final RootResource root;
     private final Plan plan;
     private final List<ComponentView> children;
     private final Map<String, ComponentView> byKey = new HashMap<>();
-    private final SortedMap<String, Standing> standings = new TreeMap<>();
+    private final SortedMap<String, Readiness> readiness = new TreeMap<>();
     private final Map<String, List<String>> reverted;
+    private final Optional<Condition> stateDirs;
     private final Instant now;
 
     /**
      * @param children sorted by kind and name
      * @param reverted the fields that this pass reverted, by child
+     * @param stateDirs from {@link StateDirs#condition}
      */
-    Report(
+    StatusBuilder(
             RootResource root,
             Plan plan,
             List<ComponentView> children,
             Map<String, List<String>> reverted,
+            Optional<Condition> stateDirs,
             Instant now) {
         this.root = root;
         this.plan = plan;
         this.children = children;
         this.reverted = reverted;
+        this.stateDirs = stateDirs;
         this.now = now;
         children.forEach(child -> byKey.put(child.key(), child));
         if (plan instanceof Plan.Valid valid) {
@@ -60,7 +69,7 @@ final class Report {
                 // A suspended root creates nothing, so it does not wait for what is missing.
                 if (!desired.type().exposes()
                         && (found != null || !root.specOrEmpty().suspend())) {
-                    standings.put(desired.key(), Standing.of(desired, found));
+                    readiness.put(desired.key(), Readiness.of(desired, found));
                 }
             }
         }
@@ -71,7 +80,11 @@ final class Report {
         if (root.specOrEmpty().suspend()) {
             return in(Phase.SUSPENDED, "Nothing is created or pruned while spec.suspend is set.");
         }
-        return allReady() ? in(Phase.READY, "") : in(Phase.PROVISIONING, awaited());
+        String message = Stream.concat(
+                        allReady() ? Stream.<String>empty() : Stream.of(awaited()),
+                        identity().flatMap(SignIn::pending).stream())
+                .collect(Collectors.joining(" "));
+        return in(message.isEmpty() ? Phase.READY : Phase.PROVISIONING, message);
     }
 
     RootStatus in(String phase, String message) {
@@ -83,33 +96,37 @@ final class Report {
                 .withDid(did())
                 .withComponents(components())
                 .withComponentSummary(new RootStatus.Summary(
-                        standings.size(),
-                        keys(Standing.READY).size(),
-                        keys(Standing.SUSPENDED).size(),
-                        keys(Standing.NOT_READY).size()))
+                        readiness.size(),
+                        keys(Readiness.READY).size(),
+                        keys(Readiness.SUSPENDED).size(),
+                        keys(Readiness.NOT_READY).size()))
                 .withComponentOverrides(overrides())
                 .withListeners(listeners())
                 .withConditions(conditions());
     }
 
     private boolean allReady() {
-        return !standings.isEmpty() && !standings.containsValue(Standing.NOT_READY);
+        return !readiness.isEmpty() && !readiness.containsValue(Readiness.NOT_READY);
     }
 
     private String awaited() {
-        return standings.isEmpty()
+        return readiness.isEmpty()
                 ? "The recipe gives no component."
-                : "Waiting for " + String.join(", ", keys(Standing.NOT_READY)) + ".";
+                : "Waiting for " + String.join(", ", keys(Readiness.NOT_READY)) + ".";
     }
 
-    private List<String> keys(Standing standing) {
-        return standings.keySet().stream()
-                .filter(key -> standings.get(key) == standing)
+    private List<String> keys(Readiness wanted) {
+        return readiness.keySet().stream()
+                .filter(key -> readiness.get(key) == wanted)
                 .toList();
     }
 
+    private Optional<MarketIdentity.Status> identity() {
+        return plan instanceof Plan.Valid valid ? valid.identity() : Optional.empty();
+    }
+
     private @Nullable String did() {
-        String did = plan instanceof Plan.Valid valid ? valid.identity().did() : null;
+        String did = identity().map(MarketIdentity.Status::did).orElse(null);
         return did == null || did.isEmpty() ? root.statusOrEmpty().did() : did;
     }
 
@@ -119,7 +136,7 @@ final class Report {
                 .map(child -> RootStatus.ComponentEntry.of(
                                 child.type().kindName(), child.name(), child.workspace(), child.ready())
                         .withPhase(child.status().phase())
-                        .withSuspended(standings.get(child.key()) == Standing.SUSPENDED)
+                        .withSuspended(readiness.get(child.key()) == Readiness.SUSPENDED)
                         .withObservedGeneration(child.status().observedGeneration())
                         .withRestarts(child.status().restarts())
                         .withMessage(child.status().message()))
@@ -161,8 +178,8 @@ final class Report {
                 "ComponentsReady",
                 allReady(),
                 allReady() ? "Ready" : "Waiting",
-                String.join("; ", keys(Standing.NOT_READY))));
-        List<String> suspended = keys(Standing.SUSPENDED);
+                String.join("; ", keys(Readiness.NOT_READY))));
+        List<String> suspended = keys(Readiness.SUSPENDED);
         fresh.add(Condition.of(
                 "ComponentSuspended",
                 !suspended.isEmpty(),
@@ -172,9 +189,14 @@ final class Report {
         fresh.add(Condition.of("Suspended", suspend, suspend ? "ParticipationSuspended" : "Active", ""));
         fresh.addAll(overrideConditions());
         fresh.add(Drift.next(before, reverted, this::stillWanted, now));
+        stateDirs.ifPresent(fresh::add);
+        if (plan instanceof Plan.Valid valid && !valid.ignoredFields().isEmpty()) {
+            String message = "These fields have no effect: " + String.join(", ", valid.ignoredFields()) + ".";
+            fresh.add(Condition.of(FIELDS_IGNORED, true, "NotSupported", message));
+        }
 
         List<Condition> all = before;
-        for (String sometimes : Set.of(OVERRIDES_VALID, LIMITS_ENFORCED)) {
+        for (String sometimes : Set.of(OVERRIDES_VALID, LIMITS_ENFORCED, FIELDS_IGNORED, StateDirs.CONDITION)) {
             if (Conditions.find(fresh, sometimes).isEmpty()) {
                 all = Conditions.remove(all, sometimes);
             }

@@ -13,12 +13,12 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 
 /** Lists all component kinds at once. */
-final class EveryType {
+final class ComponentLists {
     private static final List<ComponentType> BY_NAME = Arrays.stream(ComponentType.values())
             .sorted(Comparator.comparing(ComponentType::kindName))
             .toList();
 
-    private EveryType() {}
+    private ComponentLists() {}
 
     /** The results in the order of the kinds' names. It waits for every list, and a failure carries the later ones. */
     static <T> List<T> list(Executor executor, Function<ComponentType, List<T>> list) {

@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
  * @param resync zero for none
  * @param exempt entries of the form {@code Kind.key}, where the kind may be {@code *}
  */
-public record Settings(String stateRoot, int workers, Duration resync, Set<String> exempt) {
-    public Settings {
+public record ComposeSettings(String stateRoot, int workers, Duration resync, Set<String> exempt) {
+    public ComposeSettings {
         stateRoot = stateRoot.trim().replaceFirst("/+$", "");
         exempt = Set.copyOf(exempt);
     }

@@ -6,13 +6,13 @@ import dev.hotloop.contracts.compose.Desired;
 import dev.hotloop.contracts.kinds.ComponentStatus;
 import org.jspecify.annotations.Nullable;
 
-/** How far a component is what it should be. The root's phase, summary and conditions all rest on this one test. */
-enum Standing {
+/** Whether a component is as its root wants it. The root's phase, summary and conditions all use this one test. */
+enum Readiness {
     READY,
     SUSPENDED,
     NOT_READY;
 
-    static Standing of(Desired desired, @Nullable ComponentView found) {
+    static Readiness of(Desired desired, @Nullable ComponentView found) {
         if (found == null || !found.current()) {
             return NOT_READY;
         }
@@ -28,7 +28,7 @@ enum Standing {
         return asks(desired, "suspendParticipation") ? SUSPENDED : READY;
     }
 
-    private static boolean asks(Desired desired, String flag) {
+    static boolean asks(Desired desired, String flag) {
         return desired.spec() != null && desired.spec().path(flag).booleanValue(false);
     }
 }

@@ -5,30 +5,33 @@ import static dev.hotloop.compose.internal.roots.Samples.json;
 import static dev.hotloop.compose.internal.roots.Samples.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hotloop.compose.internal.recipes.MarketBidderRecipe;
 import dev.hotloop.contracts.compose.ComponentType;
 import dev.hotloop.contracts.compose.ComponentView;
 import dev.hotloop.contracts.kinds.ComponentStatus;
 import dev.hotloop.contracts.kinds.Condition;
 import dev.hotloop.contracts.kinds.Conditions;
 import dev.hotloop.contracts.kinds.MarketBidder;
+import dev.hotloop.contracts.kinds.MarketIdentity;
 import dev.hotloop.contracts.kinds.RootStatus;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ReportTest {
+class StatusBuilderTest {
     private static final Instant NOON = Instant.parse("2026-01-02T12:00:00Z");
     private static final String READY = "'ready':true,'observedGeneration':2";
 
     private final Map<String, ComponentView> children = new TreeMap<>();
 
-    ReportTest() {
+    StatusBuilderTest() {
         child("Bidder/bidder", "", READY);
         child("GuestControlPlane/guest-kcp", "", READY);
         child("Pds/pds", "", READY);
@@ -192,8 +195,11 @@ class ReportTest {
         return report(root, Map.of(), NOON).applied();
     }
 
-    private Report report(MarketBidder root, Map<String, List<String>> reverted, Instant now) {
-        return new Report(root, plan(root), List.copyOf(children.values()), reverted, now);
+    private StatusBuilder report(MarketBidder root, Map<String, List<String>> reverted, Instant now) {
+        MarketIdentity.Status signedIn =
+                MarketIdentity.Status.EMPTY.withPhase("Ready").withDid("did:plc:x");
+        Plan plan = plan(new MarketBidderRecipe(), root, signedIn);
+        return new StatusBuilder(root, plan, List.copyOf(children.values()), reverted, Optional.empty(), now);
     }
 
     private static Condition condition(RootStatus status, String type) {

@@ -1,9 +1,14 @@
 package dev.hotloop.compose.internal.roots;
 
 import dev.hotloop.compose.internal.children.ClientComposer;
+import dev.hotloop.compose.internal.children.Documents;
 import dev.hotloop.compose.internal.children.Ownership;
+import dev.hotloop.contracts.compose.ComponentType;
+import dev.hotloop.contracts.compose.ComponentView;
+import dev.hotloop.contracts.compose.Desired;
 import dev.hotloop.contracts.compose.Recipe;
 import dev.hotloop.contracts.compose.Root;
+import dev.hotloop.contracts.kinds.Condition;
 import dev.hotloop.contracts.kinds.Labels;
 import dev.hotloop.contracts.kinds.MarketIdentity;
 import dev.hotloop.contracts.kinds.Names;
@@ -12,49 +17,69 @@ import dev.hotloop.contracts.kinds.RootStatus;
 import dev.hotloop.contracts.kinds.RootStatus.Phase;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One reconcile of one root. All its reads come from the cache. */
-final class Pass<R extends RootResource> {
-    private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
-    private static final Duration TURN = Duration.ofMillis(250);
+final class RootPass<R extends RootResource> {
+    private static final Logger LOG = LoggerFactory.getLogger(RootPass.class);
+    private static final Duration RETRY = Duration.ofMillis(250);
+    private static final String SUSPEND = "suspendParticipation";
 
     private final Recipe<R> recipe;
-    private final Shared shared;
+    private final ComposeState shared;
     private final Routes routes;
+    private final Runnable wake;
     private final Request request;
     private final R object;
     private final Client client;
     private final Root root;
     private final Ownership ownership;
     private final ClientComposer composer;
+    private final StateDirs stateDirs;
     private final Map<String, List<String>> reverted = new TreeMap<>();
     private Plan plan = new Plan.Invalid("The recipe failed.");
+    /** Whether the status has a warning from an earlier run that could not be checked yet. */
+    private boolean warningUnchecked;
 
-    Pass(Recipe<R> recipe, Shared shared, Routes routes, Request request, R object, Client client) {
+    /** @param wake queues this root */
+    RootPass(
+            Recipe<R> recipe,
+            ComposeState shared,
+            Routes routes,
+            Runnable wake,
+            Request request,
+            R object,
+            Client client) {
         this.recipe = recipe;
         this.shared = shared;
         this.routes = routes;
+        this.wake = wake;
         this.request = request;
         this.object = object;
         this.client = client;
         this.root = Root.of(request, object);
         this.ownership = new Ownership(root, true);
         this.composer = shared.composer(client, Runnable::run);
+        this.stateDirs = new StateDirs(
+                root, object.statusOrEmpty(), client, shared.settings().stateRoot());
     }
 
     Result converge() {
@@ -67,7 +92,7 @@ final class Pass<R extends RootResource> {
             if (plan instanceof Plan.BadOverride bad) {
                 return failed(bad.problem());
             }
-            return takeTurn((Plan.Valid) plan);
+            return claimNames((Plan.Valid) plan);
         });
     }
 
@@ -76,7 +101,7 @@ final class Pass<R extends RootResource> {
             // Deleted with --cascade=orphan: whoever did that wants the children kept.
             return Result.done();
         }
-        routes.listen(request);
+        routes.listen(request, Routes.WORKLOADS);
         try {
             plan = Plan.of(recipe, object, this::context);
         } catch (RuntimeException e) {
@@ -90,15 +115,15 @@ final class Pass<R extends RootResource> {
         });
     }
 
-    /** Two new roots that want the same names could get half each, and both be stuck. So they create in turn. */
-    private Result takeTurn(Plan.Valid valid) {
+    /** Two new roots that want the same names could get half each and block each other, so they create one at a time. */
+    private Result claimNames(Plan.Valid valid) {
         List<Untyped> wanted = Stream.concat(valid.support().stream(), valid.componentObjects().stream())
                 .toList();
         if (root.suspend() || wanted.stream().allMatch(each -> existing(each).isPresent())) {
             return apply(valid, wanted);
         }
         if (!shared.creating().add(root.cluster())) {
-            return Result.waiting("Another root in this workspace is creating its children.", TURN);
+            return Result.waiting("Another root in this workspace is creating its children.", RETRY);
         }
         try {
             return apply(valid, wanted);
@@ -108,28 +133,69 @@ final class Pass<R extends RootResource> {
     }
 
     private Result apply(Plan.Valid valid, List<Untyped> wanted) {
-        if (refusal(wanted).isPresent()) {
-            // Look again once listening, in case the name has just come free.
-            routes.listen(request);
-            Optional<String> refusal = refusal(wanted);
-            if (refusal.isPresent()) {
-                write(report -> report.in(Phase.PROVISIONING, refusal.get()));
-                return Result.waiting(refusal.get());
-            }
+        Optional<Untyped> taken =
+                wanted.stream().flatMap(each -> foreign(each).stream()).findFirst();
+        if (taken.isPresent()) {
+            return refuse(taken.get());
         }
         // Also when the identity has failed, since a change to its spec is what can mend it.
         valid.support().forEach(this::apply);
-        if (MarketIdentity.Phase.FAILED.equals(valid.identity().phase())) {
-            return failed("The MarketIdentity has failed: "
-                    + Objects.requireNonNullElse(valid.identity().message(), "it gives no reason."));
+        Optional<String> failure = valid.identity().flatMap(SignIn::failure);
+        if (failure.isPresent()) {
+            return failed(failure.get());
         }
         valid.componentObjects().forEach(this::apply);
         int unwanted = root.suspend() ? 0 : composer.deleteComponentsExcept(root, "", valid.keys());
-        write(Report::applied);
+        write(StatusBuilder::applied);
         adopt();
         return unwanted > 0
                 ? Result.waiting("Pruning: " + unwanted + " left.")
-                : Result.refreshAfter(shared.settings().resync());
+                : settled(shared.settings().resync());
+    }
+
+    /** Waits for an event on the object that has one of the root's names. */
+    private Result refuse(Untyped holder) {
+        routes.listen(request, Names.componentKey(holder.kind().name(), holder.name()));
+        if (foreign(holder).isEmpty()) {
+            return Result.waiting("A name has just come free.", RETRY);
+        }
+        String refusal = ownership.refusal(holder);
+        applySuspension();
+        write(report -> report.in(Phase.PROVISIONING, refusal));
+        Duration resync = shared.settings().resync();
+        return resync.isZero() ? Result.waiting(refusal) : Result.waiting(refusal, resync);
+    }
+
+    /**
+     * For a pass that does not apply the components: a Bidder or Requester must be able to leave the market whatever else
+     * is wrong. It changes that one field. Only a valid plan puts them back on the market.
+     */
+    private void applySuspension() {
+        for (ComponentType type : List.of(ComponentType.BIDDER, ComponentType.REQUESTER)) {
+            for (Untyped live : client.list(type.kind(), Map.of(Labels.ROOT, root.owner()))) {
+                boolean suspended = live.spec().path(SUSPEND).booleanValue(false);
+                if (ownership.owns(live) && suspension(type, live.name()).orElse(suspended) != suspended) {
+                    ObjectNode spec = live.spec() instanceof ObjectNode found ? found.deepCopy() : Json.object();
+                    if (suspended) {
+                        spec.remove(SUSPEND);
+                    } else {
+                        spec.put(SUSPEND, true);
+                    }
+                    composer.applyIfPresent(root, Documents.of(new Desired(type, live.name(), spec)));
+                }
+            }
+        }
+    }
+
+    /** Whether the component should be off the market, if that is known. */
+    private Optional<Boolean> suspension(ComponentType type, String name) {
+        if (!(plan instanceof Plan.Valid valid)) {
+            return root.suspend() ? Optional.of(true) : Optional.empty();
+        }
+        return valid.components().stream()
+                .filter(desired -> desired.type() == type && desired.name().equals(name))
+                .map(desired -> Readiness.asks(desired, SUSPEND))
+                .findFirst();
     }
 
     private void apply(Untyped child) {
@@ -139,12 +205,9 @@ final class Pass<R extends RootResource> {
         }
     }
 
-    private Optional<String> refusal(List<Untyped> wanted) {
-        return wanted.stream()
-                .flatMap(each -> existing(each).stream())
-                .filter(each -> !ownership.mayApply(each))
-                .map(ownership::refusal)
-                .findFirst();
+    /** The object that has the wanted one's name and is not the root's. */
+    private Optional<Untyped> foreign(Untyped wanted) {
+        return existing(wanted).filter(found -> !ownership.mayApply(found));
     }
 
     private Optional<Untyped> existing(Untyped wanted) {
@@ -169,8 +232,13 @@ final class Pass<R extends RootResource> {
     }
 
     private Result failed(String problem) {
+        applySuspension();
         write(report -> report.in(Phase.FAILED, problem));
-        return Result.done();
+        return settled(Duration.ZERO);
+    }
+
+    private Result settled(Duration resync) {
+        return Result.refreshAfter(warningUnchecked ? StateDirUsers.FILL_TIME : resync);
     }
 
     /** Puts an error where the root's author sees it, and then lets the runtime retry. */
@@ -183,24 +251,32 @@ final class Pass<R extends RootResource> {
                 String message = failure instanceof ApiException
                         ? String.valueOf(failure.getMessage())
                         : "The recipe for " + root.kind() + " failed: " + failure;
-                try {
-                    write(report -> report.in(phase, message));
-                } catch (ApiException unwritten) {
-                    failure.addSuppressed(unwritten);
+                attempt(() -> write(report -> report.in(phase, message)), failure);
+                if (!root.deleting()) {
+                    attempt(this::applySuspension, failure);
                 }
             }
             throw failure;
         }
     }
 
-    private void write(Function<Report, RootStatus> status) {
-        Report report = new Report(
-                object,
-                plan,
-                composer.components(root, ""),
-                reverted,
-                shared.clock().instant());
-        client.applyStatus(object, status.apply(report));
+    private static void attempt(Runnable step, RuntimeException earlier) {
+        try {
+            step.run();
+        } catch (ApiException failure) {
+            earlier.addSuppressed(failure);
+        }
+    }
+
+    private void write(Function<StatusBuilder, RootStatus> status) {
+        Instant now = shared.clock().instant();
+        List<ComponentView> children = composer.components(root, "");
+        SortedMap<String, String> inUse = stateDirs.inUse(children);
+        StateDirUsers.Answer users =
+                shared.stateDirUsers().use(root.kind(), request, Set.copyOf(inUse.values()), wake, now);
+        Optional<Condition> warning = stateDirs.condition(inUse, users);
+        warningUnchecked = !users.certain() && warning.filter(Condition::isTrue).isPresent();
+        client.applyStatus(object, status.apply(new StatusBuilder(object, plan, children, reverted, warning, now)));
     }
 
     private Recipe.Context context(Optional<String> identityName) {
@@ -209,6 +285,6 @@ final class Pass<R extends RootResource> {
                 .filter(found -> ownership.mayApply(Untyped.of(found)))
                 .map(MarketIdentity::statusOrEmpty)
                 .orElse(MarketIdentity.Status.EMPTY);
-        return new Surroundings(root.workspace(), shared.settings().stateRoot(), identity);
+        return new RecipeContext(root.workspace(), stateDirs::of, identity);
     }
 }

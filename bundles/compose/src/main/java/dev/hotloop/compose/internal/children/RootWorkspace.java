@@ -14,17 +14,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One workspace, as a root sees it.
+ * Reads and deletes in one workspace on behalf of a root. A workspace that does not bind a kind has no objects of it.
  *
  * @param client writes as the root's manager
  */
-record Place(Root root, Client client, Ownership ownership) {
-    private static final Logger LOG = LoggerFactory.getLogger(Place.class);
+record RootWorkspace(Root root, Client client, Ownership ownership) {
+    private static final Logger LOG = LoggerFactory.getLogger(RootWorkspace.class);
 
-    static Place of(Client client, Root root, String workspace) {
+    static RootWorkspace of(Client client, Root root, String workspace) {
         String path = workspace.isBlank() ? root.workspace() : workspace.trim();
         Client there = path.equals(client.workspace()) ? client : client.in(path);
-        return new Place(root, there.as(root.manager()), new Ownership(root, path.equals(root.workspace())));
+        return new RootWorkspace(root, there.as(root.manager()), new Ownership(root, path.equals(root.workspace())));
     }
 
     Optional<Untyped> get(Kind<?> kind, Meta which) {
