@@ -8,6 +8,15 @@ public record ApiResource(String group, String version, String kind, String plur
         return new ApiResource(kind.group(), kind.version(), kind.name(), kind.plural());
     }
 
+    public String apiVersion() {
+        return group.isEmpty() ? version : group + "/" + version;
+    }
+
+    /** Whether it is one of Kubernetes' own, which an export reaches by a claim. */
+    public boolean builtIn() {
+        return !group.contains(".") || group.endsWith(".k8s.io");
+    }
+
     /** The URL path of the collection. An empty namespace means all, or none. */
     public String path(String namespace) {
         return (group.isEmpty() ? "/api/" : "/apis/" + group + "/")

@@ -9,6 +9,8 @@ import dev.hotloop.runtime.internal.support.Settings;
  */
 public record Bounds(int bytes, int depth) {
     public static final Bounds NONE = new Bounds(Integer.MAX_VALUE, Integer.MAX_VALUE);
+    /** Keeps no object's content. */
+    public static final Bounds IDENTITY = new Bounds(0, 0);
 
     public static Bounds of(Settings settings) {
         return new Bounds(settings.objectBytes(), settings.objectDepth());

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param object its new state, or its last one
  * @param before set only for {@link Type#CHANGED}
- * @param late whether it may have happened before this host took over, so that work here began without knowing it
+ * @param late whether work may have been done without knowing it although the generation is the same: it was found
+ *     after a take-over, a schema change or a restore
  */
 public record Change(Type type, Stored object, @Nullable Stored before, boolean late) {
     public Change(Type type, Stored object) {
@@ -21,6 +22,7 @@ public record Change(Type type, Stored object, @Nullable Stored before, boolean 
         LISTED,
         CREATED,
         CHANGED,
+        /** A claimed object may only have left its claim; {@code Topology.confirmDeleted} tells. */
         DELETED,
         /** Its workspace no longer binds the export. The object itself may still exist. */
         UNBOUND

@@ -17,11 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a store in step with one collection, on a thread of its own. It never gives up. After a failure it watches on
- * from where it was, and lists again only when the server no longer has that position.
+ * from where it was, and lists again only when the server no longer has that position or may have lost changes.
+ *
+ * <p>A server that is restored from a backup accepts a watch from a version that it has not reached, and stays silent.
+ * So before a watch is resumed, the server is asked for its version. It may have passed the position again by then, so
+ * an outage, which every restore is, leads to a list too.
  */
 public final class ListWatch implements AutoCloseable {
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
     private static final long SHORTEST_HEALTHY_WATCH = TimeUnit.SECONDS.toNanos(1);
+    /** How often in a row the server must fail to tell its version for that to count as an outage. */
+    private static final int OUTAGE = 3;
+
     private static final byte[] TYPE = Cursor.name("type");
     private static final byte[] OBJECT = Cursor.name("object");
 
@@ -45,8 +52,13 @@ public final class ListWatch implements AutoCloseable {
     private volatile boolean closed;
     private volatile boolean listAgain;
     private volatile long lists;
-    /** Touched only by the thread. Empty when a list is due. */
+    private volatile long listedAt;
+    private volatile long oldestAcceptable;
+    /** Touched only by the thread, like the next two. Empty when a list is due. */
     private String position = "";
+
+    private boolean justListed;
+    private int unanswered;
 
     /**
      * @param cluster for objects that do not name their own
@@ -85,16 +97,23 @@ public final class ListWatch implements AutoCloseable {
         return lists;
     }
 
-    /** Makes up for events that the store has ignored. */
     public void listAgain() {
         listAgain = true;
         interrupt();
     }
 
-    /** Makes up for a watch that may lag behind what another host has written. */
-    public void catchUp() {
-        store.suspect();
+    /** Lists again, and marks all cached states as stale until then. */
+    public void refresh() {
+        store.markStale();
         listAgain();
+    }
+
+    /** Refreshes if the latest list, or else the first one, is older than that version. */
+    public void listAgainIfOlderThan(long version) {
+        oldestAcceptable = version;
+        if (listedAt != 0 && listedAt < version) {
+            refresh();
+        }
     }
 
     @Override
@@ -130,6 +149,13 @@ public final class ListWatch implements AutoCloseable {
                     list();
                     continue;
                 }
+                if (!justListed && mayHaveLostChanges()) {
+                    store.markStale();
+                    position = "";
+                    continue;
+                }
+                justListed = false;
+                unanswered = 0;
                 watch();
                 if (!position.equals(before) || System.nanoTime() - start > SHORTEST_HEALTHY_WATCH) {
                     failures = 0;
@@ -178,16 +204,32 @@ public final class ListWatch implements AutoCloseable {
         return asked;
     }
 
+    private boolean mayHaveLostChanges() throws IOException {
+        try {
+            long current = Listing.currentVersion(server, url);
+            return unanswered >= OUTAGE || current < Scanner.numeric(position);
+        } catch (IOException e) {
+            if (!(e instanceof Server.Refusal refusal) || refusal.reply().status() >= 500) {
+                unanswered++;
+            }
+            throw e;
+        }
+    }
+
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
     private void list() throws IOException {
-        long suspicions = store.suspicions();
+        store.beginList();
         Listing listing = Listing.fetch(server, url, cluster, bounds.get());
         if (!closed) {
             lists++;
-            store.replace(listing.objects(), Scanner.numeric(listing.resourceVersion()));
-            store.clear(suspicions);
+            store.replace(listing.objects(), listing.version());
             position = listing.resourceVersion();
+            justListed = true;
             trouble = null;
+            listedAt = listing.version();
+            if (lists == 1 && listedAt < oldestAcceptable) {
+                refresh();
+            }
             stateChanged.run();
         }
     }

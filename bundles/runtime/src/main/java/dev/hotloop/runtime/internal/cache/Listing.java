@@ -3,13 +3,15 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.internal.http.Server;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** All the objects of a collection, as they were at one resourceVersion. */
+/** All the objects of a collection, as they were at one resourceVersion. Pages are read one object at a time. */
 public record Listing(List<Stored> objects, String resourceVersion) {
     private static final int PAGE = 500;
     private static final byte[] ITEMS = Cursor.name("items");
@@ -17,22 +19,41 @@ public record Listing(List<Stored> objects, String resourceVersion) {
     private static final byte[] CONTINUE = Cursor.name("continue");
     private static final byte[] RESOURCE_VERSION = Cursor.name("resourceVersion");
 
+    private record Page(String resourceVersion, String next) {}
+
+    private enum Field {
+        ITEMS,
+        METADATA,
+        OTHER,
+        END
+    }
+
     /**
      * @param url may have a query
      * @param cluster for objects that do not name their own
      */
     public static Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
         List<Stored> objects = new ArrayList<>();
-        Page page = new Page("", "");
-        do {
-            String query = "limit=" + PAGE + (page.next.isEmpty() ? "" : "&continue=" + escape(page.next));
-            try (InputStream in = server.stream(with(url, query), Duration.ZERO)) {
-                page = read(in.readAllBytes(), cluster, bounds, objects);
-            } catch (IllegalArgumentException e) {
-                throw new IOException(e.getMessage(), e);
+        String paged = with(url, "limit=" + PAGE);
+        Page page = page(server, paged, cluster, bounds, objects::add);
+        try {
+            while (!page.next.isEmpty()) {
+                page = page(server, paged + "&continue=" + escape(page.next), cluster, bounds, objects::add);
             }
-        } while (!page.next.isEmpty());
+        } catch (Server.Refusal refusal) {
+            if (refusal.reply().status() != 410) {
+                throw refusal;
+            }
+            // The server dropped the list's version before the last page, and would again. One request cannot expire.
+            objects.clear();
+            page = page(server, url, cluster, bounds, objects::add);
+        }
         return new Listing(objects, page.resourceVersion);
+    }
+
+    /** The version that a list would have now. */
+    static long currentVersion(Server server, String url) throws IOException {
+        return Scanner.numeric(page(server, with(url, "limit=1"), "", Bounds.IDENTITY, any -> {}).resourceVersion);
     }
 
     public static String escape(String text) {
@@ -43,28 +64,51 @@ public record Listing(List<Stored> objects, String resourceVersion) {
         return url + (url.indexOf('?') < 0 ? '?' : '&') + query;
     }
 
-    private record Page(String resourceVersion, String next) {}
+    /** 0 if the server's is no number. */
+    long version() {
+        return Scanner.numeric(resourceVersion);
+    }
 
-    private static Page read(byte[] bytes, String cluster, Bounds bounds, List<Stored> objects) {
-        Cursor json = new Cursor(bytes, 0, bytes.length);
+    private static Page page(Server server, String url, String cluster, Bounds bounds, Consumer<Stored> objects)
+            throws IOException {
         Page page = new Page("", "");
-        boolean object = json.enter('{');
-        while (object && json.nextField()) {
-            if (json.named(METADATA)) {
-                page = metadata(json);
-            } else if (!json.named(ITEMS)) {
-                json.skip();
-            } else if (json.enter('[')) {
-                while (json.nextItem()) {
-                    objects.add(new Scanner(json, cluster).scan(bounds));
+        try (InputStream in = server.stream(url, Duration.ZERO)) {
+            JsonStream json = new JsonStream(in);
+            Field field = json.read(cursor -> cursor.enter('{') ? nextField(cursor) : Field.END);
+            for (; field != Field.END; field = json.read(Listing::nextField)) {
+                if (field == Field.METADATA) {
+                    page = json.read(Listing::metadata);
+                }
+                while (field == Field.ITEMS && json.read(Cursor::nextItem)) {
+                    objects.accept(json.read(cursor -> new Scanner(cursor, cluster).scan(bounds)));
                 }
             }
+            // A connection is used again only if its answer was read to the end.
+            in.transferTo(OutputStream.nullOutputStream());
         }
         if (page.resourceVersion.isEmpty()) {
             // Taking this for an empty list would report every object as deleted.
-            throw new IllegalArgumentException("the server's answer is no list of API objects");
+            throw new IOException("the server's answer is no list of API objects");
         }
         return page;
+    }
+
+    /** Stops before the metadata, inside the items, or after any other field. */
+    private static Field nextField(Cursor json) {
+        if (!json.nextField()) {
+            return Field.END;
+        }
+        if (json.named(METADATA)) {
+            return Field.METADATA;
+        }
+        if (!json.named(ITEMS)) {
+            json.skip();
+        } else if (json.enter('[')) {
+            return Field.ITEMS;
+        }
+        // Fails if the value, such as null, was cut short by the end of the buffer.
+        json.peek();
+        return Field.OTHER;
     }
 
     private static Page metadata(Cursor json) {

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -17,32 +18,57 @@ import org.jspecify.annotations.Nullable;
  * The objects of one kind at one endpoint. What the watch has seen is overlaid with the results of this host's own
  * writes, until the watch catches up. Listeners hear only of what the watch has seen.
  *
+ * <p>One cluster can be listed on its own while the watch goes on (a {@link CatchUp}). That list may be older or newer
+ * than the watch's position. Where an event is newer than the list, the event stands. If the list is newer than the
+ * position, the cluster's events up to the list's version are skipped when they come.
+ *
+ * <p>A list supersedes all that was noted before it began, whatever the versions say, because a server that is restored
+ * from a backup uses versions again.
+ *
  * <p>Thread-safe. Listeners run under the store's lock, so whoever reads a state knows that they have heard of it. They
  * must be quick, and no lock that they take may be held while calling a store.
  */
 public final class Store {
-    /** A write that the watch has not reported yet. If {@code removed}, it ended the object. */
-    private record Written(Stored object, boolean removed) {}
+    private record ClusterList(long version, long listsBegun) {}
 
     private final Map<String, Map<Key, Stored>> seen = new HashMap<>();
-    private final Map<String, Map<Key, Written>> written = new HashMap<>();
-    private final Set<Key> doubted = new HashSet<>();
+    private final Overlay overlay = new Overlay();
+    private final Set<Key> staleKeys = new HashSet<>();
+    private final Map<String, CatchUp> catchUps = new ConcurrentHashMap<>();
+    private final List<CatchUp> unstarted = new ArrayList<>();
+    private final Map<String, ClusterList> aheadOfWatch = new HashMap<>();
     private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
-    private final Predicate<String> withdrawn;
-    private long caughtUpTo;
-    private long suspicions;
-    private long suspicionsCleared;
+    private final Predicate<String> ignored;
+    private long position;
+    private long listsBegun;
+    /** The number of the list that ends {@link #isStale()}, or 0. */
+    private volatile long staleUntilList;
+
     private int size;
     private volatile boolean synced;
 
-    /** @param withdrawn tells the clusters whose late events are to be ignored */
-    public Store(Predicate<String> withdrawn) {
-        this.withdrawn = withdrawn;
+    /** @param ignored tells the clusters whose objects are not to be cached */
+    public Store(Predicate<String> ignored) {
+        this.ignored = ignored;
     }
 
     /** Whether a list has arrived. Until then an empty answer means nothing. Takes no lock. */
     public boolean synced() {
         return synced;
+    }
+
+    /** While this holds, an empty answer for that cluster means nothing. Takes no lock. */
+    public boolean catchingUp(String cluster) {
+        return catchUps.containsKey(cluster);
+    }
+
+    /** Whether any cached state may be out of date, so that a list is due. Takes no lock. */
+    public boolean isStale() {
+        return staleUntilList != 0;
+    }
+
+    public synchronized boolean isStale(Key key) {
+        return isStale() || staleKeys.contains(key);
     }
 
     public synchronized int size() {
@@ -59,12 +85,11 @@ public final class Store {
     }
 
     public synchronized @Nullable Stored get(Key key) {
-        Stored watched = seen(key);
-        Written mine = written(key);
+        Overlay.Entry mine = overlay.get(key);
         if (mine == null) {
-            return watched;
+            return seen(key);
         }
-        return mine.removed ? null : mine.object;
+        return mine.removed() ? null : mine.object();
     }
 
     /** Like {@link #get}, but hides a successor until listeners have heard that its predecessor went. */
@@ -76,103 +101,13 @@ public final class Store {
 
     /** In no order. */
     public synchronized List<Stored> list(String cluster) {
-        Map<Key, Written> mine = written.getOrDefault(cluster, Map.of());
-        List<Stored> all = new ArrayList<>(seen.getOrDefault(cluster, Map.of()).values());
+        Map<Key, Overlay.Entry> mine = overlay.in(cluster);
+        List<Stored> all = seenIn(cluster);
         if (!mine.isEmpty()) {
             all.removeIf(object -> mine.containsKey(object.key()));
-            mine.values().stream().filter(write -> !write.removed).forEach(write -> all.add(write.object));
+            mine.values().stream().filter(entry -> !entry.removed()).forEach(entry -> all.add(entry.object()));
         }
         return all;
-    }
-
-    /** Notes a state that the server has just returned, for a write or a read. */
-    public synchronized void confirm(Stored object) {
-        doubted.remove(object.key());
-        Written mine = written(object.key());
-        boolean superseded = mine != null
-                && (mine.object.version() > object.version() || (mine.removed && mine.object.uid() == object.uid()));
-        if (object.version() > caughtUpTo && !superseded) {
-            overlay(new Written(object, false));
-        }
-    }
-
-    /** Notes that the server has just said that this object is no more. */
-    public synchronized void confirmGone(Stored object) {
-        doubted.remove(object.key());
-        Stored current = get(object.key());
-        if (current != null && current.uid() == object.uid()) {
-            overlay(new Written(current, true));
-        }
-    }
-
-    /** Notes a write whose outcome is unknown: the cached state may be older than it. */
-    public synchronized void markStale(Key key) {
-        if (!withdrawn.test(key.cluster())) {
-            doubted.add(key);
-        }
-    }
-
-    /** Notes that the server has just said that no object has this key, as the cache believed. */
-    public synchronized void confirmAbsent(Key key) {
-        doubted.remove(key);
-    }
-
-    public synchronized boolean isStale(Key key) {
-        return behind() || doubted.contains(key);
-    }
-
-    /** Puts every key in doubt, until a list that began after this call has been taken in. */
-    synchronized void suspect() {
-        suspicions++;
-    }
-
-    synchronized long suspicions() {
-        return suspicions;
-    }
-
-    /** @param before what {@link #suspicions} was when the list began */
-    synchronized void clear(long before) {
-        suspicionsCleared = before;
-    }
-
-    /** Takes in an added or changed object from the watch. */
-    public synchronized void put(Stored object) {
-        caughtUpTo = object.version();
-        take(object, Change.Type.CREATED);
-        settle(object.key());
-    }
-
-    /** Takes in a deletion from the watch. */
-    public synchronized void remove(Stored last) {
-        caughtUpTo = last.version();
-        if (seen(last.key()) != null) {
-            drop(last);
-        }
-        settle(last.key());
-    }
-
-    /** Takes in a list, and reports how it differs from what was cached. */
-    public synchronized void replace(Collection<Stored> objects, long version) {
-        caughtUpTo = version;
-        if (size > 0) {
-            Set<Key> listed = new HashSet<>();
-            objects.forEach(object -> listed.add(object.key()));
-            all().stream().filter(object -> !listed.contains(object.key())).forEach(this::drop);
-        }
-        Change.Type arrival = synced ? Change.Type.CREATED : Change.Type.LISTED;
-        synced = true;
-        objects.forEach(object -> take(object, arrival));
-        written.values().stream()
-                .flatMap(writes -> writes.keySet().stream())
-                .toList()
-                .forEach(this::settle);
-    }
-
-    /** Reports all of a cluster's objects as deleted. */
-    public synchronized void withdraw(String cluster) {
-        List.copyOf(seen.getOrDefault(cluster, Map.of()).values()).forEach(this::drop);
-        written.remove(cluster);
-        doubted.removeIf(key -> key.cluster().equals(cluster));
     }
 
     /** What the watch has seen, in every cluster. */
@@ -182,13 +117,218 @@ public final class Store {
                 .toList();
     }
 
-    private boolean behind() {
-        return suspicions != suspicionsCleared;
+    /** Notes a state that the server has just returned, for a write or a read. */
+    public synchronized void confirm(Stored object) {
+        staleKeys.remove(object.key());
+        Overlay.Entry mine = overlay.get(object.key());
+        boolean superseded = mine != null
+                && (mine.object().version() > object.version()
+                        || (mine.removed() && mine.object().uid() == object.uid()));
+        if (object.version() > positionOf(object.key().cluster()) && !superseded) {
+            note(object, false);
+        }
+    }
+
+    /** Notes that the server has just said that this object no longer exists. */
+    public synchronized void confirmGone(Stored object) {
+        staleKeys.remove(object.key());
+        Stored current = get(object.key());
+        if (current != null && current.uid() == object.uid()) {
+            note(current, true);
+        }
+    }
+
+    /** Notes that the server has just said that no object has this key, as the cache believed. */
+    public synchronized void confirmAbsent(Key key) {
+        staleKeys.remove(key);
+    }
+
+    /** Notes a write whose outcome is unknown: the cached state may be older than it. */
+    public synchronized void markStale(Key key) {
+        if (!ignored.test(key.cluster())) {
+            staleKeys.add(key);
+        }
+    }
+
+    /** Makes every key stale, until a list that begins after this call has been taken in. */
+    synchronized void markStale() {
+        staleUntilList = listsBegun + 1;
+    }
+
+    /** Takes in an added or changed object from the watch. */
+    public synchronized void put(Stored object) {
+        if (advanceTo(object)) {
+            take(object, Change.Type.CREATED);
+        }
+        settle(object.key());
+    }
+
+    /** Takes in a deletion from the watch. */
+    public synchronized void remove(Stored last) {
+        if (advanceTo(last) && seen(last.key()) != null) {
+            drop(last);
+        }
+        settle(last.key());
+    }
+
+    /** Called before the list is asked for whose result goes to {@link #replace}. */
+    synchronized void beginList() {
+        listsBegun++;
+    }
+
+    /** Takes in a list of all clusters, and reports how it differs from what was cached. */
+    public synchronized void replace(Collection<Stored> objects, long version) {
+        position = version;
+        aheadOfWatch.values().removeIf(list -> list.version <= version || list.listsBegun < listsBegun);
+        Change.Type arrival = synced ? Change.Type.CREATED : Change.Type.LISTED;
+        synced = true;
+        merge(all(), objects, arrival, key -> aheadOfWatch.containsKey(key.cluster()));
+        for (Overlay.Entry entry : overlay.all()) {
+            if (entry.listsBegun() < listsBegun) {
+                overlay.remove(entry.object().key());
+            } else {
+                settle(entry.object().key());
+            }
+        }
+        for (CatchUp catchUp : catchUps.values()) {
+            catchUp.allListedAt = version;
+            if (catchUp.listsBegun < listsBegun || catchUp.needed <= version) {
+                end(catchUp);
+            }
+        }
+        if (staleUntilList <= listsBegun) {
+            staleUntilList = 0;
+        }
+    }
+
+    /**
+     * Notes that a cluster's objects may be incomplete. Somebody must then {@link #takeCatchUps} and list it.
+     *
+     * @param needed the version from which on they are complete, or {@link CatchUp#NOW}
+     * @param inherited what listeners know of it from another store; those that no longer exist are reported as deleted
+     */
+    public synchronized void beginCatchUp(String cluster, long needed, List<Stored> inherited) {
+        if (needed > position) {
+            CatchUp earlier = catchUps.get(cluster);
+            List<Stored> known = earlier == null || earlier.inherited.isEmpty() ? inherited : earlier.inherited;
+            CatchUp catchUp = new CatchUp(cluster, needed, listsBegun, known);
+            catchUps.put(cluster, catchUp);
+            unstarted.add(catchUp);
+        }
+    }
+
+    /** Gives each catch-up once. Gives none before the first list, which makes most of them needless. */
+    public synchronized List<CatchUp> takeCatchUps() {
+        unstarted.removeIf(catchUp -> !awaits(catchUp));
+        if (!synced) {
+            return List.of();
+        }
+        List<CatchUp> taken = List.copyOf(unstarted);
+        unstarted.clear();
+        return taken;
+    }
+
+    /** False once it has ended or another has taken its place. Takes no lock. */
+    public boolean awaits(CatchUp catchUp) {
+        return catchUp.equals(catchUps.get(catchUp.cluster()));
+    }
+
+    /** Takes in the list of one cluster, and reports how it differs from what was cached. */
+    public synchronized void complete(CatchUp catchUp, Listing listing) {
+        if (!awaits(catchUp)) {
+            return;
+        }
+        String cluster = catchUp.cluster();
+        long version = listing.version();
+        if (version >= catchUp.allListedAt) {
+            merge(
+                    seenIn(cluster),
+                    listing.objects(),
+                    Change.Type.LISTED,
+                    key -> catchUp.heard.getOrDefault(key, 0L) > version);
+            if (version > position) {
+                aheadOfWatch.put(cluster, new ClusterList(version, listsBegun));
+            }
+            List.copyOf(overlay.in(cluster).keySet()).forEach(this::settle);
+        }
+        end(catchUp);
+    }
+
+    /** Drops a cluster's objects, and reports them as {@link Change.Type#UNBOUND}. */
+    public synchronized void unbind(String cluster) {
+        forget(cluster).forEach(object -> tell(new Change(Change.Type.UNBOUND, object)));
+    }
+
+    /** Drops a cluster's objects without telling listeners, and returns them. */
+    public synchronized List<Stored> forget(String cluster) {
+        List<Stored> objects = seenIn(cluster);
+        size -= objects.size();
+        CatchUp catchUp = catchUps.remove(cluster);
+        if (catchUp != null) {
+            objects.addAll(missing(catchUp.inherited));
+        }
+        seen.remove(cluster);
+        overlay.forget(cluster);
+        aheadOfWatch.remove(cluster);
+        staleKeys.removeIf(key -> key.cluster().equals(cluster));
+        return objects;
+    }
+
+    /** @return false if a list of the event's cluster has covered it */
+    private boolean advanceTo(Stored event) {
+        position = event.version();
+        String cluster = event.key().cluster();
+        CatchUp catchUp = catchUps.get(cluster);
+        if (catchUp != null) {
+            catchUp.heard.put(event.key(), position);
+        }
+        ClusterList ahead = aheadOfWatch.get(cluster);
+        if (ahead != null && position > ahead.version) {
+            aheadOfWatch.remove(cluster);
+        }
+        return ahead == null || position > ahead.version;
+    }
+
+    private long positionOf(String cluster) {
+        ClusterList ahead = aheadOfWatch.get(cluster);
+        return ahead == null ? position : Math.max(position, ahead.version);
+    }
+
+    /** @param newer tells the keys of which the cache knows a later state than the list */
+    private void merge(List<Stored> cached, Collection<Stored> listed, Change.Type arrival, Predicate<Key> newer) {
+        if (!cached.isEmpty()) {
+            Set<Key> keys = new HashSet<>();
+            listed.forEach(object -> keys.add(object.key()));
+            for (Stored object : cached) {
+                if (!keys.contains(object.key()) && !newer.test(object.key())) {
+                    drop(object);
+                }
+            }
+        }
+        for (Stored object : listed) {
+            if (!newer.test(object.key())) {
+                take(object, arrival);
+            }
+        }
+    }
+
+    private void end(CatchUp catchUp) {
+        missing(catchUp.inherited).forEach(object -> tell(new Change(Change.Type.DELETED, object)));
+        catchUps.remove(catchUp.cluster());
+    }
+
+    private List<Stored> missing(List<Stored> objects) {
+        return objects.stream()
+                .filter(object -> {
+                    Stored now = seen(object.key());
+                    return now == null || now.uid() != object.uid();
+                })
+                .toList();
     }
 
     private void take(Stored object, Change.Type arrival) {
         Key key = object.key();
-        if (withdrawn.test(key.cluster())) {
+        if (ignored.test(key.cluster())) {
             return;
         }
         Stored before = seen(key);
@@ -196,7 +336,8 @@ public final class Store {
             drop(before);
             before = null;
         }
-        if (before != null && before.version() == object.version() && object.version() != 0) {
+        // The server prunes and defaults by its schema when it reads, so one version can have two contents.
+        if (before != null && before.version() == object.version() && before.sameContent(object)) {
             return;
         }
         // An object keeps one key for life, and all keys of a cluster share its name.
@@ -207,33 +348,38 @@ public final class Store {
         seen.computeIfAbsent(held.cluster(), cluster -> new HashMap<>()).put(held, kept);
         if (before == null) {
             size++;
+            tell(new Change(arrival, kept, null, isStale()));
+        } else {
+            tell(new Change(Change.Type.CHANGED, kept, before, isStale() || before.version() >= object.version()));
         }
-        tell(new Change(before == null ? arrival : Change.Type.CHANGED, kept, before, behind()));
     }
 
     private void drop(Stored last) {
-        removeFrom(seen, last.key());
-        doubted.remove(last.key());
+        Key key = last.key();
+        Map<Key, Stored> objects = seen.get(key.cluster());
+        if (objects != null && objects.remove(key) != null && objects.isEmpty()) {
+            seen.remove(key.cluster());
+        }
+        staleKeys.remove(key);
         size--;
         tell(new Change(Change.Type.DELETED, last));
     }
 
     /** Ends the overlay of a key if the watch has caught up with it. */
     private void settle(Key key) {
-        Written mine = written(key);
-        if (mine == null || mine.object.version() > caughtUpTo) {
+        Overlay.Entry mine = overlay.get(key);
+        if (mine == null || mine.object().version() > positionOf(key.cluster())) {
             return;
         }
         Stored watched = seen(key);
-        if (!mine.removed || watched == null || watched.uid() != mine.object.uid()) {
-            removeFrom(written, key);
+        if (!mine.removed() || watched == null || watched.uid() != mine.object().uid()) {
+            overlay.remove(key);
         }
     }
 
-    private void overlay(Written write) {
-        Key key = write.object.key();
-        if (!withdrawn.test(key.cluster())) {
-            written.computeIfAbsent(key.cluster(), cluster -> new HashMap<>()).put(key, write);
+    private void note(Stored object, boolean removed) {
+        if (!ignored.test(object.key().cluster())) {
+            overlay.put(new Overlay.Entry(object, removed, listsBegun));
         }
     }
 
@@ -247,16 +393,7 @@ public final class Store {
         return seen.getOrDefault(key.cluster(), Map.of()).get(key);
     }
 
-    private @Nullable Written written(Key key) {
-        return written.isEmpty()
-                ? null
-                : written.getOrDefault(key.cluster(), Map.of()).get(key);
-    }
-
-    private static <V> void removeFrom(Map<String, Map<Key, V>> byCluster, Key key) {
-        Map<Key, V> objects = byCluster.get(key.cluster());
-        if (objects != null && objects.remove(key) != null && objects.isEmpty()) {
-            byCluster.remove(key.cluster());
-        }
+    private List<Stored> seenIn(String cluster) {
+        return new ArrayList<>(seen.getOrDefault(cluster, Map.of()).values());
     }
 }

@@ -4,6 +4,8 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Untyped;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +105,19 @@ public final class Stored {
             return Json.read(bytes(), kind.type());
         } catch (JacksonException e) {
             throw unreadable(kind.type().getSimpleName(), e);
+        }
+    }
+
+    /** Leaves aside the apiVersion and kind, which a built-in kind's events have and the items of its lists lack. */
+    boolean sameContent(Stored other) {
+        if (Arrays.equals(json, other.json)) {
+            return true;
+        }
+        try {
+            List<String> type = List.of("apiVersion", "kind");
+            return tree().remove(type).equals(other.tree().remove(type));
+        } catch (ApiException.Invalid e) {
+            return false;
         }
     }
 

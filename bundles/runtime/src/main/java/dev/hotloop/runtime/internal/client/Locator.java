@@ -41,12 +41,17 @@ record Locator(Clients clients, Session session, String cluster, String workspac
         Workspace found = clients.topology.locate(source.export(), cluster, workspace);
         Endpoint endpoint = found == null ? null : found.endpoints().get(source.export());
         if (found == null || endpoint == null) {
-            if (cached) {
+            // Exported objects are deleted with their binding, but claimed ones stay.
+            if (cached && !(source.resource().builtIn() && source.export().equals(session.export()))) {
                 return null;
             }
             throw notBound(source);
         }
-        String url = clients.settings.get().direct() ? site.direct(found.cluster()) : endpoint.in(found.cluster());
+        boolean direct = clients.settings.get().direct();
+        if (cached || !direct) {
+            clients.topology.awaitVisible(endpoint, source.resource(), found, cached);
+        }
+        String url = direct ? site.direct(found.cluster()) : endpoint.in(found.cluster());
         return new Remote(
                 clients,
                 session,
@@ -56,7 +61,8 @@ record Locator(Clients clients, Session session, String cluster, String workspac
                 workspace,
                 endpoint.store(source.resource()),
                 cached,
-                Map.of());
+                // The virtual workspace adds these labels itself.
+                direct ? endpoint.claimLabels(source.resource(), found.cluster()) : Map.of());
     }
 
     private Source source(Kind<?> kind) {

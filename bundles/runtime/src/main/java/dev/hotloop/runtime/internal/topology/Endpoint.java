@@ -3,40 +3,65 @@ package dev.hotloop.runtime.internal.topology;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.CatchUp;
+import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Recent;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** One export on one shard: the workspaces that bind it there, and a watch for each kind in use. Thread-safe. */
+/**
+ * One export on one shard: the workspaces that bind it there, and a cache for each kind in use.
+ *
+ * <p>Only a binding's deletion unbinds a workspace. An endpoint that its slice no longer lists goes on watching, with
+ * its workspaces held, until it is listed again or has none left.
+ *
+ * <p>Thread-safe. Its lock is taken under the topology's or that of the bindings' store, and before a kind's store's.
+ * The methods that only answer a question do not take it.
+ */
 public final class Endpoint {
-    static final ApiResource BINDINGS = new ApiResource("apis.kcp.io", "v1alpha2", "APIBinding", "apibindings");
+    private static final ApiResource CRDS =
+            new ApiResource("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions");
     private static final int REMEMBERED_DEPARTURES = 10_000;
+
+    private record Member(String path, Binding binding) {}
 
     private final String export;
     private final String url;
     private final boolean plain;
-    private final Surroundings around;
-    private final ListWatch bindings;
-    private final Map<ApiResource, ListWatch> watches = new ConcurrentHashMap<>();
-    private final Set<String> bound = ConcurrentHashMap.newKeySet();
+    private final TopologyContext context;
+    private final ListWatch definitions;
+    private final SchemaTracker schemas;
+    private final Map<ApiResource, KindCache> caches = new ConcurrentHashMap<>();
+    private final Map<String, Member> members = new ConcurrentHashMap<>();
     /** kcp may go on reporting the claimed objects of a workspace whose binding is gone. */
     private final Recent<String, Boolean> departed = new Recent<>(() -> REMEMBERED_DEPARTURES);
 
+    /** Most bindings are equal, so they share this instance. */
+    private Binding latest = Binding.EMPTY;
+
+    private volatile boolean listed = true;
     private volatile boolean closed;
 
-    Endpoint(String export, String url, boolean plain, Surroundings around) {
+    Endpoint(String export, String url, boolean plain, TopologyContext context) {
         this.export = export;
         this.url = url;
         this.plain = plain;
-        this.around = around;
-        this.bindings = around.unboundedListWatch(
-                in("*") + BINDINGS.path(""), new Store(cluster -> closed), around.news()::watchesChanged);
+        this.context = context;
+        this.schemas = new SchemaTracker(context, this::schemaChanged);
+        this.definitions = context.listWatch(
+                in("*") + definitionKind().path(""),
+                any -> plain ? Bounds.IDENTITY : Bounds.NONE,
+                new Store(cluster -> closed),
+                context.listener()::watchesChanged);
     }
 
     public String export() {
@@ -54,12 +79,50 @@ public final class Endpoint {
 
     /** Null if nobody watches the kind. */
     public @Nullable Store store(ApiResource resource) {
-        ListWatch watch = watches.get(resource);
-        return watch == null ? null : watch.store();
+        KindCache cache = caches.get(resource);
+        return cache == null ? null : cache.store();
+    }
+
+    /** The labels without which the workspace's claim hides an object of that kind. */
+    public Map<String, String> claimLabels(ApiResource resource, String cluster) {
+        Binding.Claim claim = claim(resource, cluster);
+        return claim == null ? Map.of() : claim.labels();
+    }
+
+    /** Null if the kind needs no claim. */
+    Binding.@Nullable Claim claim(ApiResource resource, String cluster) {
+        Member member = plain ? null : members.get(cluster);
+        return member == null ? null : member.binding.claimOn(resource);
+    }
+
+    /**
+     * Why an object of that kind could be taken for absent although it exists, for the time being. Empty if it cannot.
+     *
+     * @param cached whether it would be read from the cache, and not through this endpoint
+     */
+    String delay(ApiResource resource, String cluster, boolean cached) {
+        Binding.Claim claim = claim(resource, cluster);
+        if (claim != null && claim.state() == Binding.State.ACCEPTED) {
+            return "kcp has not applied the claim on them yet";
+        }
+        if (!cached) {
+            return "";
+        }
+        if (!listed) {
+            return "no endpoint slice lists " + url;
+        }
+        Store store = store(resource);
+        boolean incomplete = store != null && store.synced() && store.catchingUp(cluster);
+        return incomplete || !members.containsKey(cluster) ? "the workspace's binding has just changed" : "";
     }
 
     boolean plain() {
         return plain;
+    }
+
+    /** Whether its export's slice has its URL. */
+    boolean listed() {
+        return listed;
     }
 
     /** Equal for the endpoints of different exports on one shard. */
@@ -68,85 +131,164 @@ public final class Endpoint {
     }
 
     boolean knowsItsWorkspaces() {
-        return plain || bindings.store().synced();
+        return plain || definitions.store().synced();
     }
 
     /** kcp serves no exported kind on a shard until a binding there is complete, and that is no fault. */
     boolean vacant() {
-        return knowsItsWorkspaces() && bound.isEmpty();
+        return knowsItsWorkspaces() && members.isEmpty();
     }
 
-    ListWatch bindings() {
-        return bindings;
+    /** What says which kinds are served by which schema: the bindings, or a plain cluster's CRDs. */
+    ApiResource definitionKind() {
+        return plain ? CRDS : Binding.RESOURCE;
     }
 
-    Map<ApiResource, ListWatch> watches() {
-        return watches;
+    ListWatch definitions() {
+        return definitions;
+    }
+
+    SchemaTracker schemas() {
+        return schemas;
+    }
+
+    Map<ApiResource, KindCache> caches() {
+        return caches;
     }
 
     void start() {
         if (plain) {
-            admit(Site.ONLY, Site.ONLY);
-        } else {
-            bindings.store().subscribe(change -> review(change.object().key().cluster()));
-            bindings.start(export + "-bindings");
+            admit(Site.ONLY, Site.ONLY, Binding.EMPTY, CatchUp.NOW);
         }
+        definitions.store().subscribe(plain ? this::crdChanged : this::bindingChanged);
+        definitions.start(export + "-" + definitionKind().plural());
     }
 
-    /** Starts the watch if it is new. Called under the topology's lock, like {@link #unwatch} and {@link #close}. */
+    /** Starts the watch if it is new. Called under the topology's lock, like the methods down to {@link #close}. */
     Store watch(ApiResource resource) {
-        ListWatch watch = watches.get(resource);
-        if (watch == null) {
-            watch = around.listWatch(
-                    in("*") + resource.path(""), new Store(cluster -> closed || departed.get(cluster) != null));
-            watches.put(resource, watch);
-            watch.start(resource.plural());
+        KindCache cache = caches.get(resource);
+        if (cache == null) {
+            cache = new KindCache(
+                    context,
+                    cluster -> in(cluster) + resource.path(""),
+                    cluster -> closed || departed.get(cluster) != null);
+            caches.put(resource, cache);
+            cache.watch().start(resource.plural());
         }
-        return watch.store();
+        return cache.store();
     }
 
     void unwatch(ApiResource resource) {
-        ListWatch watch = watches.remove(resource);
-        if (watch != null) {
-            watch.close();
+        KindCache cache = caches.remove(resource);
+        if (cache != null) {
+            cache.watch().close();
         }
     }
 
-    /** @param announce whether listeners hear that all its objects and workspaces are gone */
-    void close(boolean announce) {
-        closed = true;
-        bindings.close();
-        watches.values().forEach(ListWatch::close);
-        if (announce) {
-            // The store's lock keeps a binding that is just being taken in from slipping past.
-            bindings.store().all().forEach(binding -> bound.add(binding.key().cluster()));
-            Set.copyOf(bound).forEach(this::withdraw);
-            watches.values()
-                    .forEach(watch -> watch.store()
-                            .all()
-                            .forEach(object ->
-                                    watch.store().withdraw(object.key().cluster())));
+    synchronized void setListed(boolean now) {
+        if (listed != now) {
+            listed = now;
+            members.forEach((cluster, member) -> {
+                boolean moved = now && context.directory().bind(cluster, member.path, this);
+                if (moved || !now) {
+                    context.listener().workspaceChanged(cluster, export);
+                }
+            });
         }
+    }
+
+    /** Takes the workspaces that this endpoint serves too from one that is no longer listed: a shard's URL changed. */
+    synchronized void takeOver(Endpoint old) {
+        for (String cluster : Set.copyOf(old.members.keySet())) {
+            Member member = members.get(cluster);
+            if (member != null) {
+                synchronized (old) {
+                    old.leave(cluster);
+                    caches.forEach((resource, cache) -> {
+                        Store known = old.store(resource);
+                        cache.catchUp(cluster, CatchUp.NOW, known == null ? List.of() : known.forget(cluster));
+                    });
+                }
+                context.directory().bind(cluster, member.path, this);
+                context.listener().workspaceChanged(cluster, export);
+            }
+        }
+    }
+
+    /** @return false if it still has workspaces */
+    synchronized boolean closeIfEmpty() {
+        if (!members.isEmpty()) {
+            return false;
+        }
+        boolean known = knowsItsWorkspaces();
+        close();
+        if (known) {
+            // Listeners may keep what they heard of workspaces that had unbound before this endpoint was opened.
+            for (KindCache cache : caches.values()) {
+                cache.store().all().forEach(object -> cache.store().unbind(object.key().cluster()));
+            }
+        }
+        return true;
+    }
+
+    void close() {
+        closed = true;
+        definitions.close();
+        caches.values().forEach(cache -> cache.watch().close());
+    }
+
+    private void crdChanged(Change change) {
+        Stored crd = change.object();
+        Stored before = change.before();
+        if (change.type() == Change.Type.LISTED) {
+            // The kind is listed side by side with the CRDs, so its list may be the older one.
+            cachesOf(crd.key().name()).forEach(cache -> cache.watch().listAgainIfOlderThan(crd.version()));
+        } else if (change.type() == Change.Type.CREATED) {
+            context.schemaChanges().incrementAndGet();
+        } else if (before != null && before.generation() != crd.generation()) {
+            schemas.changed(crd.key().name());
+        }
+    }
+
+    private void schemaChanged(String kind) {
+        cachesOf(kind).forEach(cache -> cache.watch().refresh());
+    }
+
+    private List<KindCache> cachesOf(String kind) {
+        return caches.entrySet().stream()
+                .filter(cache -> cache.getKey().toString().equals(kind))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     /** A workspace comes when a binding is complete and has its path, and stays until the last one is deleted. */
-    private void review(String cluster) {
+    private synchronized void bindingChanged(Change change) {
+        if (closed) {
+            return;
+        }
+        String cluster = change.object().key().cluster();
         boolean any = false;
-        for (Stored stored : bindings.store().list(cluster)) {
+        List<Stored> bindings = definitions.store().list(cluster);
+        // A second binding of one export never completes, but counts as usable while it is being deleted.
+        bindings.sort(Comparator.comparing(Stored::deleting));
+        for (Stored stored : bindings) {
             JsonNode binding = readable(stored);
-            if (binding.at("/spec/reference/export/name").asString(export).equals(export)) {
-                any = true;
-                String path = binding.at("/metadata/annotations/kcp.io~1path")
-                        .asString("")
-                        .strip();
-                boolean usable = binding.at("/status/phase").asString("").equals("Bound") || stored.deleting();
-                if (usable && !path.isEmpty()) {
-                    admit(cluster, path);
-                }
+            if (!Binding.isTo(export, binding)) {
+                continue;
+            }
+            any = true;
+            String path =
+                    binding.at("/metadata/annotations/kcp.io~1path").asString("").strip();
+            boolean usable = binding.at("/status/phase").asString("").equals("Bound") || stored.deleting();
+            if (usable && !path.isEmpty()) {
+                Binding read = Binding.of(binding);
+                latest = read.equals(latest) ? latest : read;
+                admit(cluster, path, latest, change.type() == Change.Type.LISTED ? stored.version() : CatchUp.NOW);
+                return;
             }
         }
-        if (!any && bound.contains(cluster)) {
-            withdraw(cluster);
+        if (!any && members.containsKey(cluster)) {
+            unbind(cluster);
         }
     }
 
@@ -158,22 +300,55 @@ public final class Endpoint {
         }
     }
 
-    private void admit(String cluster, String path) {
-        if (departed.remove(cluster) != null) {
-            watches.values().forEach(ListWatch::listAgain);
-        }
-        bound.add(cluster);
-        if (around.directory().bind(cluster, path, this)) {
-            around.news().workspaceChanged(cluster, export);
+    /**
+     * A kind is caught up if its events were ignored, or if a claim has just revealed objects that its watch may not
+     * have reported yet. That begins before the binding is published, so that no reader finds the gap.
+     *
+     * @param since the version at which the binding had this state
+     */
+    private void admit(String cluster, String path, Binding binding, long since) {
+        Member member = members.get(cluster);
+        Binding before = member == null ? Binding.EMPTY : member.binding;
+        boolean returned = departed.remove(cluster) != null;
+        caches.forEach((resource, cache) -> {
+            Binding.Claim claim = plain ? null : binding.claimOn(resource);
+            if (claim == null
+                    ? returned
+                    : claim.state() == Binding.State.APPLIED && !claim.equals(before.claimOn(resource))) {
+                cache.catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
+            }
+        });
+        members.put(cluster, new Member(path, binding));
+        schemas.bindingChanged(before, binding);
+        Workspace known = context.directory().inCluster(cluster);
+        Endpoint other = known == null ? null : known.endpoints().get(export);
+        if (other != null && !other.equals(this) && !(listed && other.listed)) {
+            // One of the two takes the workspace over from the other.
+            context.followSlices().run();
+        } else if (context.directory().bind(cluster, path, this)
+                || !before.claims().equals(binding.claims())) {
+            context.listener().workspaceChanged(cluster, export);
         }
     }
 
     /** The objects go first, while their listeners can still look up the path. */
-    private void withdraw(String cluster) {
+    private void unbind(String cluster) {
+        leave(cluster);
+        caches.values().forEach(cache -> cache.store().unbind(cluster));
+        context.directory().unbind(cluster, this);
+        context.listener().workspaceChanged(cluster, export);
+        // The workspace's work was held from its leaving until now.
+        context.listener().watchesChanged();
+        if (!listed) {
+            context.followSlices().run();
+        }
+    }
+
+    private void leave(String cluster) {
+        Member member = members.remove(cluster);
         departed.put(cluster, true);
-        watches.values().forEach(watch -> watch.store().withdraw(cluster));
-        bound.remove(cluster);
-        around.directory().unbind(cluster, this);
-        around.news().workspaceChanged(cluster, export);
+        if (member != null) {
+            schemas.bindingChanged(member.binding, Binding.EMPTY);
+        }
     }
 }

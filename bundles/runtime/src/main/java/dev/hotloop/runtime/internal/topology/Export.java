@@ -33,15 +33,15 @@ final class Export {
     }
 
     private final String name;
-    private final Surroundings around;
+    private final TopologyContext context;
     private final List<Hold> holds = new ArrayList<>();
     private volatile List<Endpoint> endpoints = List.of();
     private volatile boolean discovered;
     private volatile String problem = "";
 
-    Export(String name, Surroundings around) {
+    Export(String name, TopologyContext context) {
         this.name = name;
-        this.around = around;
+        this.context = context;
     }
 
     String name() {
@@ -90,23 +90,25 @@ final class Export {
         }
     }
 
+    /** Opens the endpoints that are new, and closes those that are no longer listed once they have no workspace. */
     void follow(List<String> urls, boolean plain, String newProblem) {
-        List<Endpoint> kept = new ArrayList<>();
-        for (Endpoint endpoint : endpoints) {
-            if (urls.contains(endpoint.url())) {
-                kept.add(endpoint);
-            } else {
-                endpoint.close(true);
-                holds.forEach(hold -> hold.subscriptions.remove(endpoint));
+        List<Endpoint> all = new ArrayList<>(endpoints);
+        List<Endpoint> added = urls.stream()
+                .filter(url -> all.stream().noneMatch(endpoint -> endpoint.url().equals(url)))
+                .map(url -> new Endpoint(name, url, plain, context))
+                .toList();
+        all.forEach(endpoint -> endpoint.setListed(urls.contains(endpoint.url())));
+        for (Endpoint old : endpoints) {
+            if (!old.listed()) {
+                all.stream().filter(Endpoint::listed).forEach(endpoint -> endpoint.takeOver(old));
+                if (old.closeIfEmpty()) {
+                    all.remove(old);
+                    holds.forEach(hold -> hold.subscriptions.remove(old));
+                }
             }
         }
-        List<Endpoint> added = urls.stream()
-                .filter(url ->
-                        kept.stream().noneMatch(endpoint -> endpoint.url().equals(url)))
-                .map(url -> new Endpoint(name, url, plain, around))
-                .toList();
-        kept.addAll(added);
-        endpoints = List.copyOf(kept);
+        all.addAll(added);
+        endpoints = List.copyOf(all);
         problem = newProblem;
         discovered = true;
         for (Endpoint endpoint : added) {

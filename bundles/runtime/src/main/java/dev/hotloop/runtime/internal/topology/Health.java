@@ -40,7 +40,7 @@ public final class Health {
                 return export.problem();
             }
             List<String> lacks = export.endpoints().stream()
-                    .filter(endpoint -> !endpoint.vacant())
+                    .filter(endpoint -> endpoint.listed() && !endpoint.vacant())
                     .map(endpoint -> lack(endpoint, source.resource()))
                     .toList();
             if (!lacks.isEmpty() && !lacks.contains("")) {
@@ -55,12 +55,17 @@ public final class Health {
         List<String> problems = new ArrayList<>();
         for (Export export : exports.values()) {
             for (Endpoint endpoint : export.endpoints()) {
-                String ofBindings = persistent(endpoint, Endpoint.BINDINGS, endpoint.bindings());
-                problems.add(ofBindings);
-                if (ofBindings.isEmpty() && !endpoint.vacant()) {
-                    endpoint.watches()
-                            .forEach((resource, watch) -> problems.add(persistent(endpoint, resource, watch)));
+                if (!endpoint.listed()) {
+                    // A missing slice or export is reported as the export's problem.
+                    problems.add(export.problem().isEmpty() ? Troubles.ofUnlisted(endpoint) : "");
+                    continue;
                 }
+                problems.add(persistent(endpoint, endpoint.definitionKind(), endpoint.definitions()));
+                if (ofBindings(endpoint).isEmpty() && !endpoint.vacant()) {
+                    endpoint.caches()
+                            .forEach((resource, cache) -> problems.add(persistent(endpoint, resource, cache.watch())));
+                }
+                endpoint.schemas().mixed().forEach(kind -> problems.add(Troubles.ofMixedSchemas(endpoint, kind)));
             }
         }
         return problems.stream()
@@ -75,9 +80,9 @@ public final class Health {
         for (Export export : exports.values()) {
             for (Endpoint endpoint : export.endpoints()) {
                 if (!endpoint.plain()) {
-                    all.add(info(endpoint, Endpoint.BINDINGS, endpoint.bindings()));
+                    all.add(info(endpoint, Binding.RESOURCE, endpoint.definitions()));
                 }
-                endpoint.watches().forEach((resource, watch) -> all.add(info(endpoint, resource, watch)));
+                endpoint.caches().forEach((resource, cache) -> all.add(info(endpoint, resource, cache.watch())));
             }
         }
         all.sort(Comparator.comparing(WatchInfo::export)
@@ -94,15 +99,16 @@ public final class Health {
         }
         return export.endpoints().stream()
                 .filter(endpoint -> !endpoint.knowsItsWorkspaces())
-                .map(endpoint -> persistent(endpoint, Endpoint.BINDINGS, endpoint.bindings()))
+                .map(Health::ofBindings)
                 .filter(problem -> !problem.isEmpty())
                 .findFirst()
                 .orElse(export.problem());
     }
 
     private static String lack(Endpoint endpoint, ApiResource resource) {
-        ListWatch watch = endpoint.watches().get(resource);
-        String problem = persistent(endpoint, Endpoint.BINDINGS, endpoint.bindings());
+        KindCache cache = endpoint.caches().get(resource);
+        ListWatch watch = cache == null ? null : cache.watch();
+        String problem = ofBindings(endpoint);
         if (problem.isEmpty() && watch != null) {
             problem = persistent(endpoint, resource, watch);
         }
@@ -113,6 +119,10 @@ public final class Health {
                 : problem;
     }
 
+    private static String ofBindings(Endpoint endpoint) {
+        return endpoint.plain() ? "" : persistent(endpoint, Binding.RESOURCE, endpoint.definitions());
+    }
+
     private static String persistent(Endpoint endpoint, ApiResource resource, ListWatch watch) {
         ListWatch.Trouble trouble = watch.trouble();
         return trouble == null || trouble.failures() < PERSISTENT ? "" : Troubles.ofWatch(endpoint, resource, trouble);
@@ -120,11 +130,12 @@ public final class Health {
 
     private static WatchInfo info(Endpoint endpoint, ApiResource resource, ListWatch watch) {
         ListWatch.Trouble trouble = watch.trouble();
+        boolean current = watch.store().synced() && !watch.store().isStale();
         return new WatchInfo(
                 endpoint.export(),
                 resource.kind(),
                 endpoint.url(),
-                trouble != null ? "retrying" : watch.store().synced() ? "watching" : "listing",
+                trouble != null ? "retrying" : current ? "watching" : "listing",
                 watch.store().size(),
                 watch.lists(),
                 trouble == null ? "" : Troubles.ofWatch(endpoint, resource, trouble));

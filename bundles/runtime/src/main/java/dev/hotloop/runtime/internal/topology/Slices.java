@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
@@ -19,11 +20,11 @@ final class Slices implements AutoCloseable {
     private final ListWatch watch;
 
     /** @param changed called with locks held, so it should only schedule work */
-    Slices(Site site, Surroundings around, Runnable changed) {
+    Slices(Site site, TopologyContext context, Runnable changed) {
         this.site = site;
         Store store = new Store(cluster -> false);
         store.subscribe(change -> changed.run());
-        this.watch = around.unboundedListWatch(site.direct(site.provider()) + SLICES.path(""), store, changed);
+        this.watch = context.listWatch(site.direct(site.provider()) + SLICES.path(""), any -> Bounds.NONE, store, changed);
     }
 
     void start() {

@@ -2,8 +2,8 @@ package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Change;
-import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.http.Server;
@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,25 +26,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * The exports in use, their endpoints, workspaces and caches. Thread-safe.
  *
- * <p>Locks are taken in this order: the topology's, a store's, a listener's own. The methods that only answer a
+ * <p>Locks are taken in this order: the topology's, an endpoint's, a store's, a listener's own. The methods that only answer a
  * question take none, so a listener may ask them under its lock.
  */
 public final class Topology implements AutoCloseable {
     /** Called on the watches' threads. */
     public interface Listener {
-        /** The workspace has come to bind the export, or no longer does. */
+        /** The workspace has come to bind the export, no longer does, or {@link #pending} may have begun to hold. */
         void workspaceChanged(String cluster, String export);
 
-        /** An endpoint came or went, or a watch synced, failed or recovered. */
+        /** An endpoint came or went, a watch synced, failed or recovered, or {@link #pending} may have ended. */
         void watchesChanged();
     }
+
+    private static final int BACKGROUND_THREADS = 4;
+    /** How long a call waits for a binding or slice to settle. Short, since it occupies a worker. */
+    private static final Duration SETTLING = Duration.ofSeconds(2);
 
     private final Map<String, Export> exports = new ConcurrentHashMap<>();
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
     private final Signal learned = new Signal();
     private final Signal slicesChanged = new Signal();
-    private final AtomicLong schemaChanges = new AtomicLong();
-    private final Surroundings around;
+    private final TopologyContext context;
     private final SiteFinder finder;
     private volatile @Nullable Site site;
     private volatile @Nullable Slices slices;
@@ -51,10 +56,15 @@ public final class Topology implements AutoCloseable {
 
     public Topology(Server server, SiteFinder finder, Supplier<Settings> settings) {
         this.finder = finder;
-        this.around = new Surroundings(server, settings, new Directory(), new Listener() {
+        ScheduledThreadPoolExecutor background =
+                new ScheduledThreadPoolExecutor(BACKGROUND_THREADS, Threads.factory("catch-up"), (job, closing) -> {});
+        background.setKeepAliveTime(1, TimeUnit.SECONDS);
+        background.allowCoreThreadTimeOut(true);
+        Listener all = new Listener() {
             @Override
             public void workspaceChanged(String cluster, String export) {
                 listeners.forEach(listener -> listener.workspaceChanged(cluster, export));
+                learned.raise();
             }
 
             @Override
@@ -62,7 +72,9 @@ public final class Topology implements AutoCloseable {
                 listeners.forEach(Listener::watchesChanged);
                 learned.raise();
             }
-        });
+        };
+        this.context = new TopologyContext(
+                server, settings, new Directory(), all, background, new AtomicLong(), slicesChanged::raise);
     }
 
     public void start() {
@@ -70,7 +82,7 @@ public final class Topology implements AutoCloseable {
     }
 
     public Directory directory() {
-        return around.directory();
+        return context.directory();
     }
 
     public Health health() {
@@ -82,7 +94,7 @@ public final class Topology implements AutoCloseable {
 
     /** Grows whenever the schema of a served kind has changed. Takes no lock. */
     public long schemaChanges() {
-        return schemaChanges.get();
+        return context.schemaChanges().get();
     }
 
     /**
@@ -91,7 +103,11 @@ public final class Topology implements AutoCloseable {
      * @throws ApiException.Unavailable if that cannot be told now
      */
     public boolean confirmDeleted(Source source, Stored last) {
-        return true;
+        String cluster = last.key().cluster();
+        Endpoint endpoint = endpointOf(source, directory().inCluster(cluster));
+        return endpoint == null
+                || endpoint.claim(source.resource(), cluster) == null
+                || new DeletionCheck(context.server(), endpoint, source.resource(), last).wasDeleted();
     }
 
     public Registration listen(Listener listener) {
@@ -110,7 +126,7 @@ public final class Topology implements AutoCloseable {
      */
     public void catchUp() {
         for (Export export : exports.values()) {
-            export.endpoints().forEach(endpoint -> endpoint.watches().values().forEach(ListWatch::catchUp));
+            export.endpoints().forEach(endpoint -> endpoint.caches().values().forEach(cache -> cache.watch().refresh()));
         }
     }
 
@@ -132,21 +148,51 @@ public final class Topology implements AutoCloseable {
 
     /** Null if the workspace does not bind the export, or nobody watches the kind. */
     public @Nullable Store store(Source source, String cluster) {
-        Workspace workspace = directory().inCluster(cluster);
-        Endpoint endpoint = workspace == null ? null : workspace.endpoints().get(source.export());
+        Endpoint endpoint = endpointOf(source, directory().inCluster(cluster));
         return endpoint == null ? null : endpoint.store(source.resource());
     }
 
-    /** The first of the sources whose objects in this workspace are not known yet. */
+    /** The first of the sources whose cached objects in this workspace may be incomplete. */
     public @Nullable Source pending(Collection<Source> sources, @Nullable Workspace workspace) {
         for (Source source : sources) {
-            Endpoint endpoint = workspace == null ? null : workspace.endpoints().get(source.export());
+            Endpoint endpoint = endpointOf(source, workspace);
             Store store = endpoint == null ? null : endpoint.store(source.resource());
-            if (endpoint == null ? !surelyUnbound(source.export(), workspace) : store == null || !store.synced()) {
+            boolean complete = workspace == null || endpoint == null
+                    ? surelyUnbound(source.export(), workspace)
+                    : store != null
+                            && store.synced()
+                            && endpoint.delay(source.resource(), workspace.cluster(), true)
+                                    .isEmpty();
+            if (!complete) {
                 return source;
             }
         }
         return null;
+    }
+
+    /**
+     * Returns once an object that is not found is really absent, or outside the claim's selector.
+     *
+     * @param cached whether objects will be read from the cache, and not through the endpoint
+     * @throws ApiException.Forbidden if the workspace has not accepted the claim on the kind
+     * @throws ApiException.Unavailable if that does not come to hold shortly
+     */
+    public void awaitVisible(Endpoint endpoint, ApiResource resource, Workspace workspace, boolean cached) {
+        long deadline = System.nanoTime() + SETTLING.toNanos();
+        for (long seen = -1; ; seen = learned.count()) {
+            Binding.Claim claim = endpoint.claim(resource, workspace.cluster());
+            if (claim != null && claim.state() == Binding.State.REFUSED) {
+                throw new ApiException.Forbidden(Troubles.ofRefusedClaim(endpoint, resource, workspace.path()));
+            }
+            String delay = endpoint.delay(resource, workspace.cluster(), cached);
+            if (delay.isEmpty()) {
+                return;
+            }
+            if (!awaitNews(seen, deadline)) {
+                throw new ApiException.Unavailable(
+                        "The " + resource + " of " + workspace.path() + " cannot be read now: " + delay + ".");
+            }
+        }
     }
 
     /**
@@ -156,7 +202,7 @@ public final class Topology implements AutoCloseable {
      * @throws ApiException.Unavailable if that cannot be told now
      */
     public @Nullable Workspace locate(String export, String cluster, String path) {
-        long deadline = System.nanoTime() + around.settings().get().request().toNanos();
+        long deadline = System.nanoTime() + context.settings().get().request().toNanos();
         for (long seen = -1; ; seen = learned.count()) {
             // Asked before the directory is read, so that a list which ends in between is not taken for absence.
             boolean complete = surelyUnbound(export, directory().find(cluster, path));
@@ -204,7 +250,12 @@ public final class Topology implements AutoCloseable {
         if (running != null) {
             running.interrupt();
         }
-        exports.values().forEach(export -> export.endpoints().forEach(endpoint -> endpoint.close(false)));
+        exports.values().forEach(export -> export.endpoints().forEach(Endpoint::close));
+        context.background().shutdownNow();
+    }
+
+    private static @Nullable Endpoint endpointOf(Source source, @Nullable Workspace workspace) {
+        return workspace == null ? null : workspace.endpoints().get(source.export());
     }
 
     private boolean awaitNews(long seen, long deadline) {
@@ -233,7 +284,7 @@ public final class Topology implements AutoCloseable {
     private synchronized Export connect(String name) {
         Export export = exports.get(name);
         if (export == null) {
-            export = new Export(name, around);
+            export = new Export(name, context);
             exports.put(name, export);
             slicesChanged.raise();
         }
@@ -243,7 +294,7 @@ public final class Topology implements AutoCloseable {
     private void run() {
         try {
             Site found = finder.find();
-            try (Slices all = new Slices(found, around, slicesChanged::raise)) {
+            try (Slices all = new Slices(found, context, slicesChanged::raise)) {
                 if (!found.plain()) {
                     slices = all;
                     all.start();
@@ -252,7 +303,7 @@ public final class Topology implements AutoCloseable {
                 while (true) {
                     long seen = slicesChanged.count();
                     follow(found, all);
-                    around.news().watchesChanged();
+                    context.listener().watchesChanged();
                     slicesChanged.awaitAfter(seen, Long.MAX_VALUE);
                 }
             }
@@ -270,7 +321,7 @@ public final class Topology implements AutoCloseable {
                 export.follow(List.of(found.base()), true, "");
             } else if (all.synced()) {
                 Slices.Slice slice =
-                        all.of(export.name(), around.settings().get().sliceSuffix());
+                        all.of(export.name(), context.settings().get().sliceSuffix());
                 export.follow(slice.urls(), false, slice.problem());
             }
         }

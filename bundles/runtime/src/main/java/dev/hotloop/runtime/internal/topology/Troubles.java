@@ -44,6 +44,25 @@ final class Troubles {
         };
     }
 
+    static String ofRefusedClaim(Endpoint endpoint, ApiResource resource, String workspace) {
+        String group = resource.group().isEmpty() ? "" : "group = \"" + resource.group() + "\", ";
+        return "The workspace " + workspace + " has accepted no claim of the export " + endpoint.export() + " on "
+                + resource + ". Check that @Claim(" + group + "resource = \"" + resource.plural()
+                + "\") stands beside @ApiKind, and run `hotloop install` and `hotloop bind`.";
+    }
+
+    static String ofUnlisted(Endpoint endpoint) {
+        return "The slice of the export " + endpoint.export() + " no longer lists " + endpoint.url()
+                + ", so the work of its workspaces is held. Check the slice and the setting sliceSuffix; if that is meant,"
+                + " restart the host.";
+    }
+
+    static String ofMixedSchemas(Endpoint endpoint, String kind) {
+        return "The bindings of the export " + endpoint.export() + " are at different schemas of " + kind
+                + ", so new fields may be missing from the cache. If this lasts, look for a binding whose condition"
+                + " BindingUpToDate is false.";
+    }
+
     static String sentence(String text) {
         return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
     }

@@ -1,0 +1,50 @@
+package dev.hotloop.runtime.internal.cache;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The states that the server has returned to this host and that the watch has not reported yet. Guarded by its store. */
+final class Overlay {
+    /**
+     * @param removed whether the object no longer exists
+     * @param listsBegun the store's count when this was noted
+     */
+    record Entry(Stored object, boolean removed, long listsBegun) {}
+
+    private final Map<String, Map<Key, Entry>> byCluster = new HashMap<>();
+
+    @Nullable
+    Entry get(Key key) {
+        return byCluster.isEmpty() ? null : in(key.cluster()).get(key);
+    }
+
+    Map<Key, Entry> in(String cluster) {
+        return byCluster.getOrDefault(cluster, Map.of());
+    }
+
+    List<Entry> all() {
+        return byCluster.values().stream()
+                .map(Map::values)
+                .flatMap(Collection::stream)
+                .toList();
+    }
+
+    void put(Entry entry) {
+        Key key = entry.object.key();
+        byCluster.computeIfAbsent(key.cluster(), cluster -> new HashMap<>()).put(key, entry);
+    }
+
+    void remove(Key key) {
+        Map<Key, Entry> entries = byCluster.get(key.cluster());
+        if (entries != null && entries.remove(key) != null && entries.isEmpty()) {
+            byCluster.remove(key.cluster());
+        }
+    }
+
+    void forget(String cluster) {
+        byCluster.remove(cluster);
+    }
+}

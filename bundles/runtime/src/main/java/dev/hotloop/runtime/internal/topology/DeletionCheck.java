@@ -1,0 +1,87 @@
+package dev.hotloop.runtime.internal.topology;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.Listing;
+import dev.hotloop.runtime.internal.cache.Scanner;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.http.Reply;
+import dev.hotloop.runtime.internal.http.Server;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Asks the server whether a claimed object was deleted. kcp sends the same event, and the same 404, for an object that
+ * has only left the claim's selector or whose claim was withdrawn.
+ */
+record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Stored last) {
+    /** @throws ApiException.Unavailable if that cannot be told now */
+    boolean wasDeleted() {
+        try {
+            return last.deleting() || ask();
+        } catch (IOException e) {
+            throw new ApiException.Unavailable(
+                    "It is not known yet whether " + resource.kind() + " " + last.key() + " was deleted: "
+                            + e.getMessage());
+        }
+    }
+
+    private boolean ask() throws IOException {
+        String name = last.key().name();
+        Reply reply = server.send("GET", collection() + "/" + Listing.escape(name), null);
+        if (reply.ok()) {
+            return Scanner.scan(reply.body(), last.key().cluster()).uid() != last.uid();
+        }
+        // A claim need not allow the verb get.
+        if (!reply.lacks(name) && reply.status() != 403) {
+            throw new Server.Refusal(reply);
+        }
+        Binding.Claim claim = currentClaim();
+        if (claim == null || claim.state() == Binding.State.REFUSED) {
+            return false;
+        }
+        if (claim.state() == Binding.State.ACCEPTED) {
+            throw new IOException("the server is still applying the claim on " + resource);
+        }
+        return !claim.selective() || nameIsFree();
+    }
+
+    /** From the server, since the watch of the bindings may be behind that of the object. */
+    private Binding.@Nullable Claim currentClaim() throws IOException {
+        String cluster = last.key().cluster();
+        return Listing.fetch(server, endpoint.in(cluster) + Binding.RESOURCE.path(""), cluster, Bounds.NONE)
+                .objects()
+                .stream()
+                .map(Stored::tree)
+                .filter(binding -> Binding.isTo(endpoint.export(), binding))
+                .map(binding -> Binding.of(binding).claimOn(resource))
+                .filter(claim -> claim != null && claim.state() != Binding.State.REFUSED)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A hidden object still makes a dry run of its creation fail. False also if the claim allows no such run. */
+    private boolean nameIsFree() throws IOException {
+        ObjectNode copy;
+        try {
+            copy = last.tree().put("apiVersion", resource.apiVersion()).put("kind", resource.kind());
+        } catch (ApiException.Invalid tooLarge) {
+            return false;
+        }
+        copy.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
+        Reply reply = server.send("POST", collection() + "?dryRun=All", Json.bytes(copy));
+        if (reply.status() >= 500 || reply.status() == 429 || reply.status() == 401) {
+            throw new Server.Refusal(reply);
+        }
+        boolean namespaceDeleted = reply.status() == 404
+                || reply.json().at("/details/causes/0/reason").asString("").equals("NamespaceTerminating");
+        return reply.ok() || namespaceDeleted;
+    }
+
+    private String collection() {
+        return endpoint.in(last.key().cluster()) + resource.path(last.key().namespace());
+    }
+}

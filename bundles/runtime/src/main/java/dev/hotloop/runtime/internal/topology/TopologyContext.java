@@ -1,0 +1,31 @@
+package dev.hotloop.runtime.internal.topology;
+
+import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.internal.cache.Store;
+import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.support.Settings;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * What the parts of one topology share.
+ *
+ * @param background lists single workspaces, and runs timers
+ * @param followSlices schedules a comparison of the endpoints with the slices
+ */
+record TopologyContext(
+        Server server,
+        Supplier<Settings> settings,
+        Directory directory,
+        Topology.Listener listener,
+        ScheduledExecutorService background,
+        AtomicLong schemaChanges,
+        Runnable followSlices) {
+
+    ListWatch listWatch(String url, Function<Settings, Bounds> bounds, Store store, Runnable stateChanged) {
+        return new ListWatch(server, settings, bounds, url, Site.ONLY, store, stateChanged);
+    }
+}
