@@ -14,7 +14,9 @@ import dev.hotloop.runtime.admin.State;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,7 +34,10 @@ class ExportLifeTest {
         Workspace bystander = hotloop.workspace();
         Host host = hotloop.startHost();
         host.run(Gadgets.echo(Gadgets.definition("bystander")));
-        host.run(Controller.of(Definition.of("passing", PASSING), (request, gadget, client) -> {
+        List<String> gone = new CopyOnWriteArrayList<>();
+        Definition<Untyped> definition =
+                Definition.of("passing", PASSING).gone((request, last, client) -> gone.add(last.name()));
+        host.run(Controller.of(definition, (request, gadget, client) -> {
             client.applyStatus(gadget, gadget.spec());
             return Result.done();
         }));
@@ -55,6 +60,7 @@ class ExportLifeTest {
         hotloop.provider().request("POST", EXPORTS, export);
         served(tenant, "after");
         awaitNoProblem(host);
+        assertThat(gone).isEmpty();
     }
 
     private static void served(Workspace tenant, String name) {

@@ -129,20 +129,16 @@ class TopologyTest {
 
         second.listing().close();
         touchSlice();
-        await().until(() ->
-                gone.contains(west.path() + " twin") && second.proxy().open().isEmpty());
+        awaitProblem(host, "no longer lists " + second.proxy().url());
         retext(west, inWest, "meanwhile");
         retext(east, inEast, "second");
         awaitText(east, inEast, "second");
-        assertThat(host.admin().workspaces())
-                .map(WorkspaceInfo::path)
-                .contains(east.path())
-                .doesNotContain(west.path());
-        assertThat(gone).noneMatch(object -> object.startsWith(east.path() + " "));
+        assertThat(west.get(Gadget.class, "twin").orElseThrow().status().text()).isEqualTo("first");
 
         list(second.proxy());
         touchSlice();
         awaitText(west, inWest, "meanwhile");
+        assertThat(gone).isEmpty();
     }
 
     @Test

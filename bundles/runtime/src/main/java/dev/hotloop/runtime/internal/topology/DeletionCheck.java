@@ -23,9 +23,8 @@ record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Sto
         try {
             return last.deleting() || ask();
         } catch (IOException e) {
-            throw new ApiException.Unavailable(
-                    "It is not known yet whether " + resource.kind() + " " + last.key() + " was deleted: "
-                            + e.getMessage());
+            throw new ApiException.Unavailable("It is not known yet whether " + resource.kind() + " " + last.key()
+                    + " was deleted: " + e.getMessage());
         }
     }
 

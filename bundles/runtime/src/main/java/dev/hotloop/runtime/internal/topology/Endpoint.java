@@ -225,7 +225,9 @@ public final class Endpoint {
         if (known) {
             // Listeners may keep what they heard of workspaces that had unbound before this endpoint was opened.
             for (KindCache cache : caches.values()) {
-                cache.store().all().forEach(object -> cache.store().unbind(object.key().cluster()));
+                cache.store()
+                        .all()
+                        .forEach(object -> cache.store().unbind(object.key().cluster()));
             }
         }
         return true;
@@ -277,8 +279,9 @@ public final class Endpoint {
                 continue;
             }
             any = true;
-            String path =
-                    binding.at("/metadata/annotations/kcp.io~1path").asString("").strip();
+            String path = binding.at("/metadata/annotations/kcp.io~1path")
+                    .asString("")
+                    .strip();
             boolean usable = binding.at("/status/phase").asString("").equals("Bound") || stored.deleting();
             if (usable && !path.isEmpty()) {
                 Binding read = Binding.of(binding);

@@ -24,7 +24,8 @@ final class Slices implements AutoCloseable {
         this.site = site;
         Store store = new Store(cluster -> false);
         store.subscribe(change -> changed.run());
-        this.watch = context.listWatch(site.direct(site.provider()) + SLICES.path(""), any -> Bounds.NONE, store, changed);
+        this.watch =
+                context.listWatch(site.direct(site.provider()) + SLICES.path(""), any -> Bounds.NONE, store, changed);
     }
 
     void start() {

@@ -126,7 +126,10 @@ public final class Topology implements AutoCloseable {
      */
     public void catchUp() {
         for (Export export : exports.values()) {
-            export.endpoints().forEach(endpoint -> endpoint.caches().values().forEach(cache -> cache.watch().refresh()));
+            export.endpoints()
+                    .forEach(endpoint -> endpoint.caches()
+                            .values()
+                            .forEach(cache -> cache.watch().refresh()));
         }
     }
 
@@ -293,22 +296,26 @@ public final class Topology implements AutoCloseable {
 
     private void run() {
         try {
-            Site found = finder.find();
-            try (Slices all = new Slices(found, context, slicesChanged::raise)) {
-                if (!found.plain()) {
-                    slices = all;
-                    all.start();
-                }
-                site = found;
-                while (true) {
-                    long seen = slicesChanged.count();
-                    follow(found, all);
-                    context.listener().watchesChanged();
-                    slicesChanged.awaitAfter(seen, Long.MAX_VALUE);
-                }
-            }
+            run(finder.find());
         } catch (InterruptedException e) {
             // That is how close() ends this thread.
+        }
+    }
+
+    /** Follows the slices of that server until the thread is interrupted. */
+    void run(Site found) throws InterruptedException {
+        try (Slices all = new Slices(found, context, slicesChanged::raise)) {
+            if (!found.plain()) {
+                slices = all;
+                all.start();
+            }
+            site = found;
+            while (true) {
+                long seen = slicesChanged.count();
+                follow(found, all);
+                context.listener().watchesChanged();
+                slicesChanged.awaitAfter(seen, Long.MAX_VALUE);
+            }
         }
     }
 

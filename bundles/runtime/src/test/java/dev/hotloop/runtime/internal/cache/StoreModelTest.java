@@ -17,7 +17,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 /**
- * Plays a server whose watch lags by any amount and is sometimes replaced by a list. The server's revision is the only
+ * Plays a server whose watch lags by any amount and is sometimes replaced by a list, or raced by a list of one cluster. The server's revision is the only
  * clock. The keys differ only in their cluster or their name.
  */
 class StoreModelTest {
@@ -29,7 +29,10 @@ class StoreModelTest {
         OWN_WRITE,
         OWN_DELETE,
         EVENT_ARRIVES,
-        RELIST
+        RELIST,
+        CATCH_UP_BEGINS,
+        CLUSTER_IS_LISTED,
+        CLUSTER_LIST_ARRIVES
     }
 
     record Step(Action action, Key key) {}
@@ -91,6 +94,8 @@ class StoreModelTest {
         final Map<Key, Long> ownVersions = new HashMap<>();
         final Map<Key, Stored> heard = new HashMap<>();
         final Deque<Runnable> events = new ArrayDeque<>();
+        final Deque<CatchUp> catchUps = new ArrayDeque<>();
+        final Deque<Runnable> clusterLists = new ArrayDeque<>();
         long revision = 1;
 
         World() {
@@ -123,7 +128,28 @@ class StoreModelTest {
                 }
                 case RELIST -> {
                     events.clear();
+                    store.beginList();
                     store.replace(List.copyOf(server.values()), revision);
+                }
+                case CATCH_UP_BEGINS -> {
+                    store.beginCatchUp(key.cluster(), CatchUp.NOW, List.of());
+                    catchUps.addAll(store.takeCatchUps());
+                }
+                case CLUSTER_IS_LISTED -> {
+                    CatchUp catchUp = catchUps.poll();
+                    if (catchUp != null) {
+                        Listing listing = new Listing(
+                                server.values().stream()
+                                        .filter(object -> object.key().cluster().equals(catchUp.cluster()))
+                                        .toList(),
+                                String.valueOf(revision));
+                        clusterLists.add(() -> store.complete(catchUp, listing));
+                    }
+                }
+                case CLUSTER_LIST_ARRIVES -> {
+                    if (!clusterLists.isEmpty()) {
+                        clusterLists.remove().run();
+                    }
                 }
             }
         }
@@ -140,7 +166,7 @@ class StoreModelTest {
                     assertThat(object.uid()).isEqualTo(before.uid());
                     assertThat(object.version()).isGreaterThan(before.version());
                 }
-                case DELETED -> assertThat(object.uid()).isEqualTo(before.uid());
+                case DELETED, UNBOUND -> assertThat(object.uid()).isEqualTo(before.uid());
             }
         }
 

@@ -125,8 +125,8 @@ record Admission(Storage storage, Catalog catalog, Authorizer authorizer) {
                         "Invalid",
                         "APIBinding is invalid: each of spec.permissionClaims needs verbs and a selector");
             }
-            if (!claim.at("/selector/matchAll").asBoolean(false)) {
-                throw Refusal.lacking("claims with a label selector");
+            if (!claim.at("/selector/matchExpressions").isEmpty()) {
+                throw Refusal.lacking("claims with matchExpressions");
             }
         }
         Optional<JsonNode> live = liveOf(target);

@@ -76,7 +76,7 @@ final class ExportView implements View {
         return bindingIn(cluster)
                 .filter(binding -> binding.serves(id)
                         || claim.flatMap(binding::acceptance)
-                                .filter(it -> isServedIn(cluster, it))
+                                .filter(it -> isServedIn(cluster, it) && it.selects(object))
                                 .isPresent())
                 .isPresent();
     }
@@ -91,7 +91,11 @@ final class ExportView implements View {
         boolean trailing = bindingIn(cluster)
                 .map(binding -> claim.flatMap(binding::acceptance).isPresent())
                 .orElse(true);
-        return (deleted && trailing) || ClaimLabels.isWithdrawn(object, export);
+        boolean unselected = bindingIn(cluster)
+                .flatMap(binding -> claim.flatMap(binding::acceptance))
+                .filter(accepted -> !accepted.selects(object))
+                .isPresent();
+        return (deleted && trailing) || unselected || ClaimLabels.isWithdrawn(object, export);
     }
 
     private boolean isOwnBinding(JsonNode object) {
