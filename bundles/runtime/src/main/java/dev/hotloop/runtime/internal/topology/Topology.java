@@ -133,6 +133,19 @@ public final class Topology implements AutoCloseable {
         }
     }
 
+    /** Like {@link #catchUp()}, for those sources only. */
+    public void catchUp(Collection<Source> sources) {
+        for (Source source : sources) {
+            Export export = exports.get(source.export());
+            for (Endpoint endpoint : export == null ? List.<Endpoint>of() : export.endpoints()) {
+                KindCache cache = endpoint.caches().get(source.resource());
+                if (cache != null) {
+                    cache.watch().refresh();
+                }
+            }
+        }
+    }
+
     /**
      * Keeps the source watched until the result is closed. An export stays connected once it has been used.
      *

@@ -237,7 +237,9 @@ class TopologyTest {
 
     private void hear(Change change) {
         Key key = change.object().key();
-        heard.add(change.type() + " " + key.cluster() + " " + key.name() + (change.late() ? " late" : ""));
+        // The first list may arrive before the subscription.
+        Change.Type type = change.type() == Change.Type.KNOWN ? Change.Type.LISTED : change.type();
+        heard.add(type + " " + key.cluster() + " " + key.name() + (change.late() ? " late" : ""));
     }
 
     private void awaitHeard(String... events) {
