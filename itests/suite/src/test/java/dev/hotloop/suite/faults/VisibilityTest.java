@@ -214,6 +214,8 @@ class VisibilityTest {
 
     private void awaitGone(Host host, String... calls) {
         await().untilAsserted(() -> assertThat(gone).contains(calls));
+        await().until(() -> host.admin().controllers().stream()
+                .allMatch(controller -> host.admin().queue(controller.name()).isEmpty()));
         host.awaitIdle();
         assertThat(gone).containsExactlyInAnyOrder(calls);
     }

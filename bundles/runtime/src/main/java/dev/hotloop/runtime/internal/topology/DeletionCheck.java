@@ -29,13 +29,12 @@ record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Sto
     }
 
     private boolean ask() throws IOException {
-        String name = last.key().name();
-        Reply reply = server.send("GET", collection() + "/" + Listing.escape(name), null);
+        Reply reply = server.send("GET", collection() + "/" + Listing.escape(last.key().name()), null);
         if (reply.ok()) {
             return Scanner.scan(reply.body(), last.key().cluster()).uid() != last.uid();
         }
         // A claim need not allow the verb get.
-        if (!reply.lacks(name) && reply.status() != 403) {
+        if (reply.status() != 404 && reply.status() != 403) {
             throw new Server.Refusal(reply);
         }
         Binding.Claim claim = currentClaim();
