@@ -29,7 +29,8 @@ record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Sto
     }
 
     private boolean ask() throws IOException {
-        Reply reply = server.send("GET", collection() + "/" + Listing.escape(last.key().name()), null);
+        Reply reply = server.send(
+                "GET", collection() + "/" + Listing.escape(last.key().name()), null);
         if (reply.ok()) {
             return Scanner.scan(reply.body(), last.key().cluster()).uid() != last.uid();
         }

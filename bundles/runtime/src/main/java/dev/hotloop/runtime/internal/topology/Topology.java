@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -97,17 +98,27 @@ public final class Topology implements AutoCloseable {
         return context.schemaChanges().get();
     }
 
+    /** Whether {@link #whyGone} finds a reason. */
+    public boolean confirmDeleted(Source source, Stored last) {
+        return whyGone(source, last) != null;
+    }
+
     /**
-     * Whether an object that its watch reported as deleted really was. May ask the server, so call it with no lock held.
+     * What became of an object that its watch reported as deleted. Null if it is only hidden by its claim. May ask the
+     * server, so call it with no lock held.
      *
      * @throws ApiException.Unavailable if that cannot be told now
      */
-    public boolean confirmDeleted(Source source, Stored last) {
+    public Gone.@Nullable Reason whyGone(Source source, Stored last) {
         String cluster = last.key().cluster();
         Endpoint endpoint = endpointOf(source, directory().inCluster(cluster));
-        return endpoint == null
-                || endpoint.claim(source.resource(), cluster) == null
+        if (endpoint == null) {
+            // The server can no longer be asked about a claimed object.
+            return source.resource().builtIn() && !last.deleting() ? Gone.Reason.UNBOUND : Gone.Reason.DELETED;
+        }
+        boolean deleted = endpoint.claim(source.resource(), cluster) == null
                 || new DeletionCheck(context.server(), endpoint, source.resource(), last).wasDeleted();
+        return deleted ? Gone.Reason.DELETED : null;
     }
 
     public Registration listen(Listener listener) {
