@@ -182,15 +182,7 @@ public final class Topology implements AutoCloseable {
     /** The first of the sources whose cached objects in this workspace may be incomplete. */
     public @Nullable Source pending(Collection<Source> sources, @Nullable Workspace workspace) {
         for (Source source : sources) {
-            Endpoint endpoint = endpointOf(source, workspace);
-            Store store = endpoint == null ? null : endpoint.store(source.resource());
-            boolean complete = workspace == null || endpoint == null
-                    ? surelyUnbound(source.export(), workspace)
-                    : store != null
-                            && store.synced()
-                            && endpoint.delay(source.resource(), workspace.cluster(), true)
-                                    .isEmpty();
-            if (!complete) {
+            if (!isComplete(source, workspace)) {
                 return source;
             }
         }
@@ -279,6 +271,17 @@ public final class Topology implements AutoCloseable {
         }
         exports.values().forEach(export -> export.endpoints().forEach(Endpoint::close));
         context.background().shutdownNow();
+    }
+
+    private boolean isComplete(Source source, @Nullable Workspace workspace) {
+        Endpoint endpoint = endpointOf(source, workspace);
+        if (workspace == null || endpoint == null) {
+            return surelyUnbound(source.export(), workspace);
+        }
+        Store store = endpoint.store(source.resource());
+        return store != null
+                && store.synced()
+                && endpoint.delay(source.resource(), workspace.cluster(), true).isEmpty();
     }
 
     private static @Nullable Endpoint endpointOf(Source source, @Nullable Workspace workspace) {
