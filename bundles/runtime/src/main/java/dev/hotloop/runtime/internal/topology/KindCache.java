@@ -57,6 +57,7 @@ final class KindCache {
         store.takeCatchUps().forEach(catchUp -> context.background().execute(() -> list(catchUp, 1)));
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The retry handles its own failure.
     private void list(CatchUp catchUp, int attempt) {
         if (!store.awaits(catchUp)) {
             return;
