@@ -1,75 +1,84 @@
 package dev.hotloop.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import aQute.bnd.osgi.Builder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.tools.ToolProvider;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
+/** Compares the API that the bundles export with that of the last release, which it builds from Git's history. */
 class BaselineTest {
-    private static final String REFRESH = "mvn package -pl launcher/sdk -am -Dtest=BaselineTest"
-            + " -Dsurefire.failIfNoSpecifiedTests=false -Dbaseline.refresh";
+    private static final String RELEASE = "439a131baf00c263776c186bf5b0ee156d1ae5c5";
+    private static final List<String> BUNDLES = List.of("runtime", "contracts", "deployer", "host");
 
-    @TempDir
-    Path folder;
+    private static final Path CHECKOUT = Path.of("../..");
+    private static final Path RELEASED = Path.of("target", RELEASE).toAbsolutePath();
+    private static final Path LOG = Path.of("target/release.log");
 
-    @ParameterizedTest
-    @ValueSource(strings = {"runtime", "contracts", "deployer", "host"})
-    void noExportedApiBreaks(String bundle) throws Exception {
-        Api api = Api.of(Path.of("../../bundles", bundle, "target", bundle + ".jar"));
-        Path baseline = Path.of("baseline", bundle + ".txt");
-        if (Boolean.getBoolean("baseline.refresh")) {
-            Files.writeString(baseline, api.text());
+    private static final List<ApiChange> changes = new ArrayList<>();
+
+    @BeforeAll
+    static void compare() throws Exception {
+        if (!BUNDLES.stream().allMatch(bundle -> Files.exists(jar(RELEASED, bundle)))) {
+            buildRelease();
         }
+        for (String bundle : BUNDLES) {
+            changes.add(ApiChange.between(jar(RELEASED, bundle), jar(CHECKOUT, bundle)));
+        }
+    }
 
-        assertThat(baseline).isNotEmptyFile();
-        assertThat(api.breaks(Files.readString(baseline)))
-                .as("What breaks the users of %s. If that is meant, run `%s`", bundle, REFRESH)
+    @Test
+    void theApiBreaksOnlyWhereThatIsMeant() throws Exception {
+        List<String> meant = Files.readAllLines(Path.of("api-breaks.txt")).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .toList();
+
+        assertThat(changes.stream().flatMap(change -> change.breaks().stream()))
+                .as("What breaks users of the release. List what is meant in launcher/sdk/api-breaks.txt")
+                .containsExactlyInAnyOrderElementsOf(meant);
+    }
+
+    @Test
+    void eachPackagesVersionFitsItsChange() {
+        assertThat(changes.stream().flatMap(change -> change.wrongVersions().stream()))
                 .isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            interface Pen { int ink(); }  | interface Pen {}                               | ink()
-            interface Pen { int ink(); }  | interface Pen { long ink(); }                  | return int
-            interface Pen { int ink(); }  | interface Pen { int ink(int colour); }         | ink()
-            interface Pen {}              | interface Pen { void cap(); }                  | added: interface api.Pen: method cap()
-            interface Pen extends Runnable {} | interface Pen { void run(); }              | Runnable
-            class Pen {}                  | final class Pen {}                             | final
-            class Pen { public int ink; } | class Pen { int ink; }                         | field ink
-            record Pen(int ink) {}        | record Pen(int ink, int width) {}              | <init>(int)
-            """)
-    void aBreakIsFound(String before, String after, String named) throws Exception {
-        assertThat(apiOf(after).breaks(apiOf(before).text())).anyMatch(line -> line.contains(named));
+    private static void buildRelease() throws Exception {
+        assumeTrue(
+                Files.exists(CHECKOUT.resolve(".git")) && succeeds(CHECKOUT, "git", "cat-file", "-e", RELEASE),
+                "The API was not checked, since this copy lacks the release's commit. Use a full clone.");
+        String archive = Files.createDirectories(RELEASED).resolve("source.tar").toString();
+        boolean built = succeeds(CHECKOUT, "git", "archive", "--output=" + archive, RELEASE)
+                && succeeds(RELEASED, "tar", "-xf", archive)
+                && succeeds(
+                        RELEASED,
+                        "mvn",
+                        "--batch-mode",
+                        "--quiet",
+                        "package",
+                        "-Dquick",
+                        "-Dmaven.test.skip",
+                        "-Dmaven.repo.local=" + System.getProperty("localRepository"),
+                        "--also-make",
+                        "--projects=:" + String.join(",:", BUNDLES));
+        assertThat(built).as("The release builds:%n%s", Files.readString(LOG)).isTrue();
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            interface Pen {}       | interface Pen { default void cap() {} }
-            record Pen(int ink) {} | record Pen(int ink) { public record Cap() {} public void shake() {} }
-            @org.osgi.annotation.versioning.ProviderType interface Pen {} | @org.osgi.annotation.versioning.ProviderType interface Pen { void cap(); }
-            """)
-    void anAdditionThatBreaksNobodyPasses(String before, String after) throws Exception {
-        assertThat(apiOf(after).breaks(apiOf(before).text())).isEmpty();
+    private static boolean succeeds(Path folder, String... command) throws Exception {
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(LOG.toFile())
+                .start();
+        return process.waitFor() == 0;
     }
 
-    private Api apiOf(String type) throws Exception {
-        Path classes = Files.createTempDirectory(folder, "classes");
-        Path source = Files.writeString(folder.resolve("Pen.java"), "package api; public " + type);
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
-                .isZero();
-        Path bundle = folder.resolve("pen.jar");
-        try (Builder bnd = new Builder()) {
-            bnd.addClasspath(classes.toFile());
-            bnd.setExportPackage("api");
-            bnd.build().write(bundle.toFile());
-        }
-        return Api.of(bundle);
+    private static Path jar(Path checkout, String bundle) {
+        return checkout.resolve(Path.of("bundles", bundle, "target", bundle + ".jar"));
     }
 }
