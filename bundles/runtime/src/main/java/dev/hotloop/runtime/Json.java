@@ -25,12 +25,12 @@ import tools.jackson.databind.node.ObjectNode;
  * <p>Absent lists and maps read as empty, absent primitives as zero, and unknown fields are ignored. Numbers stay exact.
  * A duration reads from Go's form, {@code 1h30m}, and from ISO 8601's, {@code PT1H30M}, in which it is written.
  *
- * <p>A Jackson mapper remembers every class it has met, which would keep a replaced bundle in memory. So each class
+ * <p>A Jackson mapper keeps a reference to every class that it has converted, which would keep a replaced bundle in memory. So each class
  * loader gets a mapper of its own here, and it goes when the loader does. Thread-safe. Failures are Jackson's unchecked
  * exceptions.
  */
 public final class Json {
-    /** Weak on both sides. What keeps a mapper alive is {@link #MAPPERS}, whose values hang on the classes. */
+    /** Keys and values are weak. Only {@link #MAPPERS} holds a mapper strongly, until its classes are unloaded. */
     private static final Map<@Nullable ClassLoader, WeakReference<JsonMapper>> BY_LOADER = new WeakHashMap<>();
 
     private static final ClassValue<JsonMapper> MAPPERS = new ClassValue<>() {
@@ -85,7 +85,7 @@ public final class Json {
         if (value instanceof Untyped untyped) {
             return untyped.json().deepCopy();
         }
-        // Containers are walked here, so that each element meets the mapper of its own loader.
+        // Containers are walked here, so that each element is written by the mapper of its own loader.
         if (value instanceof Map<?, ?> map) {
             ObjectNode object = object();
             map.forEach((key, element) -> object.set(String.valueOf(key), tree(element)));
@@ -101,7 +101,7 @@ public final class Json {
         return mapperFor(value.getClass()).valueToTree(value);
     }
 
-    /** Whether two trees say the same. Unlike {@code equals}, it compares numbers by value. */
+    /** Whether two trees hold the same JSON. Unlike {@code equals}, it compares numbers by value. */
     public static boolean same(JsonNode one, JsonNode other) {
         return one.equals(Json::compareScalars, other);
     }
@@ -121,7 +121,7 @@ public final class Json {
     }
 
     private static JsonMapper mapperFor(Class<?> type) {
-        // A value hung on a class of the JDK would outlive the runtime bundle.
+        // The JDK's classes are never unloaded, so a mapper stored with one would keep the runtime bundle in memory.
         return MAPPERS.get(type.getClassLoader() == null ? Json.class : type);
     }
 }

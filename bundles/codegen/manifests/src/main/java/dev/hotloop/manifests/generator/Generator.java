@@ -32,11 +32,11 @@ public final class Generator {
     public static void main(String[] args) throws IOException, ClassNotFoundException {
         Path folder = Path.of(args[0]);
         if (Files.isDirectory(folder)) {
-            generate(Compiled.under(folder, Thread.currentThread().getContextClassLoader()), folder);
+            generate(CompiledClass.under(folder, Thread.currentThread().getContextClassLoader()), folder);
         }
     }
 
-    static void generate(List<Compiled> classes, Path root) throws IOException {
+    static void generate(List<CompiledClass> classes, Path root) throws IOException {
         Path folder = root.resolve(Manifests.FOLDER);
         Map<String, List<Kind<?>>> exports = kindsByExport(classes);
         removeGenerated(folder);
@@ -49,13 +49,13 @@ public final class Generator {
             }
             Files.writeString(file, HEADER + yaml);
         }
-        new Mistakes(classes, Manifests.in(List.of(root))).check();
+        new ControllerChecks(classes, Manifests.in(List.of(root))).check();
     }
 
-    private static Map<String, List<Kind<?>>> kindsByExport(List<Compiled> classes) {
+    private static Map<String, List<Kind<?>>> kindsByExport(List<CompiledClass> classes) {
         Map<String, List<Kind<?>>> exports = new TreeMap<>();
         Map<String, Class<?>> seen = new HashMap<>();
-        for (Compiled compiled : classes) {
+        for (CompiledClass compiled : classes) {
             if (compiled.type().isAnnotationPresent(ApiKind.class)) {
                 Kind<?> kind = Kind.of(compiled.type());
                 String resource = kind.plural() + "." + kind.group();

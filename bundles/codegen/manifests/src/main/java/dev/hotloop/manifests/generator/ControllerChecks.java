@@ -15,11 +15,11 @@ import java.util.Optional;
  *
  * @param manifests those of the project itself
  */
-record Mistakes(List<Compiled> classes, Manifests manifests) {
+record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
     private static final String COMPONENT = "org.osgi.service.component.annotations.Component";
 
     void check() {
-        for (Compiled compiled : classes) {
+        for (CompiledClass compiled : classes) {
             Class<?> type = compiled.type();
             if (Controller.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
                 checkPublished(compiled);
@@ -29,7 +29,7 @@ record Mistakes(List<Compiled> classes, Manifests manifests) {
     }
 
     /** A controller that other code names may be registered by that code. */
-    private void checkPublished(Compiled controller) {
+    private void checkPublished(CompiledClass controller) {
         Class<?> type = controller.type();
         boolean named = classes.stream()
                 .anyMatch(other -> other.type().getNestHost() != type && other.mentions(type.getName()));

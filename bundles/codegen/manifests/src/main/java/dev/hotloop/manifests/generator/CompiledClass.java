@@ -13,17 +13,17 @@ import java.util.stream.Stream;
  *
  * @param bytes the class file, one character a byte
  */
-record Compiled(Class<?> type, String bytes) {
+record CompiledClass(Class<?> type, String bytes) {
 
-    static List<Compiled> under(Path folder, ClassLoader loader) throws IOException, ClassNotFoundException {
-        List<Compiled> classes = new ArrayList<>();
+    static List<CompiledClass> under(Path folder, ClassLoader loader) throws IOException, ClassNotFoundException {
+        List<CompiledClass> classes = new ArrayList<>();
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.sorted().toList()) {
                 String name = folder.relativize(file)
                         .toString()
                         .replace(folder.getFileSystem().getSeparator(), ".");
                 if (name.endsWith(".class") && !name.contains("-")) {
-                    classes.add(new Compiled(
+                    classes.add(new CompiledClass(
                             Class.forName(name.substring(0, name.lastIndexOf('.')), false, loader),
                             Files.readString(file, StandardCharsets.ISO_8859_1)));
                 }
