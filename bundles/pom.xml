@@ -13,6 +13,7 @@
   <description>What every bundle shares: its manifest comes from bnd, and only packages marked @Export are exported</description>
 
   <modules>
+    <module>connection</module>
     <module>runtime</module>
     <module>codegen</module>
     <module>host</module>

@@ -28,8 +28,9 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.httpcomponents.core5</groupId>
-      <artifactId>httpcore5</artifactId>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>connection</artifactId>
+      <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -47,11 +48,12 @@
         <configuration>
           <!--
             fabric8's jars do not work as bundles, so they are embedded. Controllers get the core models, and what other
-            model jars build on. Of the client only the reading of private keys is used; what the rest would import is
-            left out.
+            model jars build on. Of the client only Config and the reading of keys are used; what the rest would import
+            is left out.
           -->
           <bnd><![CDATA[
             Bundle-SymbolicName: dev.hotloop.runtime
+            -conditionalpackage: dev.hotloop.connection
             -includeresource: \
               lib/httpcore.jar=httpcore5-[0-9.]*.jar;lib:=true, \
               lib/client-api.jar=kubernetes-client-api-${fabric8.version}.jar;lib:=true, \

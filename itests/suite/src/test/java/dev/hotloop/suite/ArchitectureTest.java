@@ -39,7 +39,8 @@ class ArchitectureTest {
 
     @Test
     void theRuntimeKnowsNoOtherBundle() {
-        knowsOnly("runtime");
+        knowsOnly("runtime", "connection");
+        knowsOnly("connection");
     }
 
     @Test

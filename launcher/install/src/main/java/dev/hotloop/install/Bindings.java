@@ -14,15 +14,21 @@ record Bindings(Store tenant, String provider) {
     private static final String KIND = "APIBinding";
 
     void bind(List<Export> exports) {
-        List<JsonNode> present = tenant.list(Exports.API, KIND);
+        List<JsonNode> present = bindings();
         List<ObjectNode> wanted =
                 exports.stream().map(export -> document(export, present)).toList();
         wanted.forEach(binding -> tenant.put(binding, live -> withClaims(live, binding)));
-        List<String> problems = Patience.LONG.until(() -> problems(exports), List::isEmpty);
+        List<String> problems = Polling.LONG.until(() -> problems(exports), List::isEmpty);
         if (!problems.isEmpty()) {
             throw new InstallException(tenant.workspace() + " is not bound: " + String.join("; ", problems)
                     + ". See `kubectl describe apibindings` there");
         }
+    }
+
+    private List<JsonNode> bindings() {
+        return tenant.list(Exports.API, KIND)
+                .orElseThrow(() -> new InstallException("the workspace " + tenant.workspace()
+                        + " does not exist, or is closed to you; create it, or correct the path"));
     }
 
     /** A binding that exists keeps its name, whoever made it. */
@@ -66,7 +72,7 @@ record Bindings(Store tenant, String provider) {
     }
 
     private List<String> problems(List<Export> exports) {
-        List<JsonNode> bindings = tenant.list(Exports.API, KIND);
+        List<JsonNode> bindings = bindings();
         List<String> problems = new ArrayList<>();
         for (Export export : exports) {
             bindingOf(export, bindings)

@@ -1,21 +1,25 @@
 package dev.hotloop.install;
 
+import dev.hotloop.connection.Access;
+import dev.hotloop.connection.Credentials;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
+import dev.hotloop.connection.ServerKind;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Yaml;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.jdkhttp.JdkHttpClientFactory;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,35 +28,23 @@ import tools.jackson.databind.node.ObjectNode;
  * Thread-safe. Calls block, and fail with an {@link InstallException}.
  */
 public final class ControlPlane implements AutoCloseable {
-    private static final String WORKSPACES = "/apis/tenancy.kcp.io/v1alpha1/workspaces";
     private static final String NAME = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
 
-    private final Config config;
-    private final HttpClient http;
-    private final String base;
+    private final KubernetesSerialization serialization = new KubernetesSerialization();
+    private final AdminHttpClient http;
+    private final Access access;
     private final boolean kcp;
 
-    private ControlPlane(Config config) {
-        this.config = config;
-        config.setHttp2Disable(true);
-        config.setRequestRetryBackoffLimit(2);
-        String server = config.getMasterUrl().replaceAll("/+$", "");
-        base = server.replaceAll("/clusters/[^/]+$", "");
+    ControlPlane(Kubeconfig kubeconfig) {
+        Credentials credentials = new Credentials(kubeconfig, Clock.systemUTC());
+        http = new AdminHttpClient(credentials);
         try {
-            if (URI.create(base).getHost() == null) {
-                throw new IllegalArgumentException("'" + server + "' is not a URL");
-            }
-            http = new JdkHttpClientFactory().newBuilder(config).build();
-        } catch (RuntimeException e) {
-            throw new InstallException(
-                    "the kubeconfig's server or certificates cannot be used ("
-                            + rootOf(e).getMessage() + "); correct them",
-                    e);
+            access = credentials.access();
+            kcp = detectKcp();
+        } catch (KubeconfigException | InstallException | IOException e) {
+            http.close();
+            throw new InstallException(String.valueOf(e.getMessage()), e);
         }
-        // kcp's own kubeconfig has a context without a workspace in its URL.
-        kcp = !base.equals(server)
-                || send(base + "/clusters/root/apis/apis.kcp.io", "GET", "", null)
-                        .ok();
     }
 
     /**
@@ -60,7 +52,9 @@ public final class ControlPlane implements AutoCloseable {
      * @param context null for the current one
      */
     public static ControlPlane connect(@Nullable Path kubeconfig, @Nullable String context) {
-        return new ControlPlane(Kubeconfig.read(kubeconfig, context));
+        String file = kubeconfig == null ? "" : kubeconfig.toString();
+        return new ControlPlane(
+                new Kubeconfig(file, Objects.requireNonNullElse(context, ""), System.getenv()).attended());
     }
 
     public boolean isKcp() {
@@ -68,40 +62,40 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /**
-     * Sends one request. Of the server's refusals only that of the credential is thrown.
+     * Sends one request as it is given, for tests. Of the server's refusals only that of the credential is thrown.
      *
      * @param path such as {@code /api/v1/namespaces}
-     * @param body for {@code PATCH}, a merge patch, or an apply document if the path has {@code force=true}
+     * @param body for {@code PATCH}, a merge patch, or an apply document if the path sets {@code force}, which only an
+     *     apply may
      */
     public Reply request(String workspace, String method, String path, @Nullable JsonNode body) {
-        String patch = path.contains("force=true") ? "application/apply-patch+yaml" : "application/merge-patch+json";
-        return send(url(workspace) + path, method, method.equals("PATCH") ? patch : "application/json", body);
+        String patch = path.contains("force=") ? "application/apply-patch+yaml" : "application/merge-patch+json";
+        String text = method.equals("GET") ? null : Objects.toString(body, "{}");
+        return http.send(method, url(workspace) + path, method.equals("PATCH") ? patch : "application/json", text);
     }
 
     /** Makes the workspace and its parents, where absent, and waits until it can be used. */
     public void createWorkspace(String path) {
         requireKcp("has no workspaces");
         int last = checked(path).lastIndexOf(':');
-        if (last < 0 || request(path, "GET", "/api/v1/namespaces/default", null).ok()) {
+        if (last < 0 || enter(path).ok()) {
             return;
         }
-        String parent = path.substring(0, last);
+        Store parent = store(path.substring(0, last));
         String name = path.substring(last + 1);
-        createWorkspace(parent);
-        Reply made = request(parent, "POST", WORKSPACES, Documents.named("tenancy.kcp.io/v1alpha1", "Workspace", name));
+        createWorkspace(parent.workspace());
+        Reply made = parent.on(workspace(name), Resource::create);
         if (made.status() != 409) {
             made.orFail("create the workspace " + path);
         }
-        JsonNode workspace = Patience.LONG.until(
-                () -> request(parent, "GET", WORKSPACES + "/" + name, null).orFail("read the workspace " + path),
+        JsonNode workspace = Polling.LONG.until(
+                () -> parent.on(workspace(name), Resource::get).orFail("read the workspace " + path),
                 found -> phase(found).matches("Ready|Deleting"));
         if (!phase(workspace).equals("Ready")) {
             throw new InstallException("the workspace " + path + " is " + phase(workspace)
-                    + "; see `kubectl describe workspace " + name + "` in " + parent + ", and try again");
+                    + "; see `kubectl describe workspace " + name + "` in " + parent.workspace() + ", and try again");
         }
-        Patience.LONG
-                .until(() -> request(path, "GET", "/api/v1/namespaces/default", null), Reply::ok)
-                .orFail("enter the workspace " + path);
+        Polling.LONG.until(() -> enter(path), Reply::ok).orFail("enter the workspace " + path);
     }
 
     /** Starts the deletion of the workspace and all that it holds. Does nothing if it is gone. */
@@ -110,7 +104,7 @@ public final class ControlPlane implements AutoCloseable {
         if (last < 0) {
             throw new InstallException(path + " has no parent, so it cannot be deleted; name a workspace inside it");
         }
-        Reply reply = request(path.substring(0, last), "DELETE", WORKSPACES + "/" + path.substring(last + 1), null);
+        Reply reply = store(path.substring(0, last)).on(workspace(path.substring(last + 1)), Resource::delete);
         if (reply.status() != 404) {
             reply.orFail("delete the workspace " + path);
         }
@@ -118,11 +112,16 @@ public final class ControlPlane implements AutoCloseable {
 
     /** Applies each document of a YAML text, as {@code kubectl apply --server-side --force-conflicts} does. */
     public void apply(String workspace, String yaml) {
+        Store store = store(workspace);
         try {
             for (ObjectNode object : Yaml.read(yaml, "the text to apply")) {
-                String path = collectionOf(workspace, object) + "/" + Documents.name(object);
-                request(workspace, "PATCH", path + "?fieldManager=hotloop&force=true", object)
-                        .orFail("apply " + Documents.title(object) + " in " + workspace);
+                // A kind is served only a moment after its binding is ready.
+                Reply reply = Polling.SHORT.until(() -> store.apply(object), answer -> answer.status() != 404);
+                if (reply.message().equals(Store.NOT_SERVED)) {
+                    throw new InstallException(workspace + " does not serve " + Documents.title(object) + " of "
+                            + object.path("apiVersion").asString("") + "; run `hotloop bind " + workspace + "`");
+                }
+                reply.orFail("apply " + Documents.title(object) + " in " + workspace);
             }
         } catch (ManifestException e) {
             throw new InstallException(String.valueOf(e.getMessage()), e);
@@ -134,94 +133,56 @@ public final class ControlPlane implements AutoCloseable {
         http.close();
     }
 
-    Config config() {
-        return config;
+    Access access() {
+        return access;
     }
 
     String url(String workspace) {
-        return kcp ? base + "/clusters/" + checked(workspace) : base;
+        return kcp ? access.base() + "/clusters/" + checked(workspace) : access.server();
+    }
+
+    /** It has no threads or connections of its own, and must not be closed. */
+    KubernetesClient client(String workspace) {
+        Config config = Config.empty();
+        config.setMasterUrl(url(workspace));
+        return new KubernetesClientImpl(http, config, () -> Runnable::run, serialization);
     }
 
     void requireKcp(String lack) {
         if (!kcp) {
-            throw new InstallException(
-                    base + " is plain Kubernetes, which " + lack + "; `hotloop install` is all that it needs");
+            throw new InstallException(access.server() + " is plain Kubernetes, which " + lack
+                    + "; `hotloop install` is all that it needs");
         }
     }
 
-    private String collectionOf(String workspace, JsonNode object) {
-        String apiVersion = object.path("apiVersion").asString("");
-        String api = (apiVersion.contains("/") ? "/apis/" : "/api/") + apiVersion;
-        JsonNode resource = Patience.SHORT
-                .until(() -> resourceOf(request(workspace, "GET", api, null), object), Optional::isPresent)
-                .orElseThrow(() -> new InstallException(workspace + " does not serve " + Documents.title(object)
-                        + " of " + apiVersion + "; run `hotloop bind " + workspace + "`"));
-        String namespace = resource.path("namespaced").asBoolean(false)
-                ? "/namespaces/" + object.at("/metadata/namespace").asString("default")
-                : "";
-        return api + namespace + "/" + resource.path("name").asString();
-    }
-
-    private static Optional<JsonNode> resourceOf(Reply discovery, JsonNode object) {
-        return discovery
-                .body()
-                .path("resources")
-                .valueStream()
-                .filter(resource -> resource.path("kind").equals(object.path("kind"))
-                        && !resource.path("name").asString("").contains("/"))
-                .findFirst();
-    }
-
-    private Reply send(String url, String method, String contentType, @Nullable JsonNode body) {
-        HttpRequest.Builder request = http.newHttpRequestBuilder()
-                .uri(url)
-                .setHeader("Accept", "application/json")
-                .timeout(60, TimeUnit.SECONDS);
-        if (!method.equals("GET")) {
-            request.method(method, contentType, body == null ? "{}" : body.toString());
+    /** The provider workspace may not exist yet, so this asks in the kubeconfig's own workspace, and in root. */
+    private boolean detectKcp() throws IOException {
+        String server = access.server();
+        String own = server.equals(access.base()) ? "root" : server.substring(server.lastIndexOf('/') + 1);
+        List<Reply> replies = new ArrayList<>();
+        ServerKind kind =
+                ServerKind.detect(access, Stream.of(own, "root").distinct().toList(), url -> {
+                    Reply reply = http.send("GET", url, "", null);
+                    replies.add(reply);
+                    return new ServerKind.Answer(reply.status(), reply.body());
+                });
+        if (kind == ServerKind.UNKNOWN) {
+            throw new InstallException(server + " answers neither as kcp nor as Kubernetes (HTTP "
+                    + replies.get(0).status() + "); check the server's URL, and use an administrator's kubeconfig");
         }
-        try {
-            HttpResponse<byte[]> response =
-                    http.sendAsync(request.build(), byte[].class).get();
-            if (response.code() == 401) {
-                throw new InstallException(base + " refused the credential; log in again, or use a newer kubeconfig");
-            }
-            return new Reply(response.code(), parse(response.body()));
-        } catch (ExecutionException e) {
-            throw unreachable(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InstallException("interrupted while waiting for " + base + "; run the command again", e);
-        }
+        return kind == ServerKind.KCP;
     }
 
-    private InstallException unreachable(Throwable failure) {
-        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof SSLException) {
-                return new InstallException(
-                        "cannot trust " + base + " (" + rootOf(cause).getMessage()
-                                + "); put its certificate authority into the kubeconfig",
-                        failure);
-            }
-        }
-        String reason = rootOf(failure).getMessage();
-        return new InstallException(
-                "cannot reach " + base + (reason == null ? "" : " (" + reason + ")")
-                        + "; start the server, or correct its address in the kubeconfig",
-                failure);
+    private Store store(String workspace) {
+        return new Store(this, workspace, change -> {});
     }
 
-    private static JsonNode parse(byte @Nullable [] body) {
-        String text = body == null ? "" : new String(body, StandardCharsets.UTF_8);
-        try {
-            return Documents.JSON.readTree(text);
-        } catch (JacksonException plainText) {
-            return Documents.JSON.stringNode(text);
-        }
+    private Reply enter(String workspace) {
+        return store(workspace).on(Documents.named("v1", "Namespace", "default"), Resource::get);
     }
 
-    private static Throwable rootOf(Throwable failure) {
-        return failure.getCause() == null ? failure : rootOf(failure.getCause());
+    private static ObjectNode workspace(String name) {
+        return Documents.named("tenancy.kcp.io/v1alpha1", "Workspace", name);
     }
 
     private static String phase(JsonNode workspace) {

@@ -59,7 +59,7 @@ record Crds(Store cluster, Manifests manifests) {
     }
 
     private void awaitEstablished(ObjectNode crd) {
-        Optional<String> problem = Patience.LONG.until(
+        Optional<String> problem = Polling.LONG.until(
                 () -> Conditions.unmet(cluster.find(crd).orElse(crd), "Established"), Optional::isEmpty);
         if (problem.isPresent()) {
             throw new InstallException(

@@ -21,16 +21,25 @@ record Exports(Store provider, Manifests manifests) {
         return Stream.concat(
                         manifests.schemas().stream(),
                         manifests.exports().stream()
-                                .map(name -> manifests.export(name).json()))
+                                .map(name -> withPatch(manifests.export(name)).json()))
                 .map(Documents::ours)
                 .toList();
+    }
+
+    /** The host sends every update as a patch, so a claim that allows the one must allow the other. */
+    static Export withPatch(Export export) {
+        List<Export.Claimed> patches = export.claims().stream()
+                .filter(claim -> claim.verbs().contains("update"))
+                .map(claim -> new Export.Claimed(claim.group(), claim.plural(), claim.identityHash(), List.of("patch")))
+                .toList();
+        return export.and(new Export(export.name(), List.of(), patches));
     }
 
     void install() {
         List<String> obstacles = new ArrayList<>();
         List<Export> toWrite = new ArrayList<>();
         for (String name : manifests.exports()) {
-            Export wanted = manifests.export(name);
+            Export wanted = withPatch(manifests.export(name));
             Optional<ObjectNode> live = provider.find(wanted.json());
             if (live.isPresent() && !Documents.isOurs(live.get())) {
                 differences(Export.of(live.get()), wanted).ifPresent(obstacles::add);
@@ -60,7 +69,7 @@ record Exports(Store provider, Manifests manifests) {
     /** Changes entries in place, so that what an administrator added to them stays. */
     private static ObjectNode extended(ObjectNode live, Export wanted) {
         Export present = Export.of(live);
-        Export all = present.and(wanted);
+        Export all = withPatch(present.and(wanted));
         ObjectNode spec = live.withObjectProperty("spec");
         ObjectNode allSpec = all.json().withObjectProperty("spec");
         if (!all.resources().equals(present.resources())) {
@@ -105,7 +114,8 @@ record Exports(Store provider, Manifests manifests) {
         }
         wanted.claims().stream()
                 .filter(claim -> present.claims().stream().noneMatch(granted -> granted.covers(claim)))
-                .forEach(claim -> differences.add("lacks the claim on " + claim.id()));
+                .forEach(claim ->
+                        differences.add("lacks the claim on " + claim.id() + " with the verbs " + claim.verbs()));
         return differences.isEmpty()
                 ? Optional.empty()
                 : Optional.of("APIExport " + wanted.name() + " " + String.join(", ", differences));

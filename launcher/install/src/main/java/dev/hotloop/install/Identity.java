@@ -42,10 +42,14 @@ record Identity(Store provider) {
     /** On plain Kubernetes: the kinds themselves, and what their exports claim. */
     static List<ObjectNode> forCrds(Manifests manifests) {
         List<ObjectNode> rules = new ArrayList<>();
+        // The host watches them, to notice a change of schema.
+        rules.add(rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), READ));
         for (String name : manifests.exports()) {
-            Export export = manifests.export(name);
+            Export export = Exports.withPatch(manifests.export(name));
             for (Export.Served served : export.resources()) {
                 rules.add(rule(served.group(), List.of(served.plural(), served.plural() + "/status"), READ_WRITE));
+                // Needed to set blockOwnerDeletion on a child.
+                rules.add(rule(served.group(), List.of(served.plural() + "/finalizers"), List.of("update")));
             }
             for (Export.Claimed claim : export.claims()) {
                 List<String> verbs = claim.verbs().contains("*") ? READ_WRITE : claim.verbs();
@@ -66,10 +70,12 @@ record Identity(Store provider) {
     }
 
     void writeKubeconfig(Path kubeconfig) {
-        Optional<String> lasting = new Patience(Duration.ofSeconds(5)).until(this::storedToken, Optional::isPresent);
+        Optional<String> lasting = new Polling(Duration.ofSeconds(5)).until(this::storedToken, Optional::isPresent);
         ControlPlane plane = provider.plane();
-        Kubeconfig.write(
-                kubeconfig, plane.config(), plane.url(provider.workspace()), NAME, lasting.orElseGet(this::newToken));
+        // A server may run no token controller.
+        String token = lasting.orElseGet(
+                () -> provider.newToken(namespaced("v1", "ServiceAccount", NAME), Duration.ofDays(365)));
+        HostKubeconfig.write(kubeconfig, plane.access(), plane.url(provider.workspace()), NAME, token);
         if (lasting.isEmpty()) {
             provider.report()
                     .accept("the server gave no lasting token; the one in " + kubeconfig + " lasts a year at most");
@@ -81,19 +87,6 @@ record Identity(Store provider) {
                 .map(secret -> secret.at("/data/token").asString(""))
                 .filter(token -> !token.isEmpty())
                 .map(token -> new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8));
-    }
-
-    /** For a server that runs no token controller. */
-    private String newToken() {
-        ObjectNode request = Documents.JSON.createObjectNode();
-        request.put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
-        request.putObject("spec").put("expirationSeconds", Duration.ofDays(365).toSeconds());
-        ObjectNode account = namespaced("v1", "ServiceAccount", NAME);
-        return provider.plane()
-                .request(provider.workspace(), "POST", Store.path(account) + "/token", request)
-                .orFail("get a token for " + provider.describe(account))
-                .at("/status/token")
-                .asString();
     }
 
     private static ObjectNode withRules(ObjectNode live, ObjectNode wanted) {

@@ -109,17 +109,14 @@ public final class Installer {
     }
 
     private List<Export> exports() {
-        Reply reply = plane.request(provider.workspace(), "GET", "/apis/" + Exports.API + "/apiexports", null);
-        if (reply.status() == 403
-                || reply.status() == 404
-                || (reply.ok() && reply.body().path("items").isEmpty())) {
-            throw new InstallException(
-                    provider.workspace()
-                            + " has no exports that you can see; run `hotloop install` first, or name the provider with --workspace");
-        }
-        return reply.orFail("list the exports of " + provider.workspace())
-                .path("items")
-                .valueStream()
+        return provider
+                .list(Exports.API, "APIExport")
+                .filter(exports -> !exports.isEmpty())
+                .orElseThrow(
+                        () -> new InstallException(
+                                provider.workspace()
+                                        + " has no exports that you can see; run `hotloop install` first, or name the provider with --workspace"))
+                .stream()
                 .map(Export::of)
                 .toList();
     }

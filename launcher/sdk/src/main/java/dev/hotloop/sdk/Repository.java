@@ -29,6 +29,7 @@ public final class Repository {
             new Module("contracts", "bundles/contracts/pom.xml"),
             new Module("host", "bundles/host/pom.xml"),
             new Module("manifests", "bundles/codegen/manifests/pom.xml"),
+            new Module("connection", "bundles/connection/pom.xml"),
             new Module("install", "launcher/install/pom.xml"),
             new Module("sandbox", "launcher/sandbox/pom.xml"),
             new Module("framework", "launcher/framework/pom.xml"),

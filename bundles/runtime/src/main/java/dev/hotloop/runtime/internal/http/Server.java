@@ -6,7 +6,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An API server, by URL. Nothing is sent twice unless the server has refused its credential. Thread-safe. An
+ * An API server, by URL. A request is sent again only if the server has refused its credential, or has answered 429
+ * and the wait that it asks for ends within the request timeout. Thread-safe. An
  * {@link IOException} means that the outcome is unknown; its message names the cause and the remedy.
  */
 public interface Server {
@@ -22,8 +23,13 @@ public interface Server {
         return send(method, url, body);
     }
 
+    /** Returns a 429 at once. For a reconcile, whose key can wait in the queue without holding a worker. */
+    default Reply sendOnce(String method, String url, byte @Nullable [] body, Runnable guard) throws IOException {
+        return send(method, url, body, guard);
+    }
+
     /**
-     * A GET whose body is read as it comes.
+     * A GET whose body is read as it comes. A 429 is left to the caller.
      *
      * @param lasts how long the server was asked to keep it open, or zero if it should answer at once
      * @throws Refusal if the status is not 200

@@ -1,4 +1,4 @@
-/** From a kubeconfig to requests and replies. Knows nothing of kcp. */
+/** Requests to an API server, and its replies. Knows nothing of kcp. */
 @NullMarked
 package dev.hotloop.runtime.internal.http;
 

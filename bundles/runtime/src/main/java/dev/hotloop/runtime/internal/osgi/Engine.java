@@ -1,14 +1,14 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.connection.Credentials;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.hosts.Alone;
 import dev.hotloop.runtime.internal.hosts.DisabledFile;
 import dev.hotloop.runtime.internal.hosts.Regime;
 import dev.hotloop.runtime.internal.hosts.Together;
-import dev.hotloop.runtime.internal.http.Credentials;
-import dev.hotloop.runtime.internal.http.Kubeconfig;
-import dev.hotloop.runtime.internal.http.KubeconfigException;
 import dev.hotloop.runtime.internal.http.Transport;
 import dev.hotloop.runtime.internal.slot.Machinery;
 import dev.hotloop.runtime.internal.slot.Registry;

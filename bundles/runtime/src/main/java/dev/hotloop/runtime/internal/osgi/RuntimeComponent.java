@@ -1,12 +1,12 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
-import dev.hotloop.runtime.internal.http.Kubeconfig;
 import dev.hotloop.runtime.internal.slot.Handle;
 import dev.hotloop.runtime.internal.support.SettingKeys;
 import dev.hotloop.runtime.internal.support.Settings;

@@ -1,12 +1,14 @@
 package dev.hotloop.runtime.internal.topology;
 
-import dev.hotloop.runtime.internal.http.Access;
-import dev.hotloop.runtime.internal.http.KubeconfigException;
+import dev.hotloop.connection.Access;
+import dev.hotloop.connection.KubeconfigException;
+import dev.hotloop.connection.ServerKind;
 import dev.hotloop.runtime.internal.http.Reply;
 import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Backoff;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -47,24 +49,16 @@ public final class SiteFinder {
     }
 
     private Site ask(Access to) throws IOException {
-        Site kcp = new Site(to.base(), false, provider, "default");
-        Reply answer = server.send("GET", kcp.direct(provider) + "/apis/apis.kcp.io/v1alpha1", null);
-        if (answer.ok()) {
-            return kcp;
-        }
-        if (answer.status() == 403 || answer.status() == 404) {
-            Reply discovery = server.send("GET", to.server() + "/apis", null);
-            List<String> groups = discovery
-                    .json()
-                    .path("groups")
-                    .valueStream()
-                    .map(group -> group.path("name").asString(""))
-                    .toList();
-            // kcp has no Deployments, unless a workspace binds them from somewhere.
-            if (groups.contains("apps") && (to.server().equals(to.base()) || !groups.contains("apis.kcp.io"))) {
-                return new Site(to.server(), true, Site.ONLY, to.namespace());
-            }
-        }
-        throw new Server.Refusal(answer);
+        List<Reply> replies = new ArrayList<>();
+        ServerKind kind = ServerKind.detect(to, List.of(provider), url -> {
+            Reply reply = server.send("GET", url, null);
+            replies.add(reply);
+            return ServerKind.Answer.of(reply.status(), reply.body());
+        });
+        return switch (kind) {
+            case KCP -> new Site(to.base(), false, provider, "default");
+            case KUBERNETES -> new Site(to.server(), true, Site.ONLY, to.namespace());
+            case UNKNOWN -> throw new Server.Refusal(replies.get(0));
+        };
     }
 }

@@ -3,11 +3,15 @@ package dev.hotloop.runtime.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import dev.hotloop.connection.Credentials;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.internal.support.Observers;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,9 +31,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import javax.net.ssl.KeyManagerFactory;
@@ -55,7 +61,8 @@ class TransportTest {
     private final List<String> callers = new CopyOnWriteArrayList<>();
     private final Set<Integer> ports = ConcurrentHashMap.newKeySet();
     private volatile String accepted = "old";
-    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    private final Queue<Integer> retryAfters = new ConcurrentLinkedQueue<>();
+    private volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
     private HttpsServer server;
     private Credentials credentials;
     private Transport transport;
@@ -117,9 +124,67 @@ class TransportTest {
 
         configure(rsa, "token: new");
         now = now.plusSeconds(61);
-        post();
 
+        await().until(() -> credentials.access().credential().token().equals("new"));
+        post();
         assertThat(callers).containsExactly("old", "new");
+    }
+
+    @Test
+    void requestsGoOnWhileAnExecPluginHangsAndClosingEndsIt() throws Exception {
+        serve(rsa);
+        Path pid = folder.resolve("login.pid");
+        Path plugin = Files.writeString(folder.resolve("login"), """
+                if [ -e "$0.asked" ]; then echo $$ > "$0.new"; mv "$0.new" "$0.pid"; exec sleep 600; fi
+                touch "$0.asked"
+                echo '{"status": {"token": "old", "expirationTimestamp": "2001-01-01T00:00:00Z"}}'
+                """);
+        configure(rsa, "exec: {command: sh, args: ['" + plugin + "']}");
+        post();
+        now = now.plusSeconds(2);
+        post();
+        await().until(() -> Files.exists(pid));
+        ProcessHandle hanging =
+                ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).orElseThrow();
+
+        assertThat(post().ok()).isTrue();
+        accepted = "new";
+        Transport impatient = new Transport(credentials, () -> Duration.ofSeconds(2), new Observers());
+        assertThat(impatient.send("POST", url(), new byte[0]).status()).isEqualTo(401);
+
+        assertThat(hanging.isAlive()).isTrue();
+        credentials.close();
+        await().until(() -> !hanging.isAlive());
+    }
+
+    @Test
+    void aBusyServerIsAskedAgainUnlessItsWaitIsTooLongOrTheCallerWaitsItself() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+
+        retryAfters.add(1);
+        assertThat(post().ok()).isTrue();
+        assertThat(callers).hasSize(2);
+
+        retryAfters.add(3600);
+        assertThat(post().retryAfter()).isEqualTo(Duration.ofHours(1));
+
+        retryAfters.add(1);
+        assertThat(transport.sendOnce("POST", url(), new byte[0], () -> {}).status())
+                .isEqualTo(429);
+        assertThat(callers).hasSize(4);
+    }
+
+    @Test
+    void aWriteWhosePermitEndsWhileTheServerIsBusyIsNotSentAgain() throws Exception {
+        serve(rsa);
+        configure(rsa, "token: old");
+        retryAfters.add(1);
+        Runnable guard = () -> assertThat(callers).as("too late").isEmpty();
+
+        assertThatThrownBy(() -> transport.send("POST", url(), new byte[0], guard))
+                .hasMessageContaining("too late");
+        assertThat(callers).hasSize(1);
     }
 
     @Test
@@ -158,7 +223,7 @@ class TransportTest {
         post();
 
         Files.writeString(folder.resolve("config"), "clusters: [{");
-        now = now.plusSeconds(61);
+        haveTheFilesReadAgain();
 
         assertThat(post().ok()).isTrue();
     }
@@ -185,7 +250,7 @@ class TransportTest {
         post();
 
         present(misnamed, elliptic);
-        now = now.plusSeconds(61);
+        haveTheFilesReadAgain();
 
         assertThat(post().ok()).isTrue();
     }
@@ -284,6 +349,14 @@ class TransportTest {
         }
     }
 
+    /** A refused request waits for the reading that it causes. */
+    private void haveTheFilesReadAgain() throws IOException {
+        String before = accepted;
+        accepted = "nobody";
+        assertThat(post().status()).isEqualTo(401);
+        accepted = before;
+    }
+
     private static <T> FutureTask<T> started(Callable<T> work) {
         FutureTask<T> task = new FutureTask<>(work);
         new Thread(task).start();
@@ -344,7 +417,11 @@ class TransportTest {
                 callers.add(caller);
                 ports.add(exchange.getRemoteAddress().getPort());
                 exchange.getRequestBody().readAllBytes();
-                exchange.sendResponseHeaders(caller.equals(accepted) ? 200 : 401, -1);
+                Integer busy = retryAfters.poll();
+                if (busy != null) {
+                    exchange.getResponseHeaders().add("Retry-After", busy.toString());
+                }
+                exchange.sendResponseHeaders(busy != null ? 429 : caller.equals(accepted) ? 200 : 401, -1);
             }
         });
         server.start();

@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.connection;
 
 /** The connection's settings cannot be used. The message names the remedy, and never quotes a file's content. */
 public final class KubeconfigException extends RuntimeException {

@@ -5,12 +5,12 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Asks again until an answer will do or time is up. Either way the caller gets the last answer, and judges it. */
-record Patience(Duration limit) {
+record Polling(Duration limit) {
     /** For what the server's own controllers must bring about. */
-    static final Patience LONG = new Patience(Duration.ofMinutes(2));
+    static final Polling LONG = new Polling(Duration.ofMinutes(2));
 
     /** For refusals that are only the server's caches catching up. */
-    static final Patience SHORT = new Patience(Duration.ofSeconds(10));
+    static final Polling SHORT = new Polling(Duration.ofSeconds(10));
 
     <T> T until(Supplier<T> ask, Predicate<T> good) {
         long deadline = System.nanoTime() + limit.toNanos();
@@ -19,12 +19,16 @@ record Patience(Duration limit) {
             if (good.test(answer) || System.nanoTime() - deadline > 0) {
                 return answer;
             }
-            try {
-                Thread.sleep(pause);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InstallException("interrupted while waiting for the server; run the command again", e);
-            }
+            sleep(pause);
+        }
+    }
+
+    static void sleep(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InstallException("interrupted while waiting for the server; run the command again", e);
         }
     }
 }

@@ -1,41 +1,48 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.connection;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** A response body, for one reading thread. A read can time out, which is how a silent connection is noticed. */
-final class Body extends InputStream {
-    private final Wire wire;
+final class ResponseBody extends InputStream {
+    private final HttpConnection connection;
     private final InputStream content;
-    private final Runnable atEnd;
+    private final Consumer<Boolean> release;
     private final long silenceNanos;
     private final long deadline;
-    private boolean ended;
+    private final AtomicBoolean ended = new AtomicBoolean();
 
     /**
-     * @param atEnd takes the wire over once all has been read
+     * @param release called once, with whether the body was read to its end
      * @param silence the longest wait for the next bytes
      * @param lifetime after which any wait for more bytes fails
      */
-    Body(Wire wire, InputStream content, Runnable atEnd, Duration silence, Duration lifetime) {
-        this.wire = wire;
+    ResponseBody(
+            HttpConnection connection,
+            InputStream content,
+            Consumer<Boolean> release,
+            Duration silence,
+            Duration lifetime) {
+        this.connection = connection;
         this.content = content;
-        this.atEnd = atEnd;
+        this.release = release;
         this.silenceNanos = silence.toNanos();
         this.deadline = System.nanoTime() + lifetime.toNanos();
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-        if (ended) {
+        if (ended.get()) {
             return -1;
         }
         int count;
         try {
-            wire.waitAtMost(Math.min(silenceNanos, deadline - System.nanoTime()));
+            connection.waitAtMost(Math.min(silenceNanos, deadline - System.nanoTime()));
             count = content.read(into, offset, length);
         } catch (SocketTimeoutException e) {
             throw new IOException("the connection went silent", e);
@@ -44,9 +51,8 @@ final class Body extends InputStream {
                     ? new InterruptedIOException("interrupted")
                     : new IOException("the connection broke", e);
         }
-        if (count < 0) {
-            ended = true;
-            atEnd.run();
+        if (count < 0 && ended.compareAndSet(false, true)) {
+            release.accept(true);
         }
         return count;
     }
@@ -57,12 +63,11 @@ final class Body extends InputStream {
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
-    /** Drops the connection unless the body was read to its end. */
+    /** Drops the connection unless the body was read to its end. Any thread may call it. */
     @Override
     public void close() {
-        if (!ended) {
-            ended = true;
-            wire.close();
+        if (ended.compareAndSet(false, true)) {
+            release.accept(false);
         }
     }
 }

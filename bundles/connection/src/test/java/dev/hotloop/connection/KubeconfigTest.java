@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -75,6 +76,17 @@ class KubeconfigTest {
                 Named.of(
                         "a block token",
                         PLAIN.replace(TOKEN, "|\n      " + TOKEN).getBytes(UTF_8)),
+                Named.of("flow style", json.replace("\"clusters\"", "clusters").getBytes(UTF_8)),
+                Named.of(
+                        "a merge key",
+                        ("shared: &login {token: " + TOKEN + "}\n" + PLAIN.replace("token: " + TOKEN, "<<: *login"))
+                                .getBytes(UTF_8)),
+                Named.of(
+                        "extensions",
+                        PLAIN.replace(
+                                        "    server:",
+                                        "    extensions: [{name: a, extension: {kind: Pod, spec: 1}}, {name: b, extension: text}]\n    server:")
+                                .getBytes(UTF_8)),
                 Named.of("JSON", json.getBytes(UTF_8)),
                 Named.of("JSON with tabs and a BOM", ("\uFEFF" + json.replace("  ", "\t")).getBytes(UTF_8)));
     }
@@ -85,7 +97,7 @@ class KubeconfigTest {
         Access access = read(Files.write(folder.resolve("config"), bytes));
 
         assertThat(access.server()).isEqualTo("https://kcp.example.com:6443");
-        assertThat(access.token()).isEqualTo(TOKEN);
+        assertThat(access.credential().token()).isEqualTo(TOKEN);
     }
 
     @ParameterizedTest
@@ -94,6 +106,7 @@ class KubeconfigTest {
         "https://kcp.example.com:6443/clusters/root, https://kcp.example.com:6443",
         "https://kcp.example.com:6443/clusters/root:a:b/, https://kcp.example.com:6443",
         "https://gate.example.com/kcp/clusters/root, https://gate.example.com/kcp",
+        "https://gate.example.com/k8s/clusters/c-lab/clusters/root, https://gate.example.com/k8s/clusters/c-lab",
         "kcp.example.com:6443, https://kcp.example.com:6443",
         "https://[2001:db8::1]:6443/clusters/root, https://[2001:db8::1]:6443"
     })
@@ -116,7 +129,8 @@ class KubeconfigTest {
 
         assertThat(new Kubeconfig("", "", environment).read(false).server()).isEqualTo("https://kcp.example.com:6443");
         assertThat(new Kubeconfig("", "play", environment).read(false))
-                .extracting(Access::server, Access::namespace, Access::token)
+                .extracting(
+                        Access::server, Access::namespace, it -> it.credential().token())
                 .containsExactly("https://toy.example.com", "games", TOKEN);
         assertThatThrownBy(() -> new Kubeconfig("", "wrok", environment).read(false))
                 .hasMessageContainingAll("'wrok'", "work, play");
@@ -136,7 +150,11 @@ class KubeconfigTest {
                 PLAIN.replace("    server:", "    certificate-authority: ../certs/ca.pem\n    server:"));
 
         assertThat(new Kubeconfig(users + File.pathSeparator + clusters, "", Map.of()).read(false))
-                .extracting(Access::authority, Access::certificate, Access::key, Access::token)
+                .extracting(
+                        Access::authority,
+                        it -> it.credential().certificate(),
+                        it -> it.credential().key(),
+                        it -> it.credential().token())
                 .containsExactly("authority", "certificate", "key", TOKEN);
     }
 
@@ -155,10 +173,15 @@ class KubeconfigTest {
                         "2001:db8::1",
                         "KUBERNETES_SERVICE_PORT",
                         "6443"),
-                folder.resolve("account"));
+                folder.resolve("account"),
+                false);
 
         assertThat(kubeconfig.read(false))
-                .extracting(Access::server, Access::namespace, Access::authority, Access::token)
+                .extracting(
+                        Access::server,
+                        Access::namespace,
+                        Access::authority,
+                        it -> it.credential().token())
                 .containsExactly("https://[2001:db8::1]:6443", "hotloop", "authority", TOKEN);
         write(".kube/config", PLAIN);
         assertThat(kubeconfig.read(false).server()).isEqualTo("https://kcp.example.com:6443");
@@ -173,9 +196,9 @@ class KubeconfigTest {
                 echo '{"status": {"token": "'$1-$WHO-$(grep -c ExecCredential "$0.asked")'", "expirationTimestamp": "%d-01-01T00:00:00Z"}}'
                 """.formatted(year));
 
-        assertThat(kubeconfig.read(false).token()).isEqualTo("get-me-1");
-        assertThat(kubeconfig.read(false).token()).isEqualTo("get-me-" + askedAfterTwoReads);
-        assertThat(kubeconfig.read(true).token()).isEqualTo("get-me-" + (askedAfterTwoReads + 1));
+        assertThat(kubeconfig.read(false).credential().token()).isEqualTo("get-me-1");
+        assertThat(kubeconfig.read(false).credential().token()).isEqualTo("get-me-" + askedAfterTwoReads);
+        assertThat(kubeconfig.read(true).credential().token()).isEqualTo("get-me-" + (askedAfterTwoReads + 1));
     }
 
     @ParameterizedTest
@@ -206,6 +229,14 @@ class KubeconfigTest {
                 Arguments.of(
                         "token: " + TOKEN, "auth-provider: {config: {id-token: " + TOKEN + "}}", "exec plugin instead"),
                 Arguments.of("token: " + TOKEN, "exec: {command: ./absent}", "Install it"),
+                Arguments.of("token: " + TOKEN, "exec: {command: ./absent, installHint: Ask Ops.}", "Ask Ops."),
+                Arguments.of("token: " + TOKEN, "exec: {command: ./absent, interactiveMode: Always}", "no terminal"),
+                Arguments.of("token: " + TOKEN, "token: [" + TOKEN + "]", ".users[0].user.token"),
+                Arguments.of("token: " + TOKEN, "as: admin", "own credentials"),
+                Arguments.of("users:", "users:\n- {name: me, user: {}}", "'me' twice"),
+                Arguments.of("    server:", "    proxy-url: ftp://me:" + TOKEN + "@proxy\n    server:", "proxy-url"),
+                Arguments.of("    server: https://kcp.example.com:6443", "    tls-server-name: kcp", "server"),
+                Arguments.of("current-context: work", "current-context: gone", "no context 'gone'"),
                 Arguments.of("user: me}", "user: you}", "no user 'you'"),
                 Arguments.of(PLAIN, TOKEN, "Check that it is a kubeconfig"));
     }
@@ -220,6 +251,35 @@ class KubeconfigTest {
                 .hasMessageContaining(complaint)
                 .hasMessageNotContaining(TOKEN)
                 .hasNoCause();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'', kcp.example.com, true",
+        "*, kcp.example.com, false",
+        "'other.test , EXAMPLE.com', kcp.example.com, false",
+        "example.com, example.com, false",
+        "example.com, badexample.com, true",
+        ".example.com, example.com, true",
+        "*.example.com, kcp.example.com, false",
+        "example.com:6443, kcp.example.com:6443, false",
+        "example.com:6443, kcp.example.com, true",
+        "192.0.2.0/24, 192.0.2.7:6443, false",
+        "192.0.2.0/25, 192.0.2.200, true",
+        "192.0.2.0/99, 192.0.2.0, true",
+        "192.0.2.0/24, kcp.example.com, true",
+        "2001:db8::/32, [2001:db8::1]:6443, false",
+        "[2001:db8::1]:6443, [2001:db8::1]:6443, false",
+        "'', localhost:6443, false"
+    })
+    void theEnvironmentsProxyIsUsedUnlessTheHostIsExempt(String noProxy, String server, boolean used)
+            throws IOException {
+        Proxies proxies = Proxies.of("", Map.of("https_proxy", "proxy.example.net:3128", "NO_PROXY", noProxy));
+
+        assertThat(proxies.select(URI.create("https://" + server))
+                        .map(URI::toString)
+                        .orElse("direct"))
+                .isEqualTo(used ? "http://proxy.example.net:3128" : "direct");
     }
 
     private Kubeconfig withPlugin(String script) throws IOException {
