@@ -1,11 +1,11 @@
 package dev.hotloop.runtime.internal.cache;
 
-import dev.hotloop.runtime.internal.http.Reply;
-import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Backoff;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.support.Threads;
+import dev.hotloop.runtime.internal.transport.Reply;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.cache;
 
-import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

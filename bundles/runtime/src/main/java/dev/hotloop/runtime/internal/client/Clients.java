@@ -2,9 +2,9 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
-import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.hotloop.runtime.internal.http.Reply;
-import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.transport.Reply;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

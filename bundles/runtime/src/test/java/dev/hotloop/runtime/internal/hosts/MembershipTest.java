@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hotloop.runtime.ApiException;
-import dev.hotloop.runtime.internal.http.Reply;
-import dev.hotloop.runtime.internal.http.Server;
 import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.transport.Reply;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

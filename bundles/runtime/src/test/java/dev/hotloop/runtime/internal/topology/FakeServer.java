@@ -1,8 +1,8 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.Json;
-import dev.hotloop.runtime.internal.http.Reply;
-import dev.hotloop.runtime.internal.http.Server;
+import dev.hotloop.runtime.internal.transport.Reply;
+import dev.hotloop.runtime.internal.transport.Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

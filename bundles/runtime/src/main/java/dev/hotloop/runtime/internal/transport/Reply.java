@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.runtime.internal.transport;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;

@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.runtime.internal.transport;
 
 import dev.hotloop.connection.ApiRequester;
 import dev.hotloop.connection.ApiRequester.Request;

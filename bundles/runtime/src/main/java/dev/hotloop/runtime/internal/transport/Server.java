@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.runtime.internal.transport;
 
 import java.io.IOException;
 import java.io.InputStream;

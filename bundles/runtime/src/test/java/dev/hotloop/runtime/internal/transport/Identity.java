@@ -1,4 +1,4 @@
-package dev.hotloop.runtime.internal.http;
+package dev.hotloop.runtime.internal.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
