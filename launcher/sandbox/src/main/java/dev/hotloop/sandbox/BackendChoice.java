@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which backend runs, with its programs at hand, and why. */
+/** The backend that will run, its programs, and the reason for the choice. */
 record BackendChoice(Backend backend, Servers servers, String reason) {
 
     static BackendChoice make(

@@ -2,7 +2,7 @@ package dev.hotloop.sandbox;
 
 import java.io.PrintStream;
 
-/** Hears what a starting sandbox is doing. Called on the thread that starts it. */
+/** Receives the progress of a starting sandbox. Called on the thread that starts it. */
 @FunctionalInterface
 public interface Progress {
     /** One line for the user, such as which backend runs and why. */
@@ -16,7 +16,7 @@ public interface Progress {
     default void downloading(String what, long bytes, long total) {}
 
     /** Prints lines as they come, and downloads as a bar. */
-    @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal; it costs tidiness.
+    @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal; only the bar suffers.
     static Progress printingTo(PrintStream out) {
         return new ProgressBar(out, System.console() != null);
     }

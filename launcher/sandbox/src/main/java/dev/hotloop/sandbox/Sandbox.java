@@ -58,7 +58,7 @@ public final class Sandbox implements AutoCloseable {
         return lifetime.failure();
     }
 
-    /** Has a client closed while the servers still answer, whether by {@link #close} or because the JVM ends. */
+    /** Registers a client to be closed before the servers stop, both on {@link #close} and when the JVM ends. */
     public void closeFirst(AutoCloseable client) {
         lifetime.own(client);
     }
@@ -81,8 +81,8 @@ public final class Sandbox implements AutoCloseable {
         }
 
         /**
-         * Insists on a backend. With null, the default, {@code HOTLOOP_BACKEND} decides, then the backend that last ran
-         * in the directory, then the first that can be had.
+         * Chooses the backend. With null, the default, {@code HOTLOOP_BACKEND} decides, then the backend that last ran
+         * in the directory, then the first that is available.
          */
         public Builder backend(@Nullable Backend backend) {
             this.backend = backend;

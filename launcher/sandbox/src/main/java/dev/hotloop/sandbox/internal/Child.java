@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 /**
  * One server process, logging to {@code NAME.log} in the sandbox's directory.
  *
- * <p>Beside it runs a lifeline: a shell that reads a pipe from this JVM and kills the server when the pipe closes. So
+ * <p>Beside it runs a watchdog: a shell that reads a pipe from this JVM and kills the server when the pipe closes. So
  * even a JVM that is killed outright leaves nothing behind. {@link PidFiles} covers the case that both are killed.
  */
 public final class Child implements AutoCloseable {
@@ -27,7 +27,7 @@ public final class Child implements AutoCloseable {
 
     private final String name;
     private final Process process;
-    private final Process lifeline;
+    private final Process watchdog;
     private final Path log;
     private final Path pidFile;
     private final Duration grace;
@@ -39,7 +39,7 @@ public final class Child implements AutoCloseable {
         this.log = log;
         this.grace = grace;
         this.pidFile = PidFiles.write(directory, name, process.toHandle());
-        this.lifeline = inOwnSession(List.of("/bin/sh", "-c", "trap '' INT HUP; read _; kill -9 " + process.pid()))
+        this.watchdog = inOwnSession(List.of("/bin/sh", "-c", "trap '' INT HUP; read _; kill -9 " + process.pid()))
                 .redirectOutput(Redirect.DISCARD)
                 .start();
     }
@@ -78,9 +78,9 @@ public final class Child implements AutoCloseable {
     }
 
     private void ended(Lifetime lifetime) {
-        lifeline.destroyForcibly();
+        watchdog.destroyForcibly();
         if (!stopping) {
-            lifetime.fail(obituary());
+            lifetime.fail(exitMessage());
         }
     }
 
@@ -100,15 +100,15 @@ public final class Child implements AutoCloseable {
     /** Throws if the server has ended, saying why. */
     public void requireRunning() {
         if (!process.isAlive()) {
-            throw new SandboxException(stopping ? "the sandbox has been stopped" : obituary());
+            throw new SandboxException(stopping ? "the sandbox has been stopped" : exitMessage());
         }
     }
 
-    private String obituary() {
+    private String exitMessage() {
         return name + " ended with status " + process.exitValue() + " (" + lastLineOf(log) + "); see " + log;
     }
 
-    /** The last thing a program said, short enough to quote in an error. */
+    /** The last line of a log, short enough to quote in an error. */
     public static String lastLineOf(Path log) {
         try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "r")) {
             byte[] tail = new byte[(int) Math.min(file.length(), LOG_TAIL_BYTES)];
@@ -131,7 +131,7 @@ public final class Child implements AutoCloseable {
                 .completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
         process.destroyForcibly().onExit().join();
-        lifeline.destroyForcibly().onExit().join();
+        watchdog.destroyForcibly().onExit().join();
         Files.deleteIfExists(pidFile);
     }
 }

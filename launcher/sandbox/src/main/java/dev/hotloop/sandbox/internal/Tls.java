@@ -1,28 +1,24 @@
 package dev.hotloop.sandbox.internal;
 
+import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
-import java.security.PrivateKey;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
-import java.util.HexFormat;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** TLS from the PEM files that an API server generates for itself. */
 public final class Tls {
-    /** The start of a PKCS #8 structure's content: version 0 and the identifier of RSA. */
-    private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
+    /** For key stores that exist only in memory. */
+    private static final String PASSWORD = "unused";
 
     private Tls() {}
 
@@ -46,11 +42,16 @@ public final class Tls {
     /** For a server that presents this chain. */
     public static SSLContext serving(Path certificates, Path rsaKey) throws IOException {
         try {
+            Certificate[] chain = read(certificates);
+            // fabric8 reads the PKCS #1 that Go writes. Its store also has the user's default keys, so only ours is
+            // copied.
+            KeyStore all = CertUtils.createKeyStore(
+                    null, certificates.toString(), null, rsaKey.toString(), "RSA", PASSWORD, null, null);
+            char[] password = PASSWORD.toCharArray();
             KeyStore store = emptyStore();
-            char[] noPassword = {};
-            store.setKeyEntry("server", readKey(rsaKey), noPassword, read(certificates));
+            store.setKeyEntry("server", all.getKey(all.getCertificateAlias(chain[0]), password), password, chain);
             var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, noPassword);
+            keys.init(store, password);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys.getKeyManagers(), null, null);
             return context;
@@ -88,19 +89,5 @@ public final class Tls {
             }
             return chain;
         }
-    }
-
-    /** Go writes PKCS #1 and Java reads only PKCS #8, which is the same key in an envelope. */
-    private static PrivateKey readKey(Path file) throws GeneralSecurityException, IOException {
-        byte[] key = Base64.getMimeDecoder().decode(Files.readString(file).replaceAll("-----[A-Z ]+-----", ""));
-        int content = PKCS8_RSA.length + 4 + key.length;
-        ByteBuffer envelope = ByteBuffer.allocate(4 + content)
-                .putShort((short) 0x3082) // a sequence, with a length of two bytes
-                .putShort((short) content)
-                .put(PKCS8_RSA)
-                .putShort((short) 0x0482) // an octet string, likewise
-                .putShort((short) key.length)
-                .put(key);
-        return KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(envelope.array()));
     }
 }

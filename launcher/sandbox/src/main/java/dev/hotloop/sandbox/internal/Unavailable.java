@@ -1,6 +1,6 @@
 package dev.hotloop.sandbox.internal;
 
-/** A backend's programs cannot be had. Another backend may still do. */
+/** A backend's programs are not available. Another backend may be. */
 public final class Unavailable extends Exception {
     private final String remedy;
 

@@ -75,7 +75,7 @@ public final class HttpsListener implements AutoCloseable {
             }
             connection.close();
         } catch (IOException | HttpException | RejectedExecutionException e) {
-            // The client has left or does not speak HTTPS, or the listener is closing. Nobody can be told.
+            // The client has left or does not speak HTTPS, or the listener is closing. No reply can be sent.
         } finally {
             sockets.remove(socket);
         }

@@ -158,7 +158,7 @@ public final class Upstream implements AutoCloseable {
             try {
                 socket.close();
             } catch (IOException e) {
-                // It is of no more use either way.
+                // The connection is discarded whether or not it closed cleanly.
             }
         }
     }

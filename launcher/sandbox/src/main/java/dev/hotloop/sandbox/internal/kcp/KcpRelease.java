@@ -30,9 +30,9 @@ import java.util.concurrent.TimeoutException;
  *
  * @param base the URL under which its files lie, ending in a slash
  * @param platform as in the archive's name, such as {@code linux_amd64}
- * @param patience how long the server has to give its first answer
+ * @param timeout how long the server has to give its first answer
  */
-record KcpRelease(URI base, String platform, Duration patience) {
+record KcpRelease(URI base, String platform, Duration timeout) {
     static final String VERSION = "0.32.3";
 
     /** A transfer under way may stall this many times longer than the first answer may take. */
@@ -96,7 +96,7 @@ record KcpRelease(URI base, String platform, Duration patience) {
         thread.setDaemon(true);
         thread.start();
         try {
-            return list.get(patience.toMillis(), TimeUnit.MILLISECONDS)
+            return list.get(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .lines()
                     .map(line -> line.strip().split("\\s+\\*?", 2))
                     .filter(fields -> fields.length == 2 && fields[1].equals(archiveName()))
@@ -104,7 +104,7 @@ record KcpRelease(URI base, String platform, Duration patience) {
                     .findFirst()
                     .orElseThrow(() -> new IOException("the release lists no " + archiveName()));
         } catch (TimeoutException e) {
-            throw new IOException(base.getHost() + " did not answer within " + patience.toSeconds() + " s", e);
+            throw new IOException(base.getHost() + " did not answer within " + timeout.toSeconds() + " s", e);
         } catch (ExecutionException e) {
             throw new IOException("cannot get the checksums from " + base.getHost() + ": " + e.getCause(), e);
         }
@@ -112,8 +112,8 @@ record KcpRelease(URI base, String platform, Duration patience) {
 
     private void fetch(URI uri, OutputStream out, Progress progress) throws IOException, InterruptedException {
         var connection = (HttpURLConnection) uri.toURL().openConnection();
-        connection.setConnectTimeout((int) patience.toMillis());
-        connection.setReadTimeout((int) patience.toMillis() * STALL_FACTOR);
+        connection.setConnectTimeout((int) timeout.toMillis());
+        connection.setReadTimeout((int) timeout.toMillis() * STALL_FACTOR);
         try {
             if (connection.getResponseCode() != 200) {
                 throw new IOException(uri + " answered " + connection.getResponseCode());
