@@ -27,27 +27,27 @@ public final class Console {
         }
         try {
             Optional<Terminal> terminal = openTerminal();
-            return terminal.isPresent() ? converse(home, terminal.get()) : follow(home);
+            return terminal.isPresent() ? runInteractive(home, terminal.get()) : runScript(home);
         } catch (IOException e) {
             System.err.println("Cannot read commands: " + e.getMessage() + ". Give one to `hotloop ctl` instead.");
             return 1;
         }
     }
 
-    private static int converse(Path home, Terminal terminal) throws IOException {
+    private static int runInteractive(Path home, Terminal terminal) throws IOException {
         try (terminal) {
             Consumer<String> screen = Prompt.printingTo(terminal);
             new Prompt(
                             line -> Ctl.exchange(home, Connection.RUN, List.of(line), screen, screen),
                             words -> Ctl.complete(home, words))
-                    .converse(terminal, Optional.of(home.resolve("data/shell-history")));
+                    .runInteractive(terminal, Optional.of(home.resolve("data/shell-history")));
             return 0;
         }
     }
 
-    private static int follow(Path home) throws IOException {
+    private static int runScript(Path home) throws IOException {
         return new Prompt(line -> Ctl.run(home, List.of(line)), words -> List.of())
-                .follow(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
+                .runScript(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
     }
 
     private static Optional<Terminal> openTerminal() throws IOException {

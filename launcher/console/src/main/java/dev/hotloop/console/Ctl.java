@@ -84,8 +84,8 @@ public final class Ctl {
         }
     }
 
-    /** A host that stops takes the socket's directory along, so while that is there the shell may just be restarting. */
-    private static Connection connect(Path home, Duration patience) throws IOException {
+    /** A host that stops deletes the socket's directory. While it exists, the shell may only be restarting, so retry. */
+    private static Connection connect(Path home, Duration timeout) throws IOException {
         Path socket = Connection.socketIn(home);
         long start = System.nanoTime();
         while (true) {
@@ -95,9 +95,9 @@ public final class Ctl {
             } catch (AccessDeniedException e) {
                 throw e;
             } catch (IOException e) {
-                boolean hopeful = Files.isDirectory(Objects.requireNonNull(socket.getParent()))
-                        && System.nanoTime() - start < patience.toNanos();
-                if (!hopeful || !pause()) {
+                boolean mayRestart = Files.isDirectory(Objects.requireNonNull(socket.getParent()))
+                        && System.nanoTime() - start < timeout.toNanos();
+                if (!mayRestart || !pause()) {
                     throw e;
                 }
             }

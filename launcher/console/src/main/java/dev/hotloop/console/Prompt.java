@@ -37,7 +37,7 @@ public record Prompt(ToIntFunction<String> command, UnaryOperator<List<String>> 
     }
 
     /** Edits lines in a terminal. Ctrl-C drops a line; on an empty one it leaves, as Ctrl-D and {@code exit} do. */
-    public void converse(Terminal terminal, Optional<Path> historyFile) {
+    public void runInteractive(Terminal terminal, Optional<Path> historyFile) {
         LineReaderBuilder builder = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
@@ -70,7 +70,7 @@ public record Prompt(ToIntFunction<String> command, UnaryOperator<List<String>> 
     }
 
     /** Runs lines that come from no terminal, up to the first that fails, and gives the last exit status. */
-    public int follow(BufferedReader script) throws IOException {
+    public int runScript(BufferedReader script) throws IOException {
         for (String line = script.readLine(); line != null && !LEAVE.contains(line.strip()); line = script.readLine()) {
             int status = run(line.strip());
             if (status != 0) {

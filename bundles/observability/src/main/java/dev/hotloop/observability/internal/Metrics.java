@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 
-import dev.hotloop.observability.internal.Tally.Ending;
+import dev.hotloop.observability.internal.ControllerCounters.Result;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.WatchInfo;
@@ -30,26 +30,26 @@ import java.util.stream.DoubleStream;
 final class Metrics {
     private static final PrometheusRegistry JVM = jvm();
 
-    private final Families families = new Families(JVM.scrape());
+    private final MetricFamilies families = new MetricFamilies(JVM.scrape());
 
-    private record Row(ControllerInfo info, Tally tally) {
+    private record Row(ControllerInfo info, ControllerCounters counters) {
         DoubleStream running() {
-            return info.runningFor().stream().mapToDouble(Durations::seconds);
+            return info.runningFor().stream().mapToDouble(DurationHistogram::seconds);
         }
     }
 
     private Metrics() {}
 
-    static Reply of(Subject subject, Recorder recorder) throws IOException {
-        List<Row> rows = subject.controllers().stream()
-                .map(info -> new Row(info, recorder.tally(info.name())))
+    static Reply of(HostView view, Recorder recorder) throws IOException {
+        List<Row> rows = view.controllers().stream()
+                .map(info -> new Row(info, recorder.counters(info.name())))
                 .toList();
         Metrics metrics = new Metrics();
         metrics.controllers(rows);
         metrics.queues(rows);
         metrics.requests(recorder.requests);
-        metrics.watches(subject.watches());
-        metrics.host(subject.host(), subject.workspaces());
+        metrics.watches(view.watches());
+        metrics.host(view.host(), view.workspaces());
 
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(text, metrics.families.snapshots());
@@ -59,7 +59,7 @@ final class Metrics {
     private void controllers(List<Row> rows) {
         Map<Labels, Row> each = new HashMap<>();
         Map<Labels, Row> described = new HashMap<>();
-        Map<Labels, Long> endings = new HashMap<>();
+        Map<Labels, Long> results = new HashMap<>();
         for (Row row : rows) {
             Labels name = Labels.of("controller", row.info.name());
             each.put(name, row);
@@ -68,19 +68,22 @@ final class Metrics {
                             .add("version", row.info.version())
                             .add("state", row.info.state().toString()),
                     row);
-            for (Ending ending : Ending.values()) {
-                endings.put(name.add("result", ending.label()), row.tally.count(ending));
+            for (Result result : Result.values()) {
+                results.put(name.add("result", result.label()), row.counters.count(result));
             }
         }
         families.counter(
-                "controller_runtime_reconcile_total", "Reconciles that have ended.", endings, Long::doubleValue);
+                "controller_runtime_reconcile_total", "Reconciles that have ended.", results, Long::doubleValue);
         families.counter(
                 "controller_runtime_reconcile_errors_total",
                 "Reconciles that failed.",
                 each,
-                row -> row.tally.count(Ending.ERROR));
+                row -> row.counters.count(Result.ERROR));
         families.histogram(
-                "controller_runtime_reconcile_time_seconds", "How long reconciles took.", each, row -> row.tally.took);
+                "controller_runtime_reconcile_time_seconds",
+                "How long reconciles took.",
+                each,
+                row -> row.counters.took);
         families.gauge("controller_runtime_active_workers", "Reconciles that run now.", each, row -> row.info.active());
         families.gauge(
                 "controller_runtime_max_concurrent_reconciles",
@@ -98,7 +101,7 @@ final class Metrics {
                 "hotloop_swaps_total",
                 "Times that a version took over from another.",
                 each,
-                row -> row.tally.swaps.sum());
+                row -> row.counters.swaps.sum());
     }
 
     private void queues(List<Row> rows) {
@@ -109,21 +112,21 @@ final class Metrics {
                 "workqueue_adds_total",
                 "Objects queued that were not queued already.",
                 each,
-                row -> row.tally.adds.sum());
+                row -> row.counters.adds.sum());
         families.counter(
                 "workqueue_retries_total",
                 "Reconciles after which the object was due to run again.",
                 each,
-                row -> row.tally.count(Ending.ERROR)
-                        + row.tally.count(Ending.REQUEUE)
-                        + row.tally.count(Ending.REQUEUE_AFTER));
+                row -> row.counters.count(Result.ERROR)
+                        + row.counters.count(Result.REQUEUE)
+                        + row.counters.count(Result.REQUEUE_AFTER));
         families.histogram(
                 "workqueue_queue_duration_seconds",
                 "How long objects waited for a worker.",
                 each,
-                row -> row.tally.waited);
+                row -> row.counters.waited);
         families.histogram(
-                "workqueue_work_duration_seconds", "How long a worker had an object.", each, row -> row.tally.took);
+                "workqueue_work_duration_seconds", "How long a worker had an object.", each, row -> row.counters.took);
         families.gauge(
                 "workqueue_unfinished_work_seconds",
                 "The ages of the running reconciles, added up.",
@@ -136,9 +139,9 @@ final class Metrics {
                 row -> row.running().max().orElse(0));
     }
 
-    private void requests(Requests requests) {
+    private void requests(RequestCounters requests) {
         Map<Labels, LongAdder> answers = new HashMap<>();
-        Map<Labels, Requests.Counts> times = new HashMap<>();
+        Map<Labels, RequestCounters.Counts> times = new HashMap<>();
         requests.all().forEach((target, counts) -> {
             Labels host = Labels.of("host", target.host());
             times.put(host.add("verb", target.method()), counts);
@@ -153,7 +156,7 @@ final class Metrics {
                 "rest_client_request_duration_seconds",
                 "How long API servers took to answer.",
                 times,
-                Requests.Counts::took);
+                RequestCounters.Counts::took);
     }
 
     private void watches(List<WatchInfo> watches) {

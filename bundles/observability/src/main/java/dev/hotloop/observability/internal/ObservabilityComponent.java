@@ -26,14 +26,15 @@ import org.osgi.service.metatype.annotations.Designate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records and serves. It does not wait for the runtime, whose absence the probes must tell. New settings keep the counts. */
+/** Runs the recorder and the HTTP server. It starts without the runtime, so that the probes can report its absence. A change
+ * of settings keeps the counters. */
 @Component(
         service = {},
-        configurationPid = Settings.PID)
-@Designate(ocd = Settings.class)
+        configurationPid = HttpConfig.PID)
+@Designate(ocd = HttpConfig.class)
 public final class ObservabilityComponent {
     private static final Logger LOG = LoggerFactory.getLogger(ObservabilityComponent.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL)
     volatile @Nullable Admin admin;
@@ -48,10 +49,10 @@ public final class ObservabilityComponent {
     private final ServiceRegistration<Observer> observer;
 
     // Guarded by this.
-    private @Nullable Settings settings;
+    private @Nullable HttpConfig settings;
     private @Nullable WebServer server;
     private @Nullable ServiceRegistration<?> announcement;
-    private boolean complained;
+    private boolean problemReported;
 
     @Activate
     public ObservabilityComponent(BundleContext context) {
@@ -60,14 +61,14 @@ public final class ObservabilityComponent {
     }
 
     @Activate
-    void activate(Settings first) {
+    void activate(HttpConfig first) {
         configure(first);
         var unused = timer.scheduleWithFixedDelay(this::secondPassed, 1, 1, TimeUnit.SECONDS);
     }
 
     @Modified
-    synchronized void configure(Settings next) {
-        Settings before = settings;
+    synchronized void configure(HttpConfig next) {
+        HttpConfig before = settings;
         settings = next;
         if (before == null || before.port() != next.port() || !before.address().equals(next.address())) {
             stopListening();
@@ -83,22 +84,22 @@ public final class ObservabilityComponent {
         observer.unregister();
     }
 
-    private Subject subject() {
-        return new Subject(Optional.ofNullable(admin), started != null);
+    private HostView view() {
+        return new HostView(Optional.ofNullable(admin), started != null);
     }
 
     private void secondPassed() {
         try {
             // A port that was taken may be free by now, as when this bundle replaces an older copy of itself.
             listen();
-            recorder.secondPassed(subject()::controllers);
+            recorder.secondPassed(view()::controllers);
         } catch (RuntimeException e) {
             LOG.warn("Cannot take a sample for the status page", e);
         }
     }
 
     private synchronized void listen() {
-        Settings wanted = settings;
+        HttpConfig wanted = settings;
         if (wanted == null || server != null) {
             return;
         }
@@ -106,17 +107,17 @@ public final class ObservabilityComponent {
             server = new WebServer(
                     InetAddress.getByName(wanted.address()),
                     wanted.port(),
-                    new Routes(this::subject, recorder),
+                    new Routes(this::view, recorder),
                     timer,
-                    PATIENCE);
+                    REQUEST_TIMEOUT);
             announce("hotloop.http.url", server.url());
             LOG.debug("Metrics, probes and the status page are at {}", server.url());
         } catch (IOException e) {
-            if (!complained) {
-                complained = true;
+            if (!problemReported) {
+                problemReported = true;
                 String problem =
                         "Metrics and probes cannot listen on %s:%d (%s). Correct address or port in etc/%s.cfg."
-                                .formatted(wanted.address(), wanted.port(), e.getMessage(), Settings.PID);
+                                .formatted(wanted.address(), wanted.port(), e.getMessage(), HttpConfig.PID);
                 announce("hotloop.problem", problem);
                 LOG.warn(problem);
             }
@@ -125,7 +126,7 @@ public final class ObservabilityComponent {
 
     private void stopListening() {
         withdraw();
-        complained = false;
+        problemReported = false;
         if (server != null) {
             server.close();
             server = null;

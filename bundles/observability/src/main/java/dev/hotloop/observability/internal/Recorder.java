@@ -12,15 +12,15 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** Everything that is counted. The runtime calls it on its own threads, so it only counts. Thread-safe. */
+/** Holds all counters. The runtime calls it on its own threads, so it must not block. Thread-safe. */
 final class Recorder implements Observer {
-    final Requests requests = new Requests();
-    final Tenants tenants = new Tenants();
-    final Suspects suspects = new Suspects();
+    final RequestCounters requests = new RequestCounters();
+    final WorkspaceLoads workspaces = new WorkspaceLoads();
+    final RecentFailures failures = new RecentFailures();
     final Timeline timeline = new Timeline();
     final Clock clock;
 
-    private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+    private final Map<String, ControllerCounters> byController = new ConcurrentHashMap<>();
 
     Recorder(Clock clock) {
         this.clock = clock;
@@ -28,22 +28,22 @@ final class Recorder implements Observer {
 
     @Override
     public void queued(String controller) {
-        tally(controller).adds.increment();
+        counters(controller).adds.increment();
     }
 
     @Override
     public void reconciled(Run run) {
-        boolean failed = Tally.Ending.of(run.outcome()) == Tally.Ending.ERROR;
-        tally(run.controller()).add(run);
-        tenants.add(run.object().workspace(), failed);
+        boolean failed = ControllerCounters.Result.of(run.outcome()) == ControllerCounters.Result.ERROR;
+        counters(run.controller()).add(run);
+        workspaces.add(run.object().workspace(), failed);
         if (failed) {
-            suspects.add(run);
+            failures.add(run);
         }
     }
 
     @Override
     public void swapped(String controller, String version) {
-        if (tally(controller).served()) {
+        if (counters(controller).served()) {
             timeline.swapped(clock.instant(), controller, version);
         }
     }
@@ -53,19 +53,19 @@ final class Recorder implements Observer {
         requests.add(method, host, status, took);
     }
 
-    Tally tally(String controller) {
-        Tally known = tallies.get(controller);
-        return known != null ? known : tallies.computeIfAbsent(controller, absent -> new Tally());
+    ControllerCounters counters(String controller) {
+        ControllerCounters known = byController.get(controller);
+        return known != null ? known : byController.computeIfAbsent(controller, absent -> new ControllerCounters());
     }
 
     /** Takes a sample, and forgets the controllers that are gone. */
     void secondPassed(Supplier<List<ControllerInfo>> source) {
-        // Noted before the list is made, so that a controller which comes meanwhile keeps its counts.
-        Set<String> gone = new HashSet<>(tallies.keySet());
+        // Copied before the list is made, so that a controller which is registered meanwhile keeps its counts.
+        Set<String> gone = new HashSet<>(byController.keySet());
         List<ControllerInfo> controllers = source.get();
         controllers.forEach(controller -> gone.remove(controller.name()));
-        gone.forEach(tallies::remove);
+        gone.forEach(byController::remove);
         timeline.sample(clock.instant(), controllers);
-        tenants.secondPassed();
+        workspaces.secondPassed();
     }
 }

@@ -5,14 +5,14 @@ import java.net.URI;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Which path gives what. */
-record Routes(Supplier<Subject> subject, Recorder recorder) implements WebServer.Site {
+/** Maps each path to its handler. */
+record Routes(Supplier<HostView> view, Recorder recorder) implements WebServer.Handler {
     @Override
     public Reply get(URI uri) throws IOException {
         return switch (Objects.toString(uri.getPath())) {
-            case "/metrics" -> Metrics.of(subject.get(), recorder);
-            case "/healthz" -> Probes.health(subject.get());
-            case "/readyz" -> Probes.readiness(subject.get());
+            case "/metrics" -> Metrics.of(view.get(), recorder);
+            case "/healthz" -> Probes.health(view.get());
+            case "/readyz" -> Probes.readiness(view.get());
             case "/" -> StatusPage.file("index.html", "text/html");
             case "/page.css" -> StatusPage.file("page.css", "text/css");
             case "/page.js" -> StatusPage.file("page.js", "text/javascript");
@@ -25,7 +25,7 @@ record Routes(Supplier<Subject> subject, Recorder recorder) implements WebServer
 
     private Reply data(String query) {
         return query.matches("after=\\d{1,18}")
-                ? StatusPage.data(subject.get(), recorder, Long.parseLong(query.substring("after=".length())))
+                ? StatusPage.data(view.get(), recorder, Long.parseLong(query.substring("after=".length())))
                 : Reply.text(400, "The only parameter is after, a time in epoch milliseconds.");
     }
 }

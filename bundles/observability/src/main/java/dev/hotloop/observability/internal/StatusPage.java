@@ -20,7 +20,7 @@ final class StatusPage {
     private static final int BUSIEST = 8;
     private static final int FAILING = 20;
     private static final JsonMapper JSON = JsonMapper.builder()
-            .addModule(new SimpleModule().addSerializer(String.class, new VisibleStrings()))
+            .addModule(new SimpleModule().addSerializer(String.class, new EscapingSerializer()))
             .build();
 
     record Status(
@@ -32,7 +32,7 @@ final class StatusPage {
             List<ControllerInfo> controllers,
             List<Timeline.Sample> samples,
             List<Timeline.Swap> swaps,
-            List<Tenants.Load> busiest,
+            List<WorkspaceLoads.Load> busiest,
             List<KeyInfo> failing) {}
 
     private StatusPage() {}
@@ -44,28 +44,28 @@ final class StatusPage {
     }
 
     /** @param after the time of the last sample that the page has */
-    static Reply data(Subject subject, Recorder recorder, long after) {
-        List<WatchInfo> watches = subject.watches();
+    static Reply data(HostView view, Recorder recorder, long after) {
+        List<WatchInfo> watches = view.watches();
         Status status = new Status(
                 recorder.clock.millis(),
-                subject.host(),
-                subject.workspaces().stream().filter(WorkspaceInfo::served).count(),
+                view.host(),
+                view.workspaces().stream().filter(WorkspaceInfo::served).count(),
                 watches.size(),
                 watches.stream().mapToLong(WatchInfo::objects).sum(),
-                subject.controllers(),
+                view.controllers(),
                 recorder.timeline.samplesAfter(after),
                 recorder.timeline.swaps(),
-                recorder.tenants.busiest(BUSIEST),
-                subject.admin()
-                        .map(admin -> recorder.suspects.failing(admin, FAILING))
+                recorder.workspaces.busiest(BUSIEST),
+                view.admin()
+                        .map(admin -> recorder.failures.failing(admin, FAILING))
                         .orElse(List.of()));
         return new Reply(200, "application/json", JSON.writeValueAsBytes(status));
     }
 
-    private static final class VisibleStrings extends ValueSerializer<String> {
+    private static final class EscapingSerializer extends ValueSerializer<String> {
         @Override
         public void serialize(String text, JsonGenerator json, SerializationContext context) {
-            json.writeString(Visible.line(text));
+            json.writeString(Escapes.line(text));
         }
     }
 }

@@ -22,25 +22,25 @@ import org.slf4j.LoggerFactory;
 /** A read-only HTTP server, on the one in the JDK. */
 final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
-    private static final int MOST_AT_ONCE = 64;
+    private static final int MAX_THREADS = 64;
     private static final Pattern LOCAL_NAME =
             Pattern.compile("(?i)(([\\w-]+\\.)?localhost|[\\d.]+|\\[[\\da-f:.]+])(:\\d+)?");
 
-    interface Site {
+    interface Handler {
         Reply get(URI uri) throws IOException;
     }
 
     private final HttpServer server;
     private final InetAddress address;
-    private final Site site;
+    private final Handler handler;
     private final ExecutorService threads = new ThreadPoolExecutor(
-            0, MOST_AT_ONCE, 20, TimeUnit.SECONDS, new SynchronousQueue<>(), job -> daemon(job, "hotloop-http"));
+            0, MAX_THREADS, 20, TimeUnit.SECONDS, new SynchronousQueue<>(), job -> daemon(job, "hotloop-http"));
 
-    /** @param patience for one request and its answer, so that stalled clients cannot take all threads from the probes */
-    WebServer(InetAddress address, int port, Site site, ScheduledExecutorService timer, Duration patience)
+    /** @param timeout for one request and its answer, so that stalled clients cannot take all threads from the probes */
+    WebServer(InetAddress address, int port, Handler handler, ScheduledExecutorService timer, Duration timeout)
             throws IOException {
         this.address = address;
-        this.site = site;
+        this.handler = handler;
         // A server that fails to bind leaves its socket open and cannot be stopped, so try with a plain socket first.
         new ServerSocket(port, 0, address).close();
         server = HttpServer.create(new InetSocketAddress(address, port), 0);
@@ -48,7 +48,7 @@ final class WebServer implements AutoCloseable {
         server.setExecutor(exchange -> {
             Future<?> running = threads.submit(exchange);
             // The interrupt closes the connection.
-            var unused = timer.schedule(() -> running.cancel(true), patience.toMillis(), TimeUnit.MILLISECONDS);
+            var unused = timer.schedule(() -> running.cancel(true), timeout.toMillis(), TimeUnit.MILLISECONDS);
         });
         server.start();
     }
@@ -105,10 +105,10 @@ final class WebServer implements AutoCloseable {
             return Reply.text(
                     403,
                     "On loopback only localhost and IP addresses are answered. Use " + url()
-                            + ", or set address in etc/" + Settings.PID + ".cfg.");
+                            + ", or set address in etc/" + HttpConfig.PID + ".cfg.");
         }
         try {
-            return site.get(exchange.getRequestURI());
+            return handler.get(exchange.getRequestURI());
         } catch (IOException | RuntimeException e) {
             LOG.warn("Cannot answer {}", exchange.getRequestURI(), e);
             return Reply.text(500, "That failed. The host's log says why.");

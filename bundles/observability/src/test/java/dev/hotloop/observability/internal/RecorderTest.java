@@ -40,7 +40,7 @@ class RecorderTest {
         recorder.swapped("widget", "1");
         recorder.swapped("widget", "2");
 
-        assertThat(recorder.tally("widget").swaps.sum()).isOne();
+        assertThat(recorder.counters("widget").swaps.sum()).isOne();
         assertThat(recorder.timeline.swaps()).containsExactly(new Timeline.Swap(7000, "widget", "2"));
     }
 
@@ -49,7 +49,7 @@ class RecorderTest {
         ran("root:a", Run.Outcome.DONE);
         recorder.swapped("widget", "2");
 
-        assertThat(recorder.tally("widget").swaps.sum()).isOne();
+        assertThat(recorder.counters("widget").swaps.sum()).isOne();
     }
 
     @Test
@@ -58,11 +58,12 @@ class RecorderTest {
         pass(30);
         ran("root:late", Run.Outcome.OUTAGE);
         pass(30);
-        assertThat(recorder.tenants.busiest(8))
-                .containsExactly(new Tenants.Load("root:early", 5, 0), new Tenants.Load("root:late", 1, 1));
+        assertThat(recorder.workspaces.busiest(8))
+                .containsExactly(
+                        new WorkspaceLoads.Load("root:early", 5, 0), new WorkspaceLoads.Load("root:late", 1, 1));
 
         pass(1);
-        assertThat(recorder.tenants.busiest(8)).containsExactly(new Tenants.Load("root:late", 1, 1));
+        assertThat(recorder.workspaces.busiest(8)).containsExactly(new WorkspaceLoads.Load("root:late", 1, 1));
     }
 
     @Test
@@ -73,8 +74,8 @@ class RecorderTest {
             return List.of();
         });
 
-        assertThat(recorder.tally("gone").adds.sum()).isZero();
-        assertThat(recorder.tally("new").adds.sum()).isOne();
+        assertThat(recorder.counters("gone").adds.sum()).isZero();
+        assertThat(recorder.counters("new").adds.sum()).isOne();
     }
 
     @Test
@@ -83,19 +84,19 @@ class RecorderTest {
         IntStream.range(0, 100).forEach(shard -> recorder.requested("GET", "shard-" + shard, 200, Duration.ZERO));
 
         assertThat(recorder.timeline.samplesAfter(0)).hasSize(Timeline.SAMPLES);
-        assertThat(recorder.requests.all()).hasSize(Requests.MOST_HOSTS + 1);
+        assertThat(recorder.requests.all()).hasSize(RequestCounters.MAX_HOSTS + 1);
         assertThat(recorder.requests
                         .all()
-                        .get(new Requests.Target("GET", "other"))
+                        .get(new RequestCounters.Target("GET", "other"))
                         .statuses()
                         .get(200)
                         .sum())
-                .isEqualTo(100 - Requests.MOST_HOSTS);
+                .isEqualTo(100 - RequestCounters.MAX_HOSTS);
     }
 
     @Test
     void aDurationOnABoundBelongsToThatBucket() {
-        Durations durations = new Durations(0.5, 1);
+        DurationHistogram durations = new DurationHistogram(0.5, 1);
         IntStream.of(0, 500, 501, 1000, 2000).mapToObj(Duration::ofMillis).forEach(durations::add);
 
         assertThat(durations.counts()).containsExactly(2, 2, 1);

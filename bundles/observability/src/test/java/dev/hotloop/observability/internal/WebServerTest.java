@@ -22,9 +22,9 @@ class WebServerTest {
     final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     WebServer server;
 
-    String exchange(Duration patience, String request) throws IOException {
-        Routes routes = new Routes(() -> new Subject(Optional.empty(), true), new Recorder(Clock.systemUTC()));
-        server = new WebServer(InetAddress.getLoopbackAddress(), 0, routes, timer, patience);
+    String exchange(Duration timeout, String request) throws IOException {
+        Routes routes = new Routes(() -> new HostView(Optional.empty(), true), new Recorder(Clock.systemUTC()));
+        server = new WebServer(InetAddress.getLoopbackAddress(), 0, routes, timer, timeout);
         URI url = URI.create(server.url());
         try (Socket socket = new Socket(url.getHost(), url.getPort())) {
             socket.setSoTimeout(60_000);

@@ -14,7 +14,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
-/** Fits Felix's own commands in: they take a bundle by name as well as by id, and their failures show in the exit status. */
+/** Adapts Felix's own commands, so that they take a bundle by name as well as by id, and their failures show in the exit status. */
 @Component(service = {Converter.class, FelixCommands.class})
 public final class FelixCommands implements Converter {
     private static final Set<String> TAKE_BUNDLES =
@@ -40,7 +40,7 @@ public final class FelixCommands implements Converter {
                 .toList();
     }
 
-    /** These commands return their complaints instead of throwing them. */
+    /** These commands return their error messages instead of throwing them. */
     void requireSuccess(Line.Words line, @Nullable Object result) {
         if (SILENT_ON_SUCCESS.contains(line.shortCommand()) && result instanceof String text && !text.isBlank()) {
             throw new CommandException(FAILED, text.strip());

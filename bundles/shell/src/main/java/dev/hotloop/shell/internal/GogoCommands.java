@@ -50,7 +50,7 @@ public final class GogoCommands {
         registrations.forEach(ServiceRegistration::unregister);
     }
 
-    @SuppressWarnings("NullAway") // Null is how a Gogo command says that it has printed all it has to say.
+    @SuppressWarnings("NullAway") // A Gogo command that prints its own output returns null.
     private void publish(String scope, String name, Printer printer) {
         Function function = (session, arguments) -> {
             List<String> lines = printer.lines(
@@ -77,7 +77,7 @@ public final class GogoCommands {
 
     private static List<String> grep(List<String> arguments) {
         if (arguments.size() != 1) {
-            throw new CommandException(CommandException.USAGE, "grep takes one regular expression: lb | grep compose");
+            throw new CommandException(CommandException.USAGE, "grep takes one regular expression: lb | grep widget");
         }
         return new BufferedReader(new InputStreamReader(Process.Utils.current().in(), UTF_8))
                 .lines()

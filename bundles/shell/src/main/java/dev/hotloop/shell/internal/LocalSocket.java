@@ -53,7 +53,7 @@ public final class LocalSocket {
     @Deactivate
     void deactivate() throws IOException, InterruptedException {
         socket.close(framework.getState() == Bundle.STOPPING);
-        // Connections go first, so that a command's interruption is not told to its client as its outcome.
+        // Close connections first, so that no client takes the interruption of its command for the outcome.
         for (SocketChannel channel : open) {
             channel.close();
         }
@@ -113,12 +113,12 @@ public final class LocalSocket {
                         who,
                         "local",
                         directory,
-                        text -> offer(connection, Connection.OUT, List.of(text)),
-                        text -> offer(connection, Connection.ERR, List.of(text)),
-                        words -> offer(connection, Connection.RESUME, words)));
+                        text -> sendIfConnected(connection, Connection.OUT, List.of(text)),
+                        text -> sendIfConnected(connection, Connection.ERR, List.of(text)),
+                        words -> sendIfConnected(connection, Connection.RESUME, words)));
     }
 
-    private static void offer(Connection connection, char type, List<String> words) {
+    private static void sendIfConnected(Connection connection, char type, List<String> words) {
         try {
             connection.send(type, words);
         } catch (IOException e) {

@@ -44,8 +44,8 @@ record PrivateSocket(ServerSocketChannel channel, Path path, Path bound) {
         return new PrivateSocket(channel, path, tooLong ? bound : path);
     }
 
-    /** @param forGood whether to remove the directory too, which tells clients not to wait for a successor */
-    void close(boolean forGood) throws IOException {
+    /** @param hostStops whether to remove the directory too, which tells clients not to wait for the shell to restart */
+    void close(boolean hostStops) throws IOException {
         channel.close();
         Files.deleteIfExists(path);
         if (!bound.equals(path)) {
@@ -53,10 +53,10 @@ record PrivateSocket(ServerSocketChannel channel, Path path, Path bound) {
             Files.deleteIfExists(bound.getParent());
         }
         try {
-            if (forGood) {
+            if (hostStops) {
                 Files.deleteIfExists(path.getParent());
             }
-        } catch (DirectoryNotEmptyException notOursAlone) {
+        } catch (DirectoryNotEmptyException holdsOtherFiles) {
             // Clients then take a moment longer to give up.
         }
     }

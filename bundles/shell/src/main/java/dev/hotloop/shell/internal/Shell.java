@@ -29,7 +29,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a client's line in a Gogo session of its own. Every way into the shell leads here, past the audit log. Thread-safe. */
+/** Runs a client's line in a Gogo session of its own. All clients come through here, so every change is audited. Thread-safe. */
 @Component(service = Shell.class)
 public final class Shell {
     private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
@@ -39,7 +39,7 @@ public final class Shell {
     private final Completion completion;
     private final AuditLog audit;
 
-    /** @param registered is asked for so that no client is let in before the commands are there */
+    /** @param registered is unused, but delays this component until the commands are registered */
     @Activate
     public Shell(
             BundleContext context,

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The other end of a shell. Its consumers may be called from any thread, and do not fail when it has gone away.
+ * The user of a shell session. Its consumers may be called from any thread, and do not fail when it has disconnected.
  *
- * @param who as the operating system or an SSH key vouches for it
+ * @param who the local user, or the holder of the SSH key
  * @param via {@code local}, or {@code ssh} and the address
  * @param directory what relative paths start from
- * @param resume is given the command that tells the outcome, should the shell restart before it can
+ * @param resume receives the command with which to ask for the outcome if the shell restarts first
  */
 public record Client(
         String who,

@@ -61,8 +61,8 @@ record ControllerCommands(Services services) {
     @Command(
             name = "disable",
             description = "Switch a controller off. Changes stay queued for it, and it stays off across restarts.",
-            footer = "disable compose --only 'root:beta:*'")
-    Report disable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin Only only) {
+            footer = "disable widget --only 'root:beta:*'")
+    Report disable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin OnlyOption only) {
         Workspaces where = only.where();
         services.admin().disable(name, where);
         return Report.of("Disabled " + name + in(where) + ". Changes are queued until it is enabled.");
@@ -71,8 +71,8 @@ record ControllerCommands(Services services) {
     @Command(
             name = "enable",
             description = "Switch a controller on again, everywhere or for patterns that were disabled.",
-            footer = "enable compose")
-    Report enable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin Only only) {
+            footer = "enable widget")
+    Report enable(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin OnlyOption only) {
         Workspaces where = only.where();
         services.admin().enable(name, where);
         return Report.of("Enabled " + name + in(where) + ".");

@@ -24,10 +24,10 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
     @Command(
             name = "deploy",
             description = "Run a jar in place of its bundle's running version, or with --only as a canary beside it.",
-            footer = "deploy target/compose.jar --only 'root:beta:*'")
+            footer = "deploy target/widget.jar --only 'root:beta:*'")
     Report deploy(
             @Parameters(paramLabel = "JAR", description = "A bundle, on the host's machine.") String jar,
-            @Mixin Only only,
+            @Mixin OnlyOption only,
             @Option(names = "--dry-run", description = "Check the jar and say what would happen.") boolean dryRun)
             throws InterruptedException {
         Path file = client.directory().resolve(jar);
@@ -37,7 +37,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
                 : report(services.deployer().deploy(file, where, caller()));
     }
 
-    @Command(name = "promote", description = "Give every workspace to the canary.", footer = "promote compose")
+    @Command(name = "promote", description = "Give every workspace to the canary.", footer = "promote widget")
     Report promote(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
         return report(services.deployer().promote(name, caller()));
     }
@@ -45,7 +45,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
     @Command(
             name = "rollback",
             description = "End the canary, or else go back one version.",
-            footer = "rollback compose")
+            footer = "rollback widget")
     Report rollback(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
         return report(services.deployer().rollback(name, caller()));
     }
@@ -53,7 +53,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
     @Command(
             name = "undeploy",
             description = "Return to the distribution's version of a bundle, or uninstall it if there is none.",
-            footer = "undeploy compose")
+            footer = "undeploy widget")
     Report undeploy(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
         return report(services.deployer().undeploy(name, caller()));
     }
@@ -61,7 +61,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
     @Command(
             name = "history",
             description = "List the deploys and rollbacks, failed ones too, oldest first.",
-            footer = "history compose")
+            footer = "history widget")
     Report history(
             @Parameters(paramLabel = "NAME", arity = "0..1", description = NAME + " Default: all.") @Nullable
                     String name,

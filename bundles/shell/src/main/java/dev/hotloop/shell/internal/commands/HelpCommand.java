@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Parameters;
 
-/** Teaches the other commands. */
+/** Lists and explains the other commands. */
 final class HelpCommand {
     record Summary(String name, String description, String example) {}
 

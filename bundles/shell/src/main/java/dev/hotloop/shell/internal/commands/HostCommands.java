@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** Shows and steers the host as a whole. */
+/** The commands that concern the whole host. */
 record HostCommands(Services services) {
     /** @param controllers how many are in each state */
     record Status(
@@ -103,7 +103,7 @@ record HostCommands(Services services) {
     @Command(
             name = "features",
             description = "List the features, or start or stop one until the host restarts.",
-            footer = "features start market")
+            footer = "features start example")
     Report features(
             @Parameters(paramLabel = "ACTION", defaultValue = "list", description = "list, start or stop.")
                     FeatureAction action,
@@ -131,7 +131,7 @@ record HostCommands(Services services) {
     @Command(
             name = "log-level",
             description = "List the log levels, or set one until the host restarts.",
-            footer = "log-level dev.hotloop.compose debug")
+            footer = "log-level com.example.widget debug")
     Report logLevel(
             @Parameters(paramLabel = "LOGGER", arity = "0..1", description = "A package or class. Default: ROOT.")
                     @Nullable

@@ -18,14 +18,14 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** Explains and prompts the work on single objects. */
+/** The commands that show and queue single objects. */
 record ObjectCommands(Services services, Clock clock) {
     private static final String OBJECT = "The object's name, or namespace/name.";
 
     @Command(
             name = "queue",
             description = "List the objects that are running, queued, held or waiting for a timer.",
-            footer = "queue compose")
+            footer = "queue widget")
     Report queue(@Parameters(paramLabel = "NAME", description = NAME) String name) {
         List<KeyInfo> keys = services.admin().queue(name);
         Table table = new Table("CONTROLLER", "WORKSPACE", "OBJECT", "STATE", "FAILURES", "NEXT", "CAUSE", "NOTES");
@@ -48,7 +48,7 @@ record ObjectCommands(Services services, Clock clock) {
             name = "why",
             description =
                     "Explain one object: what queued it, its last runs, and when it runs next or why it does not.",
-            footer = "why compose root:shop corner-shop")
+            footer = "why widget root:shop my-widget")
     Report why(
             @Parameters(paramLabel = "NAME", description = NAME) String name,
             @Parameters(paramLabel = "WORKSPACE", description = "The workspace's path.") String workspace,
@@ -72,7 +72,7 @@ record ObjectCommands(Services services, Clock clock) {
     @Command(
             name = "reconcile",
             description = "Queue objects now, ending any back-off.",
-            footer = "reconcile compose root:shop corner-shop")
+            footer = "reconcile widget root:shop my-widget")
     Report reconcile(
             @Parameters(paramLabel = "NAME", description = NAME) String name,
             @Parameters(

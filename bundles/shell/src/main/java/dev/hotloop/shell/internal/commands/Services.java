@@ -19,7 +19,7 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** What the commands work on. The shell stays open without the runtime or the deployer, which is when it is needed most. */
+/** The services that commands use. The runtime and the deployer are optional, so that the shell can restart them. */
 @Component(service = Services.class)
 public final class Services {
     private static final Duration POLL = Duration.ofMillis(50);

@@ -1,5 +1,7 @@
 package dev.hotloop.shell.internal.ssh;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +39,10 @@ record AuthorizedKeys(Path file) implements PublickeyAuthenticator {
     Optional<String> holderOf(PublicKey key) {
         List<String> lines;
         try {
-            lines = Files.readAllLines(file);
+            lines = new String(Files.readAllBytes(file), UTF_8)
+                    .replace("\ufeff", "")
+                    .lines()
+                    .toList();
         } catch (IOException e) {
             LOG.warn("SSH admits nobody, because {} cannot be read. Put public keys there, one a line.", file);
             return Optional.empty();

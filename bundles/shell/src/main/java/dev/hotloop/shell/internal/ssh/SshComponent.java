@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
 /** Opens the SSH port if the settings ask for it; until then none of sshd is loaded. New settings end open sessions. */
 @Component(
         service = {},
-        configurationPid = Settings.PID)
-@Designate(ocd = Settings.class)
+        configurationPid = SshConfig.PID)
+@Designate(ocd = SshConfig.class)
 public final class SshComponent {
     private static final Logger LOG = LoggerFactory.getLogger(SshComponent.class);
 
@@ -29,7 +29,7 @@ public final class SshComponent {
     private @Nullable ServiceRegistration<?> announcement;
 
     @Activate
-    public SshComponent(BundleContext context, Settings settings, @Reference Shell shell) {
+    public SshComponent(BundleContext context, SshConfig settings, @Reference Shell shell) {
         if (!settings.ssh()) {
             return;
         }
@@ -44,7 +44,7 @@ public final class SshComponent {
                             settings.sshAddress(),
                             settings.sshPort(),
                             e.getMessage() == null ? e : e.getMessage(),
-                            Settings.PID);
+                            SshConfig.PID);
             announcement = announce(context, "hotloop.problem", problem);
             LOG.warn(problem);
         }

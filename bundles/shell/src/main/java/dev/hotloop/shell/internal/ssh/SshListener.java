@@ -22,7 +22,7 @@ import org.apache.sshd.server.keyprovider.SimpleGeneratorHostKeyProvider;
 record SshListener(SshServer server, String fingerprint) implements Closeable {
     private static final Duration LOGIN_LIMIT = Duration.ofSeconds(60);
 
-    static SshListener open(Path home, Settings settings, Shell shell) throws IOException, GeneralSecurityException {
+    static SshListener open(Path home, SshConfig settings, Shell shell) throws IOException, GeneralSecurityException {
         Path secrets = Files.createDirectories(home.resolve("data/ssh"));
         Files.setPosixFilePermissions(secrets, PosixFilePermissions.fromString("rwx------"));
         SimpleGeneratorHostKeyProvider hostKey = new SimpleGeneratorHostKeyProvider(secrets.resolve("host_key"));
@@ -32,7 +32,8 @@ record SshListener(SshServer server, String fingerprint) implements Closeable {
                 .getPublic());
 
         SshServer server = SshServer.setUpDefaultServer();
-        server.setHost(settings.sshAddress());
+        // sshd would take an empty address for every address.
+        server.setHost(settings.sshAddress().isBlank() ? "127.0.0.1" : settings.sshAddress());
         server.setPort(settings.sshPort());
         server.setKeyPairProvider(hostKey);
         server.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE));

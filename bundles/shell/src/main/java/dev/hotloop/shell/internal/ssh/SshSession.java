@@ -101,14 +101,14 @@ final class SshSession implements Command {
             Prompt prompt = prompt(channel, printingTo(out), printingTo(err));
             return line.isPresent()
                     ? prompt.command().applyAsInt(line.get())
-                    : prompt.follow(new BufferedReader(new InputStreamReader(in, UTF_8)));
+                    : prompt.runScript(new BufferedReader(new InputStreamReader(in, UTF_8)));
         }
         try (Terminal terminal = terminal(type, environment)) {
             Prompt prompt = prompt(channel, Prompt.printingTo(terminal), Prompt.printingTo(terminal));
             if (line.isPresent()) {
                 return prompt.command().applyAsInt(line.get());
             }
-            prompt.converse(terminal, Optional.empty());
+            prompt.runInteractive(terminal, Optional.empty());
             return 0;
         }
     }

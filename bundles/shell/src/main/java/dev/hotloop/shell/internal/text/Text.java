@@ -5,12 +5,12 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/** Values as people read them. */
+/** Formats values for display. */
 public final class Text {
     private Text() {}
 
     /**
-     * Spells out, as JSON would, every character that could move the cursor, break the line, hide text or turn its
+     * Escapes, as JSON would, every character that could move the cursor, break the line, hide text or change its
      * direction. Inside a JSON string the result therefore means the same.
      */
     public static String line(String text) {

@@ -12,42 +12,42 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The objects that failed last, so that the page need not go through whole queues to find them. Thread-safe. */
-final class Suspects {
+final class RecentFailures {
     static final int REMEMBERED = 200;
 
-    private record Suspect(String controller, Request object) {}
+    private record Failure(String controller, Request object) {}
 
     /** Oldest first. Guarded by this. */
-    private final Set<Suspect> suspects = new LinkedHashSet<>();
+    private final Set<Failure> failures = new LinkedHashSet<>();
 
     synchronized void add(Run run) {
-        Suspect suspect = new Suspect(run.controller(), run.object());
-        suspects.remove(suspect);
-        suspects.add(suspect);
-        if (suspects.size() > REMEMBERED) {
-            suspects.remove(suspects.iterator().next());
+        Failure failure = new Failure(run.controller(), run.object());
+        failures.remove(failure);
+        failures.add(failure);
+        if (failures.size() > REMEMBERED) {
+            failures.remove(failures.iterator().next());
         }
     }
 
     /** Those that still fail, the latest first. */
     List<KeyInfo> failing(Admin admin, int limit) {
-        List<Suspect> latest;
+        List<Failure> latest;
         synchronized (this) {
-            latest = new ArrayList<>(suspects);
+            latest = new ArrayList<>(failures);
         }
         Collections.reverse(latest);
         return latest.stream()
-                .flatMap(suspect -> why(admin, suspect))
+                .flatMap(failure -> why(admin, failure))
                 .filter(key -> key.failures() > 0)
                 .limit(limit)
                 .toList();
     }
 
-    private static Stream<KeyInfo> why(Admin admin, Suspect suspect) {
+    private static Stream<KeyInfo> why(Admin admin, Failure failure) {
         try {
-            // A bundle of the same name would bring its other controllers along.
-            return admin.why(suspect.controller, suspect.object).stream()
-                    .filter(key -> key.controller().equals(suspect.controller));
+            // If a bundle has the controller's name, its other controllers are listed too.
+            return admin.why(failure.controller, failure.object).stream()
+                    .filter(key -> key.controller().equals(failure.controller));
         } catch (IllegalArgumentException uninstalled) {
             return Stream.empty();
         }

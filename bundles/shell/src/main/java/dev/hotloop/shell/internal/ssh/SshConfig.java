@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 @ObjectClassDefinition(name = "Shell", description = "The shell over SSH, for the keys in etc/authorized_keys")
-@interface Settings {
+@interface SshConfig {
     String PID = "hotloop.shell";
 
     @AttributeDefinition(description = "Whether the shell can be reached over SSH")

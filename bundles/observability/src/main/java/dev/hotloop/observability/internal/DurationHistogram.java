@@ -7,13 +7,13 @@ import java.util.concurrent.atomic.DoubleAdder;
 import java.util.stream.IntStream;
 
 /** Counts durations in buckets. Thread-safe, without a lock or an allocation. */
-final class Durations {
+final class DurationHistogram {
     private final double[] bounds;
     private final AtomicLongArray counts;
     private final DoubleAdder sum = new DoubleAdder();
 
     /** @param bounds in seconds, rising; a bucket without a bound is added */
-    Durations(double... bounds) {
+    DurationHistogram(double... bounds) {
         this.bounds = Arrays.copyOf(bounds, bounds.length + 1);
         this.bounds[bounds.length] = Double.POSITIVE_INFINITY;
         this.counts = new AtomicLongArray(this.bounds.length);

@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The host that is observed.
+ * Reads the state of the host, also while its runtime is absent.
  *
  * @param admin empty while the runtime is stopped or being replaced
  * @param started whether the launcher has started every feature
  */
-record Subject(Optional<Admin> admin, boolean started) {
+record HostView(Optional<Admin> admin, boolean started) {
     static final String NO_RUNTIME = "The runtime is not running. `hotloop ctl scr:list` and the log say why.";
 
     HostInfo host() {
@@ -35,7 +35,7 @@ record Subject(Optional<Admin> admin, boolean started) {
         return new HostInfo(false, host.server(), host.provider(), host.role(), problems);
     }
 
-    /** One for each name. A second bundle that claims a name is refused, and gives way to the one that has it. */
+    /** One for each name. A second bundle that claims a name is refused, and the one that has the name is listed. */
     List<ControllerInfo> controllers() {
         Map<String, ControllerInfo> byName = new TreeMap<>();
         for (ControllerInfo each : admin.map(Admin::controllers).orElse(List.of())) {

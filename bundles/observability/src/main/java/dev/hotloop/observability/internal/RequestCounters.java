@@ -7,16 +7,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Counts the requests to API servers. Thread-safe. */
-final class Requests {
+final class RequestCounters {
     /** Shards come and go, and their series would stay. Servers beyond this many share one name. */
-    static final int MOST_HOSTS = 32;
+    static final int MAX_HOSTS = 32;
 
     record Target(String method, String host) {}
 
     /** @param statuses with 0 for no answer */
-    record Counts(Map<Integer, LongAdder> statuses, Durations took) {
+    record Counts(Map<Integer, LongAdder> statuses, DurationHistogram took) {
         Counts() {
-            this(new ConcurrentHashMap<>(), new Durations(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60));
+            this(
+                    new ConcurrentHashMap<>(),
+                    new DurationHistogram(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60));
         }
     }
 
@@ -35,7 +37,7 @@ final class Requests {
     }
 
     private synchronized boolean admit(String host) {
-        if (hosts.size() < MOST_HOSTS) {
+        if (hosts.size() < MAX_HOSTS) {
             hosts.add(host);
         }
         return hosts.contains(host);

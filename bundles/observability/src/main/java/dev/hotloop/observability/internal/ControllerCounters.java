@@ -8,16 +8,16 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 
-/** The counts of one controller's name, which run on across swaps. Thread-safe. */
-final class Tally {
-    /** How controller-runtime sorts the ends of a reconcile. */
-    enum Ending {
+/** The counters of one controller. They are kept by its name, and so continue across swaps. Thread-safe. */
+final class ControllerCounters {
+    /** The values of controller-runtime's label {@code result}. */
+    enum Result {
         SUCCESS,
         ERROR,
         REQUEUE,
         REQUEUE_AFTER;
 
-        static Ending of(Run.Outcome outcome) {
+        static Result of(Run.Outcome outcome) {
             return switch (outcome) {
                 case DONE -> SUCCESS;
                 case ERROR, OUTAGE -> ERROR;
@@ -37,30 +37,30 @@ final class Tally {
 
     final LongAdder adds = new LongAdder();
     final LongAdder swaps = new LongAdder();
-    final Durations waited = new Durations(SECONDS);
-    final Durations took = new Durations(SECONDS);
+    final DurationHistogram waited = new DurationHistogram(SECONDS);
+    final DurationHistogram took = new DurationHistogram(SECONDS);
 
-    private final Map<Ending, LongAdder> endings = new EnumMap<>(Ending.class);
+    private final Map<Result, LongAdder> results = new EnumMap<>(Result.class);
     private final AtomicBoolean hasServed = new AtomicBoolean();
 
-    Tally() {
-        for (Ending ending : Ending.values()) {
-            endings.put(ending, new LongAdder());
+    ControllerCounters() {
+        for (Result result : Result.values()) {
+            results.put(result, new LongAdder());
         }
     }
 
     void add(Run run) {
-        counter(Ending.of(run.outcome())).increment();
+        counter(Result.of(run.outcome())).increment();
         waited.add(run.waited());
         took.add(run.took());
         hasServed.setRelease(true);
     }
 
-    long count(Ending ending) {
-        return counter(ending).sum();
+    long count(Result result) {
+        return counter(result).sum();
     }
 
-    /** Notes that a version has begun to serve, and says whether that was a swap, which the first is not. */
+    /** Records that a version has begun to serve. Returns true for a swap, which is every time but the first. */
     boolean served() {
         boolean swap = hasServed.getAndSet(true);
         if (swap) {
@@ -69,7 +69,7 @@ final class Tally {
         return swap;
     }
 
-    private LongAdder counter(Ending ending) {
-        return Objects.requireNonNull(endings.get(ending));
+    private LongAdder counter(Result result) {
+        return Objects.requireNonNull(results.get(result));
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option that narrows a command to some workspaces. */
-final class Only {
+final class OnlyOption {
     @Option(
             names = "--only",
             paramLabel = "PATTERN",

@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 @ObjectClassDefinition(name = "Observability", description = "Where metrics, probes and the status page are served")
-@interface Settings {
+@interface HttpConfig {
     String PID = "hotloop.observability";
 
     @AttributeDefinition(description = "The address to listen on; 0.0.0.0 is every address")

@@ -3,13 +3,13 @@ package dev.hotloop.observability.internal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes text that a tenant may have written fit to show. */
-final class Visible {
+/** Escapes text that a tenant may have written. */
+final class Escapes {
     private static final Pattern HIDDEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
-    private Visible() {}
+    private Escapes() {}
 
-    /** Spells out the characters that would break the line, steer a terminal or reorder the text around them. */
+    /** Escapes the characters that would break the line, control a terminal or reorder the text around them. */
     static String line(String text) {
         return HIDDEN.matcher(text)
                 .replaceAll(hidden -> Matcher.quoteReplacement(

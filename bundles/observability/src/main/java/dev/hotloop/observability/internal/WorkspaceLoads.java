@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The reconciles of each workspace in about the last minute. A workspace that is quiet takes no memory. Thread-safe. */
-final class Tenants {
+final class WorkspaceLoads {
     private static final int SECONDS = 60;
 
     record Load(String workspace, long reconciles, long errors) {

@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
-/** Gathers the metrics of one scrape in the Prometheus client's model. Each is read from things that are keyed by their labels. */
-final class Families {
+/** Collects the metrics of one scrape in the Prometheus client's model. Each series is one entry of a map by labels. */
+final class MetricFamilies {
     private final List<MetricSnapshot> all = new ArrayList<>();
 
-    Families(MetricSnapshots first) {
+    MetricFamilies(MetricSnapshots first) {
         first.forEach(all::add);
     }
 
@@ -44,10 +44,10 @@ final class Families {
         all.add(family.build());
     }
 
-    <T> void histogram(String name, String help, Map<Labels, T> series, Function<T, Durations> value) {
+    <T> void histogram(String name, String help, Map<Labels, T> series, Function<T, DurationHistogram> value) {
         var family = HistogramSnapshot.builder().name(name).help(help);
         series.forEach((labels, each) -> {
-            Durations durations = value.apply(each);
+            DurationHistogram durations = value.apply(each);
             family.dataPoint(HistogramDataPointSnapshot.builder()
                     .labels(labels)
                     .classicHistogramBuckets(ClassicHistogramBuckets.of(durations.bounds(), durations.counts()))
