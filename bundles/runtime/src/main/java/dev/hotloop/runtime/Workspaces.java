@@ -17,7 +17,8 @@ public record Workspaces(List<String> patterns) implements Predicate<String> {
         for (String pattern : patterns) {
             if (!pattern.matches("[a-z0-9*:-]+")) {
                 throw new IllegalArgumentException("'" + pattern
-                        + "' is not a workspace pattern. Write a path such as root:shop, with * for any text.");
+                        + "' is not a workspace pattern. Write a path such as root:shop, with * for any text,"
+                        + " and commas between several.");
             }
         }
     }
@@ -29,7 +30,7 @@ public record Workspaces(List<String> patterns) implements Predicate<String> {
                 .toList());
     }
 
-    /** Whether the set is everything by its very form. */
+    /** Whether one of the patterns is a lone {@code *}. */
     public boolean all() {
         return patterns.contains("*");
     }

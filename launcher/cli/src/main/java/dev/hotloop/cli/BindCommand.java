@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
                         + " host takes the workspace on by itself. Run 'hotloop install' first. It can be repeated.",
         footer = {
             "  hotloop bind --kubeconfig admin.kubeconfig root:shop",
-            "  hotloop bind --kubeconfig admin.kubeconfig --create --export clusters root:acme:lab"
+            "  hotloop bind --kubeconfig admin.kubeconfig --create --export widgets root:acme:lab"
         })
 final class BindCommand implements Runnable {
     @Parameters(paramLabel = "WORKSPACE", arity = "1", description = "Its full path, such as root:shop.")

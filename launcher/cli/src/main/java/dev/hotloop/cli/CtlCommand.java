@@ -20,9 +20,9 @@ import picocli.CommandLine.Parameters;
         },
         footer = {
             "  hotloop ctl controllers -o json",
-            "  hotloop ctl disable compose",
+            "  hotloop ctl disable widget",
             "  hotloop ctl deploy target/widget.jar",
-            "  hotloop ctl why compose root:shop corner-shop"
+            "  hotloop ctl why widget root:shop my-widget"
         })
 final class CtlCommand implements Callable<Integer> {
     private static final String HOME = "--home";

@@ -47,8 +47,9 @@ final class DevCommand implements Runnable {
     @Option(
             names = "--workspace",
             paramLabel = "PATH",
+            defaultValue = "${bundle:defaultProvider}",
             description = "The provider workspace, which holds the exports.%nDefault: ${DEFAULT-VALUE}.")
-    String provider = Installer.DEFAULT_PROVIDER;
+    String provider = "";
 
     @Option(
             names = "--bind",
@@ -62,21 +63,21 @@ final class DevCommand implements Runnable {
 
     @Override
     public void run() {
-        DevHost host = new DevHost(home.path(), DevCommand::say);
+        DevHost host = new DevHost(home.path(), DevCommand::print);
         DevLoop loop = new DevLoop(
                 folder,
                 jar -> {
                     install(jar);
                     host.deploy(jar);
                 },
-                DevCommand::say);
+                DevCommand::print);
         host.requireRunning();
         if (!Files.exists(admin())) {
             throw new AuthoringException(admin() + " does not exist; give an administrator's file with --kubeconfig");
         }
         Foreground foreground = new Foreground();
         foreground.spawn("dev", loop::run);
-        foreground.spawn("troubles", host::reportTroubles);
+        foreground.spawn("failures", host::reportFailures);
         foreground.await();
     }
 
@@ -99,19 +100,19 @@ final class DevCommand implements Runnable {
 
     private void install(Manifests manifests) {
         try (ControlPlane plane = ControlPlane.connect(admin(), null)) {
-            Installer installer = new Installer(plane, provider, DevCommand::say);
+            Installer installer = new Installer(plane, provider, DevCommand::print);
             installer.install(manifests);
             installer.allow(manifests);
             boolean bySample = tenants.isEmpty() && kubeconfig == null && plane.isKcp();
             for (String tenant : bySample ? List.of(SAMPLE_WORKSPACE) : tenants) {
                 plane.createWorkspace(tenant);
                 installer.bind(tenant, manifests.exports());
-                say(tenant + " serves " + String.join(", ", manifests.exports()));
+                print(tenant + " serves " + String.join(", ", manifests.exports()));
             }
         }
     }
 
-    private static void say(String text) {
+    private static void print(String text) {
         text.lines().map(line -> LogFormat.printable(line.replace('\t', ' '))).forEach(System.out::println);
     }
 }

@@ -19,49 +19,51 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The running host, as {@code dev} uses it. One thread may deploy while another reports. */
+/** The host in another process, as {@code dev} uses it through {@code ctl}. One thread may deploy while another reports. */
 final class DevHost {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final int FAILURES_SHOWN = 5;
-    private static final PrintStream NOWHERE = new PrintStream(OutputStream.nullOutputStream());
+    private static final PrintStream DISCARD = new PrintStream(OutputStream.nullOutputStream());
 
     private final Path home;
-    private final Consumer<String> say;
+    private final Consumer<String> output;
 
     /** The history's entry for the last good deploy. */
     private volatile @Nullable JsonNode deployed;
 
-    DevHost(Path home, Consumer<String> say) {
+    DevHost(Path home, Consumer<String> output) {
         this.home = home;
-        this.say = say;
+        this.output = output;
     }
 
     void requireRunning() {
-        if (ask(NOWHERE, "status").isEmpty()) {
+        if (ask(DISCARD, "status").isEmpty()) {
             throw new AuthoringException("no host is running in " + home
                     + "; start 'hotloop demo' in another terminal, or name the host's home with --home");
         }
     }
 
-    /** What the host says of a long wait or a refusal goes straight to standard output. */
+    /** The host's progress and error messages go to standard output. */
     void deploy(Path jar) {
         deployed = ask(System.out, "deploy", jar.toString())
                 .orElseThrow(() -> new AuthoringException("the host did not take " + jar.getFileName()));
     }
 
-    /** Tells, once for each deploy, why objects fail and that the version was rolled back. Runs until interrupted. */
-    void reportTroubles() throws InterruptedException {
-        Set<String> told = new HashSet<>();
+    /** Reports, once for each deploy, why objects fail and that the version was rolled back. Runs until interrupted. */
+    void reportFailures() throws InterruptedException {
+        Set<String> reported = new HashSet<>();
         for (JsonNode last = null; ; Thread.sleep(POLL.toMillis())) {
             JsonNode change = deployed;
             if (change == null) {
                 continue;
             }
             if (!change.equals(last)) {
-                told.clear();
+                reported.clear();
                 last = change;
             }
-            Stream.concat(failures(change), rollbacks(change)).filter(told::add).forEach(say);
+            Stream.concat(failures(change), rollbacks(change))
+                    .filter(reported::add)
+                    .forEach(output);
         }
     }
 
@@ -86,7 +88,7 @@ final class DevHost {
     }
 
     private Stream<JsonNode> list(String command, JsonNode change) {
-        return ask(NOWHERE, command, change.path("bundle").asString()).stream().flatMap(JsonNode::valueStream);
+        return ask(DISCARD, command, change.path("bundle").asString()).stream().flatMap(JsonNode::valueStream);
     }
 
     /** Empty if the command failed. */

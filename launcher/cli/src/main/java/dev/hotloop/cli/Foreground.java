@@ -4,15 +4,15 @@ import dev.hotloop.framework.HostException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Keeps a command running until one of its parts ends it, or a signal does. Thread-safe. The first ending counts. */
+/** Keeps a command running until one of its tasks ends it, or a signal does. Thread-safe. Only the first outcome counts. */
 final class Foreground {
     private final CompletableFuture<Optional<String>> failure = new CompletableFuture<>();
 
-    interface Part {
+    interface Task {
         void run() throws InterruptedException;
     }
 
-    /** Whether the shutdown hooks are running, as after SIGINT or SIGTERM. What fails then is no news. */
+    /** Whether the shutdown hooks are running, as after SIGINT or SIGTERM. Failures are then not reported. */
     static boolean processIsEnding() {
         try {
             Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
@@ -22,12 +22,12 @@ final class Foreground {
         }
     }
 
-    /** Runs a part on a thread of its own. If it throws, the command fails. */
-    void spawn(String name, Part part) {
+    /** Runs a task on a thread of its own. If it throws, the command fails. */
+    void spawn(String name, Task task) {
         Thread thread = new Thread(
                 () -> {
                     try {
-                        part.run();
+                        task.run();
                     } catch (InterruptedException | RuntimeException | Error e) {
                         failure.completeExceptionally(e);
                     }
@@ -44,10 +44,6 @@ final class Foreground {
     /** Ends the command with one line for the user. */
     void fail(String line) {
         failure.complete(Optional.of(line));
-    }
-
-    boolean hasEnded() {
-        return failure.isDone() || processIsEnding();
     }
 
     /** Returns after {@link #end}, and throws after {@link #fail}. */

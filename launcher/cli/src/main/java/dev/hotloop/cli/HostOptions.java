@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** What {@code run} and {@code demo} can say about their host. */
+/** The options that {@code run} and {@code demo} share. */
 final class HostOptions {
     @Option(
             names = "--feature",

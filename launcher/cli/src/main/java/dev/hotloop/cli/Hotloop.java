@@ -1,6 +1,7 @@
 package dev.hotloop.cli;
 
 import dev.hotloop.authoring.AuthoringException;
+import dev.hotloop.framework.Catalog;
 import dev.hotloop.framework.HostException;
 import dev.hotloop.framework.logs.LogFormat;
 import dev.hotloop.framework.logs.Logs;
@@ -9,7 +10,9 @@ import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.sandbox.SandboxException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.ListResourceBundle;
 import java.util.Objects;
+import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -52,6 +55,12 @@ final class Hotloop {
 
     static int run(String... arguments) {
         CommandLine line = parser();
+        try {
+            line.setResourceBundle(defaults(Catalog.find()));
+        } catch (HostException e) {
+            printError(line, String.valueOf(e.getMessage()));
+            return ExitCode.SOFTWARE;
+        }
         if (arguments.length == 0) {
             line.usage(line.getOut());
             return ExitCode.USAGE;
@@ -59,10 +68,25 @@ final class Hotloop {
         return line.execute(arguments);
     }
 
-    static CommandLine parser() {
+    /** What the features' files say, for the variables <code>${bundle:NAME}</code> in the commands' annotations. */
+    private static ResourceBundle defaults(Catalog catalog) {
+        Object[][] variables = {
+            {"defaultFeature", catalog.defaultFeature()},
+            {"defaultProvider", catalog.defaultProvider()},
+            {"demoHelp", String.join("%n", catalog.text(DemoCommand.FEATURE, "help"))}
+        };
+        return new ListResourceBundle() {
+            @Override
+            protected Object[][] getContents() {
+                return variables;
+            }
+        };
+    }
+
+    private static CommandLine parser() {
         CommandLine line = new CommandLine(new Hotloop());
-        polish(line.getCommandSpec());
-        line.getSubcommands().values().forEach(subcommand -> polish(subcommand.getCommandSpec()));
+        formatHelp(line.getCommandSpec());
+        line.getSubcommands().values().forEach(subcommand -> formatHelp(subcommand.getCommandSpec()));
         Objects.requireNonNull(line.getSubcommands().get("ctl")).setStopAtPositional(true);
         return line.registerConverter(Path.class, HomeOption::expand)
                 .setExpandAtFiles(false)
@@ -72,7 +96,7 @@ final class Hotloop {
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, command));
     }
 
-    private static void polish(CommandSpec command) {
+    private static void formatHelp(CommandSpec command) {
         if (!command.helpCommand()) {
             command.mixinStandardHelpOptions(true);
         }
@@ -111,7 +135,7 @@ final class Hotloop {
             }
             cause += meant.isEmpty() ? "" : " (did you mean " + meant.get(0) + "?)";
         }
-        say(command, cause + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
+        printError(command, cause + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
         return ExitCode.USAGE;
     }
 
@@ -125,13 +149,13 @@ final class Hotloop {
                 || failure instanceof InstallException
                 || failure instanceof ManifestException
                 || failure instanceof SandboxException) {
-            say(command, String.valueOf(failure.getMessage()));
+            printError(command, String.valueOf(failure.getMessage()));
             return ExitCode.SOFTWARE;
         }
         throw failure;
     }
 
-    private static void say(CommandLine command, String line) {
+    private static void printError(CommandLine command, String line) {
         command.getErr().println("hotloop: " + LogFormat.printable(line));
         command.getErr().flush();
     }

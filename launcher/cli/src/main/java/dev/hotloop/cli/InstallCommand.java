@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 final class InstallCommand implements Runnable {
     @Parameters(
             paramLabel = "JAR",
-            description = "Bundles whose kinds to install. Default: the socialweb.computer kinds.")
+            description = "Bundles whose kinds to install. Default: those of the feature ${bundle:defaultFeature}.")
     List<Path> jars = new ArrayList<>();
 
     @Mixin
@@ -55,8 +55,8 @@ final class InstallCommand implements Runnable {
 
     @Override
     public void run() {
-        Manifests manifests =
-                Manifests.in(jars.isEmpty() ? Catalog.find().jars(List.of(RunCommand.DEFAULT_FEATURE)) : jars);
+        Catalog catalog = Catalog.find();
+        Manifests manifests = Manifests.in(jars.isEmpty() ? catalog.jars(List.of(catalog.defaultFeature())) : jars);
         if (dryRun && server.kubeconfig == null && server.context == null) {
             System.out.print(Installer.preview(manifests, identityOnly));
             return;
@@ -73,9 +73,9 @@ final class InstallCommand implements Runnable {
             Path kubeconfig = output == null ? home.path().resolve("host.kubeconfig") : output;
             installer.identity(manifests, kubeconfig);
             String provider =
-                    server.provider.equals(Installer.DEFAULT_PROVIDER) ? "" : " --workspace " + server.provider;
-            System.out.println("installed; start the host with: " + Typed.hotloop() + " run --kubeconfig "
-                    + Typed.path(kubeconfig) + provider);
+                    server.provider.equals(catalog.defaultProvider()) ? "" : " --workspace " + server.provider;
+            System.out.println("installed; start the host with: " + ShellWords.hotloop() + " run --kubeconfig "
+                    + ShellWords.path(kubeconfig) + provider);
         }
     }
 }

@@ -35,6 +35,6 @@ final class NewCommand implements Runnable {
                   %3$s dev %1$s
                   # run its test, and build %1$s/target/%1$s.jar
                   mvn -f %1$s package
-                """, name, folder.resolve(project.controller()), Typed.hotloop());
+                """, name, folder.resolve(project.controller()), ShellWords.hotloop());
     }
 }

@@ -1,5 +1,6 @@
 package dev.hotloop.cli;
 
+import dev.hotloop.framework.Catalog;
 import dev.hotloop.framework.FelixHost;
 import dev.hotloop.framework.Home;
 import dev.hotloop.framework.logs.Logs;
@@ -11,18 +12,16 @@ import picocli.CommandLine.Mixin;
         name = "run",
         header = "Run the host.",
         description = {
-            "With no --feature it runs the four socialweb.computer controllers. '--feature base' gives a host with none, for"
+            "With no --feature it runs the feature ${bundle:defaultFeature}. '--feature base' gives a host with no controllers, for"
                     + " your own. It waits for a server or export that is not there yet, prints 'hotloop ready' when it"
                     + " serves, and stops on SIGINT or SIGTERM once running reconciles have ended.",
             "%nIn the home, the settings in etc/PID.cfg and the jars in deploy/ take effect while it runs."
         },
         footer = {
             "  hotloop run --kubeconfig host.kubeconfig",
-            "  hotloop run --kubeconfig host.kubeconfig --feature market --no-shell --log-format json"
+            "  hotloop run --kubeconfig host.kubeconfig --feature base --no-shell --log-format json"
         })
 final class RunCommand implements Runnable {
-    static final String DEFAULT_FEATURE = "socialweb";
-
     @Mixin
     ServerOptions server = new ServerOptions();
 
@@ -34,10 +33,13 @@ final class RunCommand implements Runnable {
 
     @Override
     public void run() {
+        Catalog catalog = Catalog.find();
         try (Home home = Home.lock(homeOption.path())) {
             Logs.configure(home.log(), options.logFormat, options.shell());
             FelixHost.Builder builder = FelixHost.in(home)
-                    .features(options.featuresAfter(options.features.isEmpty() ? List.of(DEFAULT_FEATURE) : List.of()))
+                    .catalog(catalog)
+                    .features(options.featuresAfter(
+                            options.features.isEmpty() ? List.of(catalog.defaultFeature()) : List.of()))
                     .property("hotloop.provider", server.provider);
             if (server.kubeconfig != null) {
                 builder.property("hotloop.kubeconfig", server.kubeconfig.toString());
@@ -46,7 +48,7 @@ final class RunCommand implements Runnable {
                 builder.property("hotloop.context", server.context);
             }
             try (FelixHost host = builder.start()) {
-                new Serving(host, home.path(), new Foreground()).serve(options.shell(), "");
+                new ForegroundHost(host, home.path(), new Foreground()).serve(options.shell(), "");
             }
         }
     }

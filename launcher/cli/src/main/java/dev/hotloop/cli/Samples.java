@@ -1,5 +1,6 @@
 package dev.hotloop.cli;
 
+import dev.hotloop.framework.Catalog;
 import dev.hotloop.framework.HostException;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
@@ -11,39 +12,45 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 
 /** The demo's workspaces, and the objects that they begin with. */
 final class Samples {
     /** Marks a workspace that has had its objects, so that a later demo does not undo what the user did to them. */
     private static final String MARK = "hotloop-demo";
 
-    private record Sample(String workspace, List<String> files) {}
-
-    private static final List<Sample> SAMPLES = List.of(
-            new Sample("root:shop", List.of("shop.yaml")),
-            new Sample("root:buyer", List.of("buyer.yaml")),
-            new Sample("root:gfv9o2oz:lab", List.of("lab.yaml")),
-            new Sample("root:hosts", List.of()));
-
     private final ControlPlane plane;
     private final Installer installer;
-    private final Path directory;
+    private final Catalog catalog;
 
-    Samples(ControlPlane plane, Installer installer, Path directory) {
+    private record Sample(String workspace, List<String> files) {}
+
+    Samples(ControlPlane plane, Installer installer, Catalog catalog) {
         this.plane = plane;
         this.installer = installer;
-        this.directory = directory;
+        this.catalog = catalog;
     }
 
-    static List<String> workspaces() {
-        return SAMPLES.stream().map(Sample::workspace).toList();
+    static List<String> workspaces(Catalog catalog) {
+        return in(catalog).map(Sample::workspace).toList();
+    }
+
+    static Path file(Catalog catalog, String name) {
+        return catalog.root().resolve("features/samples").resolve(name);
+    }
+
+    /** Each line of the feature's text {@code samples} is a workspace, followed by its files. */
+    private static Stream<Sample> in(Catalog catalog) {
+        return catalog.text(DemoCommand.FEATURE, "samples").stream()
+                .map(line -> List.of(line.strip().split(" +", -1)))
+                .map(words -> new Sample(words.get(0), words.subList(1, words.size())));
     }
 
     /** Makes what is missing, in all workspaces at once. */
     void make() {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
-            CompletableFuture.allOf(SAMPLES.stream()
+            CompletableFuture.allOf(in(catalog)
                             .map(sample -> CompletableFuture.runAsync(() -> make(sample), threads))
                             .toArray(CompletableFuture<?>[]::new))
                     .join();
@@ -61,7 +68,7 @@ final class Samples {
         if (plane.request(workspace, "GET", "/api/v1/namespaces/default/configmaps/" + MARK, null)
                         .status()
                 == 404) {
-            sample.files().forEach(file -> plane.apply(workspace, read(directory.resolve(file))));
+            sample.files().forEach(name -> plane.apply(workspace, read(file(catalog, name))));
             plane.apply(workspace, "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + MARK + "}}");
         }
     }

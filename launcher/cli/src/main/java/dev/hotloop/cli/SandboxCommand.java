@@ -28,7 +28,7 @@ final class SandboxCommand implements Runnable {
         try (Sandbox sandbox = options.start(Home.create(home.path()), foreground)) {
             Path kubeconfig = UserKubeconfig.write(home.path(), sandbox, List.of());
             System.out.println("hotloop ready: sandbox on " + sandbox.backend() + "; export KUBECONFIG="
-                    + Typed.word(kubeconfig.toString()));
+                    + ShellWords.word(kubeconfig.toString()));
             foreground.await();
         }
     }

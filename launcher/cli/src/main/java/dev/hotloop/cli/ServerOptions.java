@@ -25,8 +25,9 @@ final class ServerOptions {
     @Option(
             names = "--workspace",
             paramLabel = "PATH",
+            defaultValue = "${bundle:defaultProvider}",
             description = "The provider workspace, which holds the exports.%nDefault: ${DEFAULT-VALUE}.")
-    String provider = Installer.DEFAULT_PROVIDER;
+    String provider = "";
 
     ControlPlane connect() {
         return ControlPlane.connect(kubeconfig, context);

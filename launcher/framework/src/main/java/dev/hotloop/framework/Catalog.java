@@ -25,7 +25,7 @@ public final class Catalog {
     /** The feature that every host starts with. */
     public static final String CORE = "core";
 
-    /** The feature that makes a host fit to operate. */
+    /** The feature with the deployer, the shell, metrics and probes. */
     public static final String BASE = "base";
 
     private final Path root;
@@ -69,6 +69,29 @@ public final class Catalog {
         return root;
     }
 
+    /** The feature that is used where a command names none: the one in the category {@code default}, else the base. */
+    public String defaultFeature() {
+        List<String> names = features.values().stream()
+                .filter(Feature::isDefault)
+                .map(Feature::name)
+                .toList();
+        if (names.size() > 1) {
+            throw new HostException("the features " + String.join(" and ", names)
+                    + " have the category default; remove it from all but one");
+        }
+        return names.isEmpty() ? BASE : names.get(0);
+    }
+
+    /** The provider workspace where a command names none: the default feature's variable {@code provider}, else root. */
+    public String defaultProvider() {
+        return Objects.toString(feature(defaultFeature()).variables().get("provider"), "root");
+    }
+
+    /** The lines of a feature's text extension. Empty if there is no such feature or extension. */
+    public List<String> text(String feature, String extension) {
+        return features.containsKey(feature) ? feature(feature).texts().getOrDefault(extension, List.of()) : List.of();
+    }
+
     /** One of Hotloop's own bundles, by its short name. */
     public Path jar(String name) {
         return existing(name + ".jar", root.resolve("bundles").resolve(name).resolve("target"));
@@ -104,16 +127,20 @@ public final class Catalog {
 
     private void collect(Collection<String> names, Set<String> seen, List<Feature> ordered) {
         for (String name : names) {
-            Feature feature = features.get(name);
-            if (feature == null) {
-                throw new HostException(
-                        "there is no feature '" + name + "'; choose from " + String.join(", ", features.keySet()));
-            }
             if (seen.add(name)) {
-                collect(feature.includes(), seen, ordered);
-                ordered.add(feature);
+                collect(feature(name).includes(), seen, ordered);
+                ordered.add(feature(name));
             }
         }
+    }
+
+    private Feature feature(String name) {
+        Feature feature = features.get(name);
+        if (feature == null) {
+            throw new HostException(
+                    "there is no feature '" + name + "'; choose from " + String.join(", ", features.keySet()));
+        }
+        return feature;
     }
 
     private Path existing(String fileName, Path directoryInCheckout) {

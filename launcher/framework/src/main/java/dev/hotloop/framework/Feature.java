@@ -18,17 +18,25 @@ import org.osgi.service.feature.ID;
  * One OSGi Feature file.
  *
  * @param name the file's name without {@code .json}
- * @param includes the features that start before it, from the text extension {@code includes}
+ * @param isDefault whether it has the category {@code default}
+ * @param texts the lines of each text extension, by its name
  * @param bundles in the order in which they start
  * @param configurations by PID
  */
 record Feature(
         String name,
         String description,
-        List<String> includes,
+        boolean isDefault,
+        Map<String, Object> variables,
+        Map<String, List<String>> texts,
         List<ID> bundles,
         Map<String, Map<String, Object>> configurations) {
     static final String SUFFIX = ".json";
+
+    /** The features that start before this one. */
+    List<String> includes() {
+        return texts.getOrDefault("includes", List.of());
+    }
 
     static Feature read(Path file) {
         FeatureService service = ServiceLoader.load(FeatureService.class, Feature.class.getClassLoader())
@@ -37,11 +45,14 @@ record Feature(
         try (Reader reader = Files.newBufferedReader(file)) {
             var feature = service.readFeature(reader);
             String fileName = file.getFileName().toString();
-            FeatureExtension includes = feature.getExtensions().get("includes");
             return new Feature(
                     fileName.substring(0, fileName.length() - SUFFIX.length()),
                     feature.getDescription().orElse(""),
-                    includes == null ? List.of() : includes.getText(),
+                    feature.getCategories().contains("default"),
+                    feature.getVariables(),
+                    feature.getExtensions().values().stream()
+                            .filter(extension -> extension.getType() == FeatureExtension.Type.TEXT)
+                            .collect(Collectors.toMap(FeatureExtension::getName, FeatureExtension::getText)),
                     feature.getBundles().stream().map(FeatureBundle::getID).toList(),
                     feature.getConfigurations().values().stream()
                             .collect(Collectors.toMap(FeatureConfiguration::getPid, FeatureConfiguration::getValues)));

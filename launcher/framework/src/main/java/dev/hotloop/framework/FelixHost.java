@@ -1,8 +1,9 @@
 package dev.hotloop.framework;
 
 import dev.hotloop.framework.logs.OsgiLogs;
-import dev.hotloop.framework.settings.Settings;
+import dev.hotloop.framework.settings.SettingsWatcher;
 import dev.hotloop.host.Host;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,18 +11,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
 
 /**
  * A running Felix with its features, for one home. Thread-safe. One process can run several.
  *
  * <pre>{@code
- * try (FelixHost host = FelixHost.in(home).features(List.of("base", "market")).start()) {
+ * try (FelixHost host = FelixHost.in(home).features(List.of("base", "example")).start()) {
  *     host.awaitStop();
  * }
  * }</pre>
@@ -32,13 +33,13 @@ public final class FelixHost implements AutoCloseable {
     private final Home home;
     private final Framework framework;
     private final BundleContext context;
-    private final Settings settings;
+    private final SettingsWatcher settings;
 
     private FelixHost(Home home, Framework framework) {
         this.home = home;
         this.framework = framework;
         this.context = framework.getBundleContext();
-        this.settings = Settings.watch(home.etc(), home.data().resolve("settings"), context);
+        this.settings = new SettingsWatcher(home.etc(), home.data().resolve("settings"), context);
     }
 
     /** Describes a host in a home, which is made if absent. */
@@ -46,7 +47,7 @@ public final class FelixHost implements AutoCloseable {
         return new Builder(() -> Home.lock(home));
     }
 
-    /** Describes a host in a home that the caller has taken. The host releases it. */
+    /** Describes a host in a home that the caller has locked. The host releases it. */
     public static Builder in(Home home) {
         return new Builder(() -> home);
     }
@@ -58,16 +59,28 @@ public final class FelixHost implements AutoCloseable {
 
     /** A service whose interface the caller shares with the bundles, if one is registered now. */
     public <S> Optional<S> service(Class<S> type) {
-        return service(type.getName()).map(type::cast);
+        return service(type, null);
     }
 
-    /** A service by the name of its interface, if one is registered now. */
-    public Optional<Object> service(String type) {
+    /**
+     * Completes with the server's URL once the runtime is ready. It waits for a server or an export that is missing, and
+     * fails with a {@link HostException} if the kubeconfig is unusable.
+     */
+    public CompletableFuture<String> whenReady() {
+        return ReadinessTracker.whenReady(context);
+    }
+
+    /** The URL of the status page, if one is served now. */
+    public Optional<String> statusPage() {
+        return service(String.class, "(hotloop.http.url=*)");
+    }
+
+    private <S> Optional<S> service(Class<S> type, @Nullable String filter) {
         try {
-            ServiceReference<?>[] references = context.getAllServiceReferences(type, null);
-            return references == null ? Optional.empty() : Optional.ofNullable(context.getService(references[0]));
+            return Optional.ofNullable(context.getAllServiceReferences(type.getName(), filter))
+                    .map(references -> type.cast(context.getService(references[0])));
         } catch (InvalidSyntaxException e) {
-            throw new AssertionError("there is no filter", e);
+            throw new IllegalArgumentException(e);
         }
     }
 
@@ -149,19 +162,24 @@ public final class FelixHost implements AutoCloseable {
             }
         }
 
-        private FelixHost boot(Home taken) {
+        private FelixHost boot(Home locked) {
             try {
                 Map<String, String> all = new HashMap<>(properties);
-                all.put("hotloop.home", taken.path().toString());
-                return new FelixHost(taken, Frameworks.start(taken.data().resolve("felix"), all));
+                all.put("hotloop.home", locked.path().toString());
+                return new FelixHost(locked, Frameworks.start(locked.data().resolve("felix"), all));
             } catch (RuntimeException e) {
-                taken.close();
+                locked.close();
                 throw e;
             }
         }
 
         private void startBundles(FelixHost host) {
             OsgiLogs.forward(host.context);
+            try {
+                host.settings.start();
+            } catch (IOException e) {
+                throw new HostException("cannot read " + host.home.etc() + "; check its permissions", e);
+            }
             configurations.forEach(host::configure);
             var started = new StartedFeatures(
                     catalog == null ? Catalog.find() : catalog,
@@ -170,8 +188,8 @@ public final class FelixHost implements AutoCloseable {
                     host.settings);
             host.context.registerService(Host.class, new HostService(started, host.settings), null);
             started.start(features, bundles);
-            host.settings.allBundlesAreIn();
-            Milestone.STARTED.announce(host.context);
+            host.settings.bundlesInstalled();
+            StartCondition.STARTED.announce(host.context);
         }
     }
 }

@@ -12,11 +12,14 @@ import java.util.regex.Pattern;
 import org.apache.felix.framework.Felix;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.Filter;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.launch.Framework;
 
-/** How Felix is set up, the same for a host and for the build's check, and how its refusals are put into words. */
+/** Starts and stops Felix, for a host and for the build's check, and turns its exceptions into messages. */
 final class Frameworks {
-    /** What lies on the launcher's class path and is shared with bundles. */
+    /** The packages on the launcher's class path that bundles may import. */
     private static final String SHARED_PACKAGES = String.join(
             ",",
             "dev.hotloop.host;version=1.0.0",
@@ -63,6 +66,14 @@ final class Frameworks {
             throw new IllegalStateException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    static Filter filter(String text) {
+        try {
+            return FrameworkUtil.createFilter(text);
+        } catch (InvalidSyntaxException e) {
+            throw new IllegalArgumentException(e);
         }
     }
 

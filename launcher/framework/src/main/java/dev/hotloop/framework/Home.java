@@ -17,7 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A host's directory, which only one host can hold at a time. The hold ends with the process, however that ends. */
+/** A host's directory, which only one host can hold at a time. The lock is released when the process ends. */
 public final class Home implements AutoCloseable {
     /** Closing any channel to a file drops the process's lock on it, so a held lock file must not be opened again. */
     private static final Set<Path> heldInThisProcess = new HashSet<>();
@@ -33,7 +33,7 @@ public final class Home implements AutoCloseable {
     }
 
     /**
-     * Makes what is missing of a home, without taking it, and gives its absolute path.
+     * Makes what is missing of a home, without locking it, and gives its absolute path.
      *
      * @throws HostException if it cannot be written
      */
@@ -50,7 +50,7 @@ public final class Home implements AutoCloseable {
     }
 
     /**
-     * Takes the directory, and makes what is missing in it.
+     * Locks the directory, and makes what is missing in it.
      *
      * @throws HostException if it is in use or cannot be written
      */
@@ -62,7 +62,7 @@ public final class Home implements AutoCloseable {
                 if (heldInThisProcess.contains(lockFile)) {
                     throw inUse(path, Long.toString(ProcessHandle.current().pid()));
                 }
-                Home home = new Home(path, lockFile, take(path, lockFile));
+                Home home = new Home(path, lockFile, acquire(path, lockFile));
                 heldInThisProcess.add(lockFile);
                 return home;
             }
@@ -102,7 +102,7 @@ public final class Home implements AutoCloseable {
         }
     }
 
-    private static FileChannel take(Path home, Path lockFile) throws IOException {
+    private static FileChannel acquire(Path home, Path lockFile) throws IOException {
         FileChannel channel = FileChannel.open(lockFile, CREATE, WRITE);
         try {
             if (channel.tryLock() == null) {

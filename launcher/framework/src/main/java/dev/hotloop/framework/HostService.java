@@ -1,15 +1,15 @@
 package dev.hotloop.framework;
 
 import dev.hotloop.framework.logs.Logs;
-import dev.hotloop.framework.settings.Settings;
+import dev.hotloop.framework.settings.SettingsWatcher;
 import dev.hotloop.host.Host;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What bundles see of the launcher. */
-record HostService(StartedFeatures started, Settings settings) implements Host {
+/** The launcher's service for bundles. */
+record HostService(StartedFeatures started, SettingsWatcher settings) implements Host {
     @Override
     public List<Host.Feature> features() {
         return started.list();

@@ -1,6 +1,6 @@
 package dev.hotloop.framework;
 
-import dev.hotloop.framework.settings.Settings;
+import dev.hotloop.framework.settings.SettingsWatcher;
 import dev.hotloop.host.Host;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,12 +29,12 @@ final class StartedFeatures {
     private final Catalog catalog;
     private final JarCopies copies;
     private final BundleContext context;
-    private final Settings settings;
+    private final SettingsWatcher settings;
 
     /** Changed under this object's lock, and read without it, since a stop waits for running reconciles. */
     private final Set<String> started = ConcurrentHashMap.newKeySet();
 
-    StartedFeatures(Catalog catalog, JarCopies copies, BundleContext context, Settings settings) {
+    StartedFeatures(Catalog catalog, JarCopies copies, BundleContext context, SettingsWatcher settings) {
         this.catalog = catalog;
         this.copies = copies;
         this.context = context;
@@ -107,22 +107,22 @@ final class StartedFeatures {
 
     private void startBundle(Bundle bundle) throws BundleException {
         bundle.start();
-        if (bundle.getSymbolicName().equals(DEPLOYER) && !Milestone.DEPLOYED.await(context, DEPLOYER_LIMIT)) {
+        if (bundle.getSymbolicName().equals(DEPLOYER) && !StartCondition.DEPLOYED.await(context, DEPLOYER_LIMIT)) {
             // Going on would run the features' own code in place of what was deployed.
             throw new HostException(
                     "the deployer did not restore the deployed jars; log/hotloop.log in the home says why");
         }
     }
 
-    private interface Step {
-        void takeFor(Bundle bundle) throws BundleException;
+    private interface BundleAction {
+        void apply(Bundle bundle) throws BundleException;
     }
 
-    private void eachInstalled(Path jar, String verb, Step step) {
+    private void eachInstalled(Path jar, String verb, BundleAction action) {
         for (Bundle bundle : installed(jar)) {
             try {
                 if ((bundle.adapt(BundleRevision.class).getTypes() & BundleRevision.TYPE_FRAGMENT) == 0) {
-                    step.takeFor(bundle);
+                    action.apply(bundle);
                 }
             } catch (BundleException e) {
                 throw new HostException(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hotloop.host.Host;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -79,9 +80,10 @@ class LiveSettingsTest {
     @Test
     void aFileThatNothingReadsIsNamed() throws Exception {
         for (String name : List.of(
+                "notes.txt",
                 "widget.cfg",
-                "hotloop.widget.yaml",
                 "com.acme.cfg",
+                "authorized_keys",
                 ".hotloop.widget.cfg.swp",
                 "hotloop.widget.cfg~")) {
             Files.writeString(etc.resolve(name), "a = b");
@@ -89,9 +91,40 @@ class LiveSettingsTest {
         try (FelixHost host = start()) {
             assertThat(problems(host))
                     .satisfiesExactly(
-                            problem -> assertThat(problem).startsWith("etc/hotloop.widget.yaml is ignored"),
+                            problem -> assertThat(problem).startsWith("etc/notes.txt is ignored"),
                             problem ->
-                                    assertThat(problem).endsWith("etc/widget.cfg; did you mean hotloop.widget.cfg?"));
+                                    assertThat(problem).contains("etc/widget.cfg", "did you mean hotloop.widget.cfg?"));
+            assertThat(values(host)).doesNotContainKey("workspaces");
+        }
+    }
+
+    @Test
+    void workspacesInAMisnamedFileAreNotTakenForAll() throws Exception {
+        Path misnamed = Files.writeString(etc.resolve("hotloop.widget.cfg.txt"), "workspaces = root:a");
+        try (FelixHost host = start()) {
+            assertThat(values(host)).containsEntry("workspaces", new String[0]);
+
+            Files.move(misnamed, file);
+            eventually(() -> assertThat(values(host)).containsEntry("workspaces", new String[] {"root:a"}));
+        }
+    }
+
+    @Test
+    void lastGoodValuesInFormat1AreRead() throws Exception {
+        Files.writeString(
+                Files.createDirectories(temp.resolve("home/data/settings")).resolve(file.getFileName()), """
+                # Format 1. The host keeps the last good values here; edit the file in etc/.
+                drainSeconds = 7
+                label = " café # C:\\new"
+                workspaces = root:a root:b
+                """);
+        Files.writeString(file, "drainSeconds = 7\nworkspaces = root:a root:b", StandardCharsets.UTF_16);
+        try (FelixHost host = start()) {
+            assertThat(values(host))
+                    .containsEntry("drainSeconds", 7)
+                    .containsEntry("label", " café # C:\\new")
+                    .containsEntry("workspaces", new String[] {"root:a", "root:b"});
+            assertThat(problems(host)).singleElement().asString().contains("save it as UTF-8");
         }
     }
 

@@ -16,8 +16,6 @@ import tools.jackson.databind.node.ObjectNode;
  * Thread-safe. Calls block, and fail with an {@link InstallException}.
  */
 public final class Installer {
-    public static final String DEFAULT_PROVIDER = "root:socialweb-provider";
-
     private final ControlPlane plane;
     private final Store provider;
 

@@ -71,7 +71,7 @@ public final class Hotloop
         return hotloop;
     }
 
-    /** A host with these of Hotloop's own bundles, such as {@code compose}, on top of the runtime. */
+    /** A host with these of Hotloop's own bundles, such as {@code example}, on top of the runtime. */
     public static Hotloop with(String... bundles) {
         Hotloop hotloop = new Hotloop();
         hotloop.bundles.addAll(List.of(bundles));

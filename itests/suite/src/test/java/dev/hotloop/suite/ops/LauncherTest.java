@@ -9,7 +9,6 @@ import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -107,7 +106,7 @@ class LauncherTest {
             url = "http://" + free.authority();
         }
         String good = "port: " + URI.create(url).getPort() + "  # as Notepad saves it\r\n";
-        Files.writeString(file, "\ufeff" + good, StandardCharsets.UTF_16LE);
+        Files.writeString(file, "\ufeff" + good);
 
         try (Program host = cli.start(
                 "run",

@@ -47,7 +47,7 @@ class SettingsPageTest {
         assertThat(setting.description())
                 .as("the description of %s", setting.key())
                 .isNotBlank();
-        String fallback = setting.fallback().isEmpty() ? "none" : "`" + setting.fallback() + "`";
+        String fallback = setting.defaultValue().isEmpty() ? "none" : "`" + setting.defaultValue() + "`";
         return "| `%s` | %s | %s | %s |\n"
                 .formatted(
                         setting.key(),

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /**
  * What a log entry looks like. Messages, context and exceptions may all hold a tenant's text, so every character that
- * could end a line or steer a terminal is written as an escape.
+ * could end a line or control a terminal is written as an escape.
  */
 public enum LogFormat {
     /** Time, level, logger, message and {@code key=value} pairs on one line. A stack trace follows, indented. */
@@ -40,13 +40,13 @@ public enum LogFormat {
                 case '\n' -> result.append("\\n");
                 case '\r' -> result.append("\\r");
                 case '\t' -> result.append("\\t");
-                default -> result.append(steers(c) ? String.format("\\u%04x", (int) c) : c);
+                default -> result.append(needsEscape(c) ? String.format("\\u%04x", (int) c) : c);
             }
         }
         return result.toString();
     }
 
-    private static boolean steers(char c) {
+    private static boolean needsEscape(char c) {
         return switch (Character.getType(c)) {
             case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> true;
             default -> false;

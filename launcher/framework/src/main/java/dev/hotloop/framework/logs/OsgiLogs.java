@@ -9,7 +9,7 @@ import org.osgi.util.tracker.ServiceTracker;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** Brings what Felix and the OSGi services have to say, such as a component that failed to activate, into the log. */
+/** Forwards the messages of Felix and of the OSGi log service, such as a failed activation, to SLF4J. */
 public final class OsgiLogs {
     private OsgiLogs() {}
 

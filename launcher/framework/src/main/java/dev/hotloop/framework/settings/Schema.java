@@ -55,7 +55,7 @@ public record Schema(String pid, String description, List<Setting> settings) {
                         ? List.of()
                         : attributes.values().stream()
                                 .map(AD.class::cast)
-                                .map(Setting::of)
+                                .map(attribute -> Setting.of(pid, attribute))
                                 .toList());
     }
 }

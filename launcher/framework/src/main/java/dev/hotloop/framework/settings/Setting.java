@@ -14,35 +14,43 @@ import org.osgi.service.metatype.AttributeDefinition;
  * One key of a configuration, as its bundle's metatype declares it.
  *
  * @param type one of the constants of {@link AttributeDefinition}
+ * @param workspaceList whether it is a {@link WorkspaceList}
  * @param options the only values allowed, or empty
- * @param fallback the default, as it would be written in a file
+ * @param defaultValue as it would be written in a file
  */
 public record Setting(
         String key,
         String description,
         int type,
         boolean list,
+        boolean workspaceList,
         List<String> options,
         @Nullable String min,
         @Nullable String max,
-        String fallback) {
+        String defaultValue) {
 
-    static Setting of(AD declared) {
+    static Setting of(String pid, AD declared) {
         String[] options = declared.getOptionValues();
-        String[] fallback = declared.getDefaultValue();
+        String[] defaultValue = declared.getDefaultValue();
         return new Setting(
                 declared.getID(),
                 declared.getDescription() == null ? "" : declared.getDescription(),
                 declared.getType(),
                 declared.getCardinality() != 0,
+                pid.startsWith("hotloop.")
+                        && declared.getID().equals(WorkspaceList.KEY)
+                        && declared.getType() == AttributeDefinition.STRING,
                 options == null ? List.of() : List.of(options),
                 declared.getMin(),
                 declared.getMax(),
-                fallback == null ? "" : String.join(", ", fallback));
+                defaultValue == null ? "" : String.join(", ", defaultValue));
     }
 
     /** What a value must be, in words that follow "must be". */
     public String expected() {
+        if (workspaceList) {
+            return WorkspaceList.EXPECTED;
+        }
         String one = switch (type) {
             case AttributeDefinition.BOOLEAN -> "true or false";
             case AttributeDefinition.LONG,
@@ -57,12 +65,16 @@ public record Setting(
 
     /** The value in its declared type, a list as an array, or empty if the text is not what is {@link #expected}. */
     Optional<Object> convert(String text) {
+        String unbracketed = text.replaceFirst("^\\[(.*)]$", "$1");
+        if (workspaceList) {
+            return WorkspaceList.parse(unbracketed)
+                    .map(patterns -> list ? patterns.toArray(String[]::new) : String.join(",", patterns));
+        }
         if (!list) {
             return convertOne(text);
         }
-        List<Optional<Object>> items = Arrays.stream(
-                        text.replaceFirst("^\\[(.*)]$", "$1").split(","))
-                .map(item -> SettingsFile.bare(item.strip()))
+        List<Optional<Object>> items = Arrays.stream(unbracketed.split(","))
+                .map(item -> SettingsFile.unquote(item.strip()))
                 .filter(item -> !item.isEmpty())
                 .map(this::convertOne)
                 .toList();
@@ -76,7 +88,7 @@ public record Setting(
 
     private Optional<Object> convertOne(String text) {
         return switch (type) {
-            case AttributeDefinition.BOOLEAN -> truth(text);
+            case AttributeDefinition.BOOLEAN -> parseBoolean(text);
             case AttributeDefinition.LONG -> number(text, Long::valueOf);
             case AttributeDefinition.INTEGER -> number(text, Integer::valueOf);
             case AttributeDefinition.SHORT -> number(text, Short::valueOf);
@@ -93,7 +105,7 @@ public record Setting(
         };
     }
 
-    private static Optional<Object> truth(String text) {
+    private static Optional<Object> parseBoolean(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> Optional.of(true);
             case "false", "no", "off" -> Optional.of(false);

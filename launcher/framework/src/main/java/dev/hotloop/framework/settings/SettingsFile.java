@@ -1,81 +1,119 @@
 package dev.hotloop.framework.settings;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The syntax of a file in {@code etc/}: {@code key = value} lines and {@code #} comments. Unlike in
- * {@link java.util.Properties} a backslash is itself, spaces at the end do not count, and lines are numbered.
+ * A file of {@code key = value} lines in UTF-8. {@link Properties} reads each line on its own, so that a mistake has a
+ * line number. A value may be quoted or followed by a comment, and a backslash is an ordinary character.
  *
- * @param malformed the numbers of the lines that are neither an entry nor a comment
+ * @param text null if the file cannot be read
  */
-record SettingsFile(List<Entry> entries, List<Integer> malformed) {
-    private static final Pattern ENTRY = Pattern.compile("([^\\s=:]+)\\s*[=:]\\s*(.*)", Pattern.DOTALL);
+record SettingsFile(String name, @Nullable String text) {
+    static final String SUFFIX = ".cfg";
+
+    private static final int MAX_BYTES = 1 << 20;
     private static final Pattern QUOTED = Pattern.compile("(?:\"([^\"]*)\"|'([^']*)')\\s*(?:#.*)?");
     private static final Pattern COMMENT = Pattern.compile("(^|\\s+)#.*");
 
-    record Entry(int line, String key, String value) {}
+    /** Editors' backups, the hidden entries of a mounted ConfigMap, notes, and the shell's SSH keys. */
+    private static final Pattern SKIPPED = Pattern.compile("[.#].*|.*(~|\\.(bak|orig|old|swp|tmp|md))|authorized_keys");
 
-    static SettingsFile parse(String text) {
-        List<Entry> entries = new ArrayList<>();
-        List<Integer> malformed = new ArrayList<>();
-        List<String> lines = text.lines().toList();
-        for (int number = 1; number <= lines.size(); number++) {
-            // Text that was pasted from a web page or joined from two files has no-break spaces and stray BOMs.
-            String line = lines.get(number - 1)
-                    .replace('\u00a0', ' ')
-                    .replace("\ufeff", "")
-                    .strip();
-            if (line.isEmpty() || line.startsWith("#")) {
-                continue;
-            }
-            Matcher entry = ENTRY.matcher(line);
-            if (entry.matches()) {
-                entries.add(new Entry(number, entry.group(1), bare(entry.group(2))));
-            } else {
-                malformed.add(number);
-            }
+    /** A line that is neither blank nor a comment. Its key is empty if it is not a setting. */
+    record Line(int number, String key, String value, String text) {}
+
+    /** The files of a directory, which may be absent, sorted by name. */
+    static List<SettingsFile> readAll(Path directory) throws IOException {
+        try (Stream<Path> files = Files.notExists(directory) ? Stream.empty() : Files.list(directory)) {
+            return files.filter(file -> !Files.isDirectory(file))
+                    .filter(file ->
+                            !SKIPPED.matcher(file.getFileName().toString()).matches())
+                    .sorted()
+                    .map(file -> new SettingsFile(file.getFileName().toString(), read(file)))
+                    .toList();
         }
-        return new SettingsFile(List.copyOf(entries), List.copyOf(malformed));
     }
 
-    /** Reads UTF-8, UTF-16 with a BOM, and otherwise Latin-1. */
-    static String decode(byte[] bytes) {
-        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
-        if (mark == 0xfeff || mark == 0xfffe) {
-            return new String(bytes, UTF_16);
+    private static @Nullable String read(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return null;
         }
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES);
+            return bytes.length < MAX_BYTES ? new String(bytes, UTF_8) : null;
+        } catch (IOException e) {
+            return null;
+        }
+    }
+
+    /** The name without its suffix. */
+    String pid() {
+        return name.substring(0, name.length() - SUFFIX.length());
+    }
+
+    List<Line> lines() {
+        // Text that was pasted from a web page or joined from two files has no-break spaces and byte order marks.
+        List<String> all = text == null
+                ? List.of()
+                : text.replace('\u00a0', ' ').replace("\ufeff", "").lines().toList();
+        List<Line> lines = new ArrayList<>();
+        for (int number = 1; number <= all.size(); number++) {
+            String line = all.get(number - 1).strip();
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                lines.add(parse(number, line));
+            }
+        }
+        return lines;
+    }
+
+    /** The settings, unchecked. */
+    Map<String, String> values() {
+        Map<String, String> values = new HashMap<>();
+        lines().forEach(line -> values.put(line.key(), line.value()));
+        return values;
+    }
+
+    private static Line parse(int number, String line) {
+        Properties parsed = new Properties();
         try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            return new String(bytes, ISO_8859_1);
+            parsed.load(new StringReader(line.replace("\\", "\\\\")));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+        // Properties would take a lone word for a key with an empty value.
+        String key = parsed.stringPropertyNames().stream()
+                .filter(unused -> line.contains("=") || line.contains(":"))
+                .findFirst()
+                .orElse("");
+        return new Line(number, key, unquote(parsed.getProperty(key, "")), line);
     }
 
-    /** A line that {@link #parse} reads back as this key and value. */
-    static String line(String key, String value) {
-        String written = value;
-        if (!bare(value).equals(value)) {
-            char quote = value.contains("\"") ? '\'' : '"';
-            written = quote + value + quote;
-        }
-        return key + " = " + written;
+    /** A line that reads back as this key and value. */
+    static String format(String key, String value) {
+        String quote = unquote(value).equals(value) ? "" : value.contains("\"") ? "'" : "\"";
+        return key + " = " + quote + value + quote;
     }
 
-    /** The value without its quotes, or without the comment that follows it. */
-    static String bare(String value) {
+    /** The value without its quotes, and without the comment that follows it. */
+    static String unquote(String value) {
         Matcher quoted = QUOTED.matcher(value);
-        if (quoted.matches()) {
-            return quoted.group(quoted.start(1) >= 0 ? 1 : 2);
-        }
-        return COMMENT.matcher(value).replaceFirst("").strip();
+        return quoted.matches()
+                ? quoted.group(quoted.start(1) >= 0 ? 1 : 2)
+                : COMMENT.matcher(value).replaceFirst("").strip();
     }
 }

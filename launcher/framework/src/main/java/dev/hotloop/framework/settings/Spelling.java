@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** Guesses which name a mistyped one was meant to be. */
 final class Spelling {
-    private static final int MOST_SLIPS = 2;
+    private static final int MAX_EDITS = 2;
 
     private Spelling() {}
 
@@ -21,7 +21,7 @@ final class Spelling {
     static Optional<String> nearest(String typed, Collection<String> names) {
         String wanted = letters(typed);
         return names.stream()
-                .filter(name -> distance(wanted, letters(name)) <= MOST_SLIPS)
+                .filter(name -> distance(wanted, letters(name)) <= MAX_EDITS)
                 .min(Comparator.comparingInt(name -> distance(wanted, letters(name))));
     }
 
@@ -29,7 +29,7 @@ final class Spelling {
         return name.toLowerCase(Locale.ROOT).replaceAll("[-_.]", "");
     }
 
-    /** Levenshtein's. */
+    /** The Levenshtein distance. */
     private static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 1; i <= a.length(); i++) {

@@ -14,20 +14,22 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The values last taken from each file. They are stored, so that a restart does not turn a typo into a default. */
-final class LastGood {
-    private static final Logger log = LoggerFactory.getLogger(LastGood.class);
+final class LastGoodStore {
+    private static final Logger log = LoggerFactory.getLogger(LastGoodStore.class);
     private static final String HEADER = "# Format 1. The host keeps the last good values here; edit the file in etc/.";
 
     private final Path directory;
     private final Map<String, Map<String, String>> byPid = new HashMap<>();
 
-    LastGood(Path directory) {
+    LastGoodStore(Path directory) {
         this.directory = directory;
-        EtcFolder.read(directory, Map.of()).texts().forEach((pid, text) -> {
-            Map<String, String> values = new HashMap<>();
-            SettingsFile.parse(text).entries().forEach(entry -> values.put(entry.key(), entry.value()));
-            byPid.put(pid, values);
-        });
+        try {
+            SettingsFile.readAll(directory).stream()
+                    .filter(file -> file.name().endsWith(SettingsFile.SUFFIX))
+                    .forEach(file -> byPid.put(file.pid(), file.values()));
+        } catch (IOException e) {
+            log.warn("cannot read the last good settings in {} ({}); make it readable", directory, e.toString());
+        }
     }
 
     Map<String, String> of(String pid) {
@@ -39,7 +41,7 @@ final class LastGood {
             return;
         }
         List<String> lines = new ArrayList<>(List.of(HEADER));
-        values.forEach((key, value) -> lines.add(SettingsFile.line(key, value)));
+        values.forEach((key, value) -> lines.add(SettingsFile.format(key, value)));
         try {
             Path draft = Files.write(Files.createDirectories(directory).resolve(pid + ".tmp"), lines);
             Files.move(draft, file(pid), ATOMIC_MOVE);
@@ -62,6 +64,6 @@ final class LastGood {
     }
 
     private Path file(String pid) {
-        return directory.resolve(pid + EtcFolder.SUFFIX);
+        return directory.resolve(pid + SettingsFile.SUFFIX);
     }
 }

@@ -4,12 +4,11 @@ import java.time.Duration;
 import java.util.Map;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.service.condition.Condition;
 import org.osgi.util.tracker.ServiceTracker;
 
 /** The points of a start at which the launcher and the deployer wait for each other. Each is a Condition service. */
-enum Milestone {
+enum StartCondition {
     /** The deployer has put the deployed jars in place of the features' own. */
     DEPLOYED("hotloop.deployed"),
     /** The launcher has started every feature. */
@@ -17,7 +16,7 @@ enum Milestone {
 
     private final String id;
 
-    Milestone(String id) {
+    StartCondition(String id) {
         this.id = id;
     }
 
@@ -27,13 +26,8 @@ enum Milestone {
     }
 
     boolean await(BundleContext context, Duration limit) {
-        ServiceTracker<Condition, Condition> tracker;
-        try {
-            tracker = new ServiceTracker<>(
-                    context, context.createFilter("(" + Condition.CONDITION_ID + "=" + id + ")"), null);
-        } catch (InvalidSyntaxException e) {
-            throw new AssertionError(e);
-        }
+        ServiceTracker<Condition, Condition> tracker =
+                new ServiceTracker<>(context, Frameworks.filter("(" + Condition.CONDITION_ID + "=" + id + ")"), null);
         tracker.open();
         try {
             return tracker.waitForService(limit.toMillis()) != null;

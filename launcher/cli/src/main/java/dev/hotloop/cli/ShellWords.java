@@ -3,8 +3,8 @@ package dev.hotloop.cli;
 import java.nio.file.Path;
 
 /** Parts of the commands that are suggested to the user, in a form that can be pasted into a shell. */
-final class Typed {
-    private Typed() {}
+final class ShellWords {
+    private ShellWords() {}
 
     /** This program, as the user called it. */
     static String hotloop() {
