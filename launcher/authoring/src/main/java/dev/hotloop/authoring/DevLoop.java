@@ -10,28 +10,28 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a project and hands the jar on, at the start and after every save. Maven runs only for a new {@code pom.xml}. */
+/** Builds a project and deploys the jar, at the start and after every save. Maven runs only for a new {@code pom.xml}. */
 public final class DevLoop {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Path folder;
     private final Reader reader;
     private final Consumer<Path> deploy;
-    private final Consumer<String> say;
+    private final Consumer<String> output;
     private @Nullable Build build;
     private String builtPom = "";
     private boolean deployed;
 
     /**
-     * @param deploy puts the jar to work, or throws an {@link AuthoringException} that says why it cannot
-     * @param say gets the news, which can have several lines
+     * @param deploy deploys the jar, or throws an {@link AuthoringException} that says why it cannot
+     * @param output receives each message, which can have several lines
      * @throws AuthoringException if the folder holds no project, or this Java has no compiler
      */
-    public DevLoop(Path folder, Consumer<Path> deploy, Consumer<String> say) {
-        this(folder, Maven::read, deploy, say);
+    public DevLoop(Path folder, Consumer<Path> deploy, Consumer<String> output) {
+        this(folder, Maven::read, deploy, output);
     }
 
-    DevLoop(Path folder, Reader reader, Consumer<Path> deploy, Consumer<String> say) {
+    DevLoop(Path folder, Reader reader, Consumer<Path> deploy, Consumer<String> output) {
         if (!Files.isRegularFile(folder.resolve("pom.xml"))) {
             throw new AuthoringException(folder + " has no pom.xml; give the folder that 'hotloop new' made");
         }
@@ -39,10 +39,10 @@ public final class DevLoop {
         this.folder = folder.toAbsolutePath().normalize();
         this.reader = reader;
         this.deploy = deploy;
-        this.say = say;
+        this.output = output;
     }
 
-    /** Runs until the thread is interrupted. A failed round is reported, and the next save tries again. */
+    /** Runs until the thread is interrupted. A failed build is reported, and the next save tries again. */
     public void run() throws InterruptedException {
         try {
             Optional<Sources> built = Optional.empty();
@@ -52,7 +52,7 @@ public final class DevLoop {
                 Optional<Sources> now = Sources.of(folder);
                 if (now.isPresent() && now.equals(before) && !now.equals(built)) {
                     built = now;
-                    round(now.get());
+                    buildAndDeploy(now.get());
                 }
                 before = now;
                 Thread.sleep(POLL.toMillis());
@@ -62,14 +62,14 @@ public final class DevLoop {
         }
     }
 
-    private void round(Sources sources) throws InterruptedException {
+    private void buildAndDeploy(Sources sources) throws InterruptedException {
         long start = System.nanoTime();
         try {
             Path jar = buildFor(sources).run();
             long built = System.nanoTime();
             deploy.accept(jar);
             deployed = true;
-            say.accept(String.format(
+            output.accept(String.format(
                     Locale.ROOT,
                     "running the new code (built in %.1f s, swapped in %.1f s); waiting for a save",
                     (built - start) / 1e9,
@@ -82,8 +82,8 @@ public final class DevLoop {
     }
 
     private void failed(String why) {
-        say.accept(why);
-        say.accept(
+        output.accept(why);
+        output.accept(
                 (deployed ? "the last good version keeps running" : "nothing was deployed") + "; waiting for a save");
     }
 
@@ -91,7 +91,7 @@ public final class DevLoop {
         // After `mvn clean` the libraries must be copied again.
         if (build == null || !sources.pom().equals(builtPom) || !Files.isDirectory(Project.work(folder))) {
             closeBuild();
-            say.accept("reading pom.xml with Maven");
+            output.accept("reading pom.xml with Maven");
             build = new Build(reader.read(folder));
             builtPom = sources.pom();
         }

@@ -16,7 +16,7 @@ import javax.xml.xpath.XPathFactory;
 import org.w3c.dom.Document;
 import org.xml.sax.SAXException;
 
-/** Has Maven fetch a project's dependencies and say what its POM means. */
+/** Runs Maven to fetch a project's dependencies and to compute its effective POM. */
 final class Maven {
     private static final int LINES_SHOWN = 8;
 
@@ -73,17 +73,22 @@ final class Maven {
         Runtime.getRuntime().addShutdownHook(stop);
         try {
             maven.getOutputStream().close();
-            if (maven.waitFor() != 0) {
+            int status = maven.waitFor();
+            // Some builds of Maven write colour codes even in batch mode.
+            String output =
+                    new String(Files.readAllBytes(log), StandardCharsets.UTF_8).replaceAll("\\e\\[[0-9;]*m", "");
+            Files.writeString(log, output);
+            if (status != 0) {
                 throw new AuthoringException(
-                        firstLines(log) + "\nMaven cannot use pom.xml; correct it. All that it said is in " + log);
+                        firstLines(output) + "\nMaven cannot use pom.xml; correct it. All that it said is in " + log);
             }
         } finally {
             maven.destroy();
-            forget(stop);
+            removeHook(stop);
         }
     }
 
-    private static void forget(Thread hook) {
+    private static void removeHook(Thread hook) {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException ending) {
@@ -92,10 +97,8 @@ final class Maven {
     }
 
     /** Maven's advice on its own switches follows the first empty error line. */
-    private static String firstLines(Path log) throws IOException {
-        return new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
-                .replaceAll("\u001B\\[[0-9;]*m", "")
-                .lines()
+    private static String firstLines(String output) {
+        return output.lines()
                 .takeWhile(line -> !line.strip().equals("[ERROR]"))
                 .limit(LINES_SHOWN)
                 .collect(Collectors.joining("\n"));

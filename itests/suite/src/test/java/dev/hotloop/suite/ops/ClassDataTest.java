@@ -24,22 +24,13 @@ class ClassDataTest {
     @TempDir
     Path folder;
 
-    /** An archive that a host wrote itself would keep some of its hottest methods from ever being compiled. */
     @Test
-    void laterStartsUseAnArchiveThatNoHostWroteItself() throws Exception {
-        run("--help").endsWith(0);
-        try (Program first = host()) {
-            first.kill();
-        }
-        assertThat(archives()).isEmpty();
+    void theFirstStartHasAnArchiveMadeWhichTheNextUses() throws Exception {
+        host().close();
+        eventually(() -> assertThat(archives()).hasSize(1));
 
         try (Program second = host()) {
-            eventually(() -> assertThat(archives()).hasSize(1));
-            assertThat(mapped(second)).doesNotContain(archives().get(0).toString());
-        }
-
-        try (Program third = host()) {
-            assertThat(mapped(third)).contains(archives().get(0).toString());
+            assertThat(mapped(second)).contains(archives().get(0).toString());
         }
     }
 
@@ -64,8 +55,7 @@ class ClassDataTest {
 
     private List<Path> archives() throws IOException {
         try (Stream<Path> files = Files.list(folder.resolve("hotloop/classes"))) {
-            return files.filter(file -> !file.getFileName().toString().contains("."))
-                    .toList();
+            return files.filter(file -> file.toString().endsWith(".jsa")).toList();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.hotloop.suite.ops;
 
+import static dev.hotloop.suite.ops.Web.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.suite.deploy.Program;
@@ -19,30 +20,29 @@ class JvmOptionsTest {
     @BeforeEach
     void installEcho() throws IOException {
         Path java = Files.createDirectories(folder.resolve("bin")).resolve("java");
-        Files.writeString(java, "#!/bin/sh\necho \"$@\"\n");
+        Files.writeString(java, "#!/bin/sh\necho \"$@\" | tee -a \"$0.log\"\n");
         assertThat(java.toFile().setExecutable(true)).isTrue();
     }
 
     @Test
     void onlyTheChoiceOfAnotherCollectorReplacesTheSerialOne() throws Exception {
-        assertThat(run("-XX:+UseG1GC", "")).doesNotContain("UseSerialGC");
-        assertThat(run("-XX:+UseContainerSupport -XX:MaxGCPauseMillis=50", "")).contains("UseSerialGC");
+        assertThat(run("-XX:+UseG1GC")).doesNotContain("UseSerialGC");
+        assertThat(run("-XX:+UseContainerSupport -XX:MaxGCPauseMillis=50")).contains("UseSerialGC");
     }
 
+    /** An archive from a JVM that compiles would keep some of the hottest methods from ever being compiled. */
     @Test
-    void aListOfClassesIsArchivedThoughItIsOldAndItsProcessIdIsReused() throws Exception {
-        String archive = run("", "").replaceAll("(?s).*DumpLoadedClassList=(\\S+)\\.list\\..*", "$1");
+    void severalStartsLeadToOneTrainingRunWhichIsInterpreted() throws Exception {
+        assertThat(run("") + run("")).doesNotContain("ArchiveClassesAtExit");
 
-        run(
-                "",
-                "echo sun/nio/ch/SocketChannelImpl >%1$s.list.$$; touch -t 200001010000 %1$s.list.$$;"
-                        .formatted(archive));
-
-        assertThat(Path.of(archive + ".begun")).exists();
+        eventually(() -> assertThat(Files.readAllLines(folder.resolve("bin/java.log")))
+                .filteredOn(line -> line.contains("ArchiveClassesAtExit"))
+                .singleElement()
+                .asString()
+                .contains("-Xint"));
     }
 
-    /** @param before runs in the process that then becomes the launcher */
-    private String run(String options, String before) throws Exception {
+    private String run(String options) throws Exception {
         Map<String, String> environment = Map.of(
                 "JAVA_HOME",
                 folder.toString(),
@@ -54,7 +54,6 @@ class JvmOptionsTest {
                 "",
                 "JAVA_TOOL_OPTIONS",
                 "");
-        return Program.start(folder, environment, "sh", "-c", before + "exec \"$0\" run", Program.HOTLOOP)
-                .endsWith(0);
+        return Program.start(folder, environment, Program.HOTLOOP, "run").endsWith(0);
     }
 }
