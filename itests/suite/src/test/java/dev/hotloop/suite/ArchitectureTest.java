@@ -8,6 +8,8 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.hotloop.testkit.Hotloop;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +26,24 @@ import org.junit.jupiter.params.provider.FieldSource;
 class ArchitectureTest {
     static final List<String> CONTROLLERS =
             List.of("compose", "marketintents", "guestcontrolplane", "cluster", "simulator", "example");
+
+    private static final String INTERNAL = "dev.hotloop.runtime.internal.";
+    private static final List<String> LAYERS = List.of(
+            "support",
+            "http",
+            "transport",
+            "cache",
+            "queue",
+            "topology",
+            "cluster",
+            "merge",
+            "client",
+            "routing",
+            "dispatch",
+            "lifecycle",
+            "hosts",
+            "report",
+            "osgi");
 
     private static JavaClasses classes;
 
@@ -66,7 +86,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingOutsideTheRuntimesMachineryKnowsIt() {
+    void onlyTheRuntimeKnowsItsInternals() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("dev.hotloop.runtime.internal..")
@@ -77,15 +97,58 @@ class ArchitectureTest {
     }
 
     @Test
-    void theRuntimesMachineryHasNoCycle() {
-        slices().matching("dev.hotloop.runtime.internal.(*)..")
+    void eachInternalPackageOfTheRuntimeKnowsOnlyThoseBeforeIt() {
+        assertThat(classes.stream()
+                        .map(JavaClass::getPackageName)
+                        .filter(name -> name.startsWith(INTERNAL))
+                        .distinct())
+                .as("every internal package has a place in LAYERS")
+                .isSubsetOf(packages(LAYERS.stream()));
+        for (int i = 0; i < LAYERS.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(INTERNAL + LAYERS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(LAYERS.stream().skip(i + 1L)))
+                    .allowEmptyShould(true)
+                    .check(classes);
+        }
+    }
+
+    @Test
+    void routingIsPure() {
+        noClasses()
+                .that()
+                .resideInAPackage(INTERNAL + "routing")
                 .should()
-                .beFreeOfCycles()
+                .dependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(INTERNAL + ".", "java.util.concurrent..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackage(INTERNAL + "routing")))
                 .check(classes);
     }
 
     @Test
-    void onlyOnePackageOfTheRuntimesMachineryKnowsTheFramework() {
+    void fromClusterUpwardsNoClassesFormACycle() {
+        List<String> checked =
+                List.of(packages(Stream.of("cluster", "routing", "dispatch", "lifecycle", "hosts", "report", "osgi")));
+        SliceAssignment byTopLevelClass = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return checked.contains(type.getPackageName())
+                        ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                        : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "top-level classes";
+            }
+        };
+        slices().assignedFrom(byTopLevelClass).should().beFreeOfCycles().check(classes);
+    }
+
+    @Test
+    void onlyOneInternalPackageOfTheRuntimeKnowsTheFramework() {
         noClasses()
                 .that()
                 .resideInAPackage("dev.hotloop.runtime.internal..")
@@ -95,6 +158,10 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("org.osgi.framework..")
                 .check(classes);
+    }
+
+    private static String[] packages(Stream<String> names) {
+        return names.map(name -> INTERNAL + name).toArray(String[]::new);
     }
 
     private static void knowsOnly(String bundle, String... others) {

@@ -2,8 +2,8 @@ package dev.hotloop.runtime.internal.hosts;
 
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Workspaces;
-import dev.hotloop.runtime.internal.slot.Disabled;
-import dev.hotloop.runtime.internal.slot.Reports.Build;
+import dev.hotloop.runtime.internal.lifecycle.ServedVersions;
+import dev.hotloop.runtime.internal.routing.Disabled;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param wanted by symbolic name, the jars that every host must serve a bundle with
  */
-record Decisions(Disabled disabled, Map<String, Build> wanted) {
+record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
     static final Decisions NONE = new Decisions(Disabled.NOTHING, Map.of());
     private static final int FORMAT = 1;
 
@@ -36,12 +36,12 @@ record Decisions(Disabled disabled, Map<String, Build> wanted) {
             throw new IllegalArgumentException(
                     "its format is not " + FORMAT + ", so a newer release may have written it");
         }
-        Map<String, Build> wanted = new TreeMap<>();
+        Map<String, ServedVersions> wanted = new TreeMap<>();
         json.path("wanted")
                 .properties()
                 .forEach(entry -> wanted.put(
                         entry.getKey(),
-                        new Build(
+                        new ServedVersions(
                                 entry.getValue().path("main").asString(""),
                                 entry.getValue().path("canary").asString(""),
                                 entry.getValue().path("canaryIn").asString(""))));
@@ -68,8 +68,8 @@ record Decisions(Disabled disabled, Map<String, Build> wanted) {
     }
 
     /** @param build null to leave it to each host */
-    Decisions wanting(String symbolicName, @Nullable Build build) {
-        Map<String, Build> changed = new TreeMap<>(wanted);
+    Decisions wanting(String symbolicName, @Nullable ServedVersions build) {
+        Map<String, ServedVersions> changed = new TreeMap<>(wanted);
         changed.compute(symbolicName, (name, before) -> build);
         return new Decisions(disabled, changed);
     }

@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.hosts;
 
-import dev.hotloop.runtime.internal.slot.Disabled;
+import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.support.Failures;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.hotloop.runtime.internal.hosts;
 
 import dev.hotloop.runtime.Json;
-import dev.hotloop.runtime.internal.slot.Share;
+import dev.hotloop.runtime.internal.routing.Share;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param version the Lease's resourceVersion. Like the UID, it is empty before the Lease is stored.
  * @param joined the Lease's creation time, by the server's clock
- * @param able the bundles, by symbolic name, that it would run
+ * @param eligible the bundles, by symbolic name, that it would run
  * @param claims by symbolic name, the workspaces that it runs or is about to
  */
 record Member(
@@ -29,7 +29,7 @@ record Member(
         String joined,
         Duration lease,
         boolean sharded,
-        Set<String> able,
+        Set<String> eligible,
         Map<String, Share> claims) {
     static final String GROUP = "hotloop.dev/hosts";
     private static final String STATE = "hotloop.dev/state";
@@ -41,8 +41,8 @@ record Member(
     static Member of(JsonNode lease) {
         JsonNode metadata = lease.path("metadata");
         JsonNode state = Json.parse(metadata.path("annotations").path(STATE).asString("{}"));
-        Set<String> able = new TreeSet<>();
-        state.path("able").forEach(bundle -> able.add(bundle.asString()));
+        Set<String> eligible = new TreeSet<>();
+        state.path("able").forEach(bundle -> eligible.add(bundle.asString()));
         Map<String, Share> claims = new TreeMap<>();
         state.path("claims")
                 .properties()
@@ -56,7 +56,7 @@ record Member(
                 metadata.path("creationTimestamp").asString(""),
                 Duration.ofSeconds(lease.at("/spec/leaseDurationSeconds").asInt(0)),
                 state.path("sharded").asBoolean(false),
-                able,
+                eligible,
                 claims);
     }
 
@@ -64,17 +64,18 @@ record Member(
         return claims.getOrDefault(bundle, Share.NONE);
     }
 
-    boolean says(Member other) {
+    /** Whether the two publish the same state. */
+    boolean sameState(Member other) {
         return lease.equals(other.lease)
                 && sharded == other.sharded
-                && able.equals(other.able)
+                && eligible.equals(other.eligible)
                 && claims.equals(other.claims);
     }
 
     /** @param holder for people who look at the Lease */
     ObjectNode toLease(String group, String holder, Instant now) {
         ObjectNode state = Json.object().put("format", 1).put("sharded", sharded);
-        state.set("able", Json.tree(new TreeSet<>(able)));
+        state.set("able", Json.tree(new TreeSet<>(eligible)));
         ObjectNode shares = state.putObject("claims");
         new TreeMap<>(claims)
                 .forEach((bundle, share) -> shares.put(bundle, share.buckets().toString(HEX)));

@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.hosts;
 
-import dev.hotloop.runtime.internal.slot.Share;
+import dev.hotloop.runtime.internal.routing.Share;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,23 +21,23 @@ import org.jspecify.annotations.Nullable;
 final class Membership {
     private static final int RENEWALS_PER_LEASE = 5;
 
-    private record Sighting(String version, long since) {}
+    private record Observed(String version, long since) {}
 
     /** The monotonic clock stands still while a machine is suspended, so the wall clock must agree too. */
-    private record Term(long untilNanos, Instant until) {}
+    private record Validity(long untilNanos, Instant until) {}
 
-    private final Board board;
+    private final CoordinationStore store;
     private final Clock clock;
     private final String holder;
     private final String name = "hotloop-" + UUID.randomUUID();
-    private final Map<String, Sighting> sightings = new HashMap<>();
+    private final Map<String, Observed> observed = new HashMap<>();
     private @Nullable Member me;
     private long renewAt = System.nanoTime();
     private long nextExpiry = Long.MAX_VALUE;
-    private volatile @Nullable Term term;
+    private volatile @Nullable Validity validity;
 
-    Membership(Board board, Clock clock, String holder) {
-        this.board = board;
+    Membership(CoordinationStore store, Clock clock, String holder) {
+        this.store = store;
         this.clock = clock;
         this.holder = holder;
     }
@@ -47,56 +47,56 @@ final class Membership {
     }
 
     boolean valid() {
-        Term now = term;
+        Validity now = validity;
         return now != null
                 && System.nanoTime() - now.untilNanos < 0
                 && clock.instant().isBefore(now.until);
     }
 
-    /** The hosts that have a Lease, after expelling those that fell silent. This one is missing if it was expelled. */
+    /** The hosts that have a Lease, after deleting the Leases that have expired. This one is missing if another host deleted it. */
     List<Member> members() {
-        List<Member> members = board.members();
+        List<Member> members = store.members();
         long now = System.nanoTime();
-        sightings.keySet().retainAll(members.stream().map(Member::name).toList());
+        observed.keySet().retainAll(members.stream().map(Member::name).toList());
         nextExpiry = Long.MAX_VALUE;
         boolean expelled = false;
         for (Member member : members) {
-            Sighting seen = sightings.compute(
+            Observed seen = observed.compute(
                     member.name(),
                     (same, before) -> before != null && before.version.equals(member.version())
                             ? before
-                            : new Sighting(member.version(), now));
+                            : new Observed(member.version(), now));
             long left = member.lease().toNanos() - (now - seen.since);
             if (!member.name().equals(name) && left <= 0) {
-                board.expel(member);
-                sightings.remove(member.name());
+                store.expel(member);
+                observed.remove(member.name());
                 expelled = true;
             } else if (!member.name().equals(name)) {
                 nextExpiry = Math.min(nextExpiry, left);
             }
         }
-        List<Member> live = expelled ? board.members() : members;
+        List<Member> live = expelled ? store.members() : members;
         me = live.stream()
                 .filter(member -> member.name().equals(name))
                 .findAny()
                 .orElse(null);
         if (me == null) {
-            term = null;
+            validity = null;
         }
         return live;
     }
 
-    /** Whether the last look at the members found this host among them. */
+    /** Whether the last read of the members found this host among them. */
     boolean present() {
         return me != null;
     }
 
     /**
-     * Writes the Lease if it would say something new or is due.
+     * Writes the Lease if its state has changed or its renewal is due.
      *
-     * @return whether it said something new, or could not be written; either way the members must be read again
+     * @return whether its state changed, or it could not be written; either way the members must be read again
      */
-    boolean publish(Duration lease, boolean sharded, Set<String> able, Map<String, Share> claims) {
+    boolean publish(Duration lease, boolean sharded, Set<String> eligible, Map<String, Share> claims) {
         Member before = me;
         Member next = new Member(
                 name,
@@ -105,37 +105,37 @@ final class Membership {
                 "",
                 lease,
                 sharded,
-                able,
+                eligible,
                 claims);
-        boolean news = before == null || !before.says(next);
+        boolean changed = before == null || !before.sameState(next);
         long sent = System.nanoTime();
-        if (!news && sent - renewAt < 0 && valid()) {
+        if (!changed && sent - renewAt < 0 && valid()) {
             return false;
         }
         Instant now = clock.instant();
         Duration trusted = lease.multipliedBy(2).dividedBy(3);
-        Term renewed = new Term(sent + trusted.toNanos(), now.plus(trusted));
-        Term running = term;
+        Validity renewed = new Validity(sent + trusted.toNanos(), now.plus(trusted));
+        Validity running = validity;
         if (running != null && renewed.untilNanos - running.untilNanos < 0) {
             // A shorter Lease holds once it is stored, even if the reply is lost.
-            term = renewed;
+            validity = renewed;
         }
-        if (board.publish(next, holder, now) == null) {
+        if (store.publish(next, holder, now) == null) {
             return true;
         }
-        term = renewed;
+        validity = renewed;
         renewAt = sent + lease.toNanos() / RENEWALS_PER_LEASE;
-        return news;
+        return changed;
     }
 
-    /** How long nothing is due, counted from about the last look at the members. */
+    /** How long nothing is due, counted from about the last read of the members. */
     long idleNanos() {
         return Math.min(nextExpiry, renewAt - System.nanoTime());
     }
 
     /** Lets the others take over at once. The host's work must have drained. */
     void leave() {
-        term = null;
-        board.expel(new Member(name, "", "", "", Duration.ZERO, false, Set.of(), Map.of()));
+        validity = null;
+        store.expel(new Member(name, "", "", "", Duration.ZERO, false, Set.of(), Map.of()));
     }
 }

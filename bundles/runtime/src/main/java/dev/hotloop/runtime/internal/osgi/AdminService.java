@@ -9,8 +9,7 @@ import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
-import dev.hotloop.runtime.internal.slot.KeyReports;
-import dev.hotloop.runtime.internal.slot.Selection;
+import dev.hotloop.runtime.internal.lifecycle.Selection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.osgi.framework.Bundle;
@@ -48,54 +47,54 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<Readiness> readiness() {
-        return engine.reports.readiness();
+        return engine.reports().readiness();
     }
 
     @Override
     public CompletableFuture<Void> nextChange() {
-        return engine.changes.next();
+        return engine.nextChange();
     }
 
     @Override
     public List<ControllerInfo> controllers() {
-        return engine.reports.controllers();
+        return engine.reports().controllers();
     }
 
     @Override
     public List<WorkspaceInfo> workspaces() {
-        return engine.reports.workspaces();
+        return engine.reports().workspaces();
     }
 
     @Override
     public List<WatchInfo> watches() {
-        return engine.machinery.topology().health().watches();
+        return engine.cluster().health().watches();
     }
 
     @Override
     public List<KeyInfo> queue(String name) {
-        return KeyReports.queue(select(name));
+        return engine.keyReports().queue(select(name));
     }
 
     @Override
     public List<KeyInfo> why(String name, Request object) {
-        return KeyReports.why(select(name), object);
+        return engine.keyReports().why(select(name), object);
     }
 
     @Override
     public int reconcile(String name, Workspaces where, String object) {
-        return select(name).reconcile(where, object);
+        return select(name).reconcile(engine.cluster(), where, object);
     }
 
     @Override
     public void disable(String name, Workspaces where) {
         Selection selection = select(name);
-        engine.regime().change(before -> selection.disable(before, where));
+        engine.coordinator().change(before -> selection.disable(before, where));
     }
 
     @Override
     public void enable(String name, Workspaces where) {
         Selection selection = select(name);
-        engine.regime().change(before -> selection.enable(before, where));
+        engine.coordinator().change(before -> selection.enable(before, where));
     }
 
     @Override
@@ -104,15 +103,15 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
         if (chosen == null) {
             throw new IllegalArgumentException("No bundle has the id " + bundleId + ". `lb` lists them.");
         }
-        engine.registry.serve(origins.of(chosen), where);
+        engine.registry().serve(origins.of(chosen), where);
     }
 
     @Override
     public void requireOnAllHosts(String symbolicName, boolean required) {
-        engine.regime().require(symbolicName, required);
+        engine.coordinator().require(symbolicName, required);
     }
 
     private Selection select(String name) {
-        return Selection.of(engine.registry, name);
+        return Selection.of(engine.registry(), name);
     }
 }

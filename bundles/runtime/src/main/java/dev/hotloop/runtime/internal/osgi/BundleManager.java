@@ -7,7 +7,8 @@ import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.client.Session;
-import dev.hotloop.runtime.internal.slot.Origin;
+import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
+import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.List;
 import java.util.Set;
@@ -30,15 +31,18 @@ final class BundleManager implements Manager {
         this.engine = engine;
         this.bundle = bundle;
         this.origin = origin;
-        this.memory = engine.registry.memory(origin);
-        this.state = engine.registry.state(origin);
+        this.memory = engine.registry().memory(origin);
+        this.state = engine.registry().state(origin);
     }
 
-    static <T> Registration plugIn(
-            Engine engine, Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> plan) {
+    static <T> Registration registerWith(
+            Engine engine, Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> spec) {
         BundleWiring wiring = bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
-        return engine.registry.register(origin, loader, controller, plan, () -> bundle.getState() == Bundle.STOPPING);
+        return engine.registry()
+                .register(
+                        ControllerVersion.of(origin, loader, controller, spec),
+                        () -> bundle.getState() == Bundle.STOPPING);
     }
 
     /** The bundle has let go of the service, so what it registered and forgot to close ends too. */
@@ -49,7 +53,7 @@ final class BundleManager implements Manager {
 
     @Override
     public Registration register(Controller<?> controller) {
-        Registration registration = plugIn(controller);
+        Registration registration = define(controller);
         registrations.add(registration);
         return () -> {
             registration.close();
@@ -57,12 +61,12 @@ final class BundleManager implements Manager {
         };
     }
 
-    private <T> Registration plugIn(Controller<T> controller) {
+    private <T> Registration define(Controller<T> controller) {
         if (closed) {
             throw new IllegalStateException(
                     "The bundle " + origin.shortName() + " has released this Manager. Get it again.");
         }
-        return plugIn(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
+        return registerWith(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
     }
 
     @Override
@@ -74,8 +78,8 @@ final class BundleManager implements Manager {
                 false,
                 () -> closed
                         ? "the bundle " + origin.shortName() + " has stopped."
-                        : engine.regime().refusal());
-        return engine.machinery.clients().open(session, "", workspace.trim());
+                        : engine.coordinator().refusal());
+        return engine.client(session, workspace.trim());
     }
 
     @Override
@@ -90,7 +94,7 @@ final class BundleManager implements Manager {
 
     @Override
     public boolean serves(String controller, String workspace) {
-        return engine.registry.serves(origin, controller, workspace);
+        return engine.registry().serves(origin, controller, workspace);
     }
 
     @Override

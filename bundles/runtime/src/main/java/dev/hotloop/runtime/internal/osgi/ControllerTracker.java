@@ -2,7 +2,7 @@ package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Registration;
-import dev.hotloop.runtime.internal.slot.Origin;
+import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import org.jspecify.annotations.Nullable;
@@ -35,26 +35,27 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
         Origin origin = origins.of(bundle);
         Object service = context.getService(reference);
         if (service instanceof Controller<?> controller) {
-            return plugIn(bundle, origin, controller);
+            return register(bundle, origin, controller);
         }
         String component = String.valueOf(reference.getProperty("component.name"));
-        return engine.registry.reject(
-                origin,
-                component.substring(component.lastIndexOf('.') + 1),
-                "Its component " + component + " threw while it was activated. The log has the exception.");
+        return engine.registry()
+                .reject(
+                        origin,
+                        component.substring(component.lastIndexOf('.') + 1),
+                        "Its component " + component + " threw while it was activated. The log has the exception.");
     }
 
-    private <T> Registration plugIn(Bundle bundle, Origin origin, Controller<T> controller) {
+    private <T> Registration register(Bundle bundle, Origin origin, Controller<T> controller) {
         String name = controller.getClass().getSimpleName();
         try {
-            ControllerSpec<T> plan = ControllerSpec.of(controller.define());
-            name = plan.name();
-            return BundleManager.plugIn(engine, bundle, origin, controller, plan);
+            ControllerSpec<T> spec = ControllerSpec.of(controller.define());
+            name = spec.name();
+            return BundleManager.registerWith(engine, bundle, origin, controller, spec);
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             String reason = e instanceof IllegalArgumentException
                     ? String.valueOf(e.getMessage())
                     : "Its definition failed: " + Failures.describe(e);
-            return engine.registry.reject(origin, name.isEmpty() ? origin.shortName() : name, reason);
+            return engine.registry().reject(origin, name.isEmpty() ? origin.shortName() : name, reason);
         }
     }
 

@@ -1,17 +1,22 @@
 package dev.hotloop.runtime.internal.osgi;
 
-import dev.hotloop.connection.Credentials;
-import dev.hotloop.connection.Kubeconfig;
-import dev.hotloop.connection.KubeconfigException;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.client.Clients;
-import dev.hotloop.runtime.internal.hosts.Alone;
+import dev.hotloop.runtime.internal.client.Session;
+import dev.hotloop.runtime.internal.cluster.ClusterConnection;
+import dev.hotloop.runtime.internal.dispatch.DispatchContext;
+import dev.hotloop.runtime.internal.hosts.Coordinator;
 import dev.hotloop.runtime.internal.hosts.DisabledFile;
-import dev.hotloop.runtime.internal.hosts.Regime;
-import dev.hotloop.runtime.internal.hosts.Together;
-import dev.hotloop.runtime.internal.slot.Machinery;
-import dev.hotloop.runtime.internal.slot.Registry;
-import dev.hotloop.runtime.internal.slot.Reports;
+import dev.hotloop.runtime.internal.hosts.LeaseCoordinator;
+import dev.hotloop.runtime.internal.hosts.SingleHostCoordinator;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
+import dev.hotloop.runtime.internal.lifecycle.HandleProxy;
+import dev.hotloop.runtime.internal.lifecycle.Registry;
+import dev.hotloop.runtime.internal.report.ControllerReports;
+import dev.hotloop.runtime.internal.report.KeyReports;
 import dev.hotloop.runtime.internal.support.ChangeNotifier;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.Settings;
@@ -19,76 +24,105 @@ import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.Site;
-import dev.hotloop.runtime.internal.topology.SiteFinder;
 import dev.hotloop.runtime.internal.topology.Topology;
-import dev.hotloop.runtime.internal.transport.Transport;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the runtime together, and takes it apart. Thread-safe. */
+/** Creates, wires and closes the parts of the runtime. Thread-safe. */
 final class Engine implements AutoCloseable {
-    final Observers observers = new Observers();
-    final ChangeNotifier changes = new ChangeNotifier();
-    final Machinery machinery;
-    final Registry registry;
-    final Reports reports;
-
-    private final String provider;
-    private final Credentials credentials;
-    private final DisabledFile disabledFile;
+    private final Observers observers = new Observers();
+    private final ChangeNotifier notifier = new ChangeNotifier();
+    private final Signal registryChanged = new Signal(notifier::fire);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
     /** Apart from the timers, because a review may wait for a drain. */
     private final ScheduledExecutorService reviews = Threads.scheduler("reviews");
 
+    private final String provider;
+    private final DisabledFile disabledFile;
+    private final ClusterConnection cluster;
+    private final DispatchContext dispatch;
+    private final Registry registry;
+    private final ControllerReports reports;
     private volatile Settings settings;
-    private volatile @Nullable Regime regime;
+    private volatile @Nullable Coordinator coordinator;
 
     Engine(Kubeconfig kubeconfig, String provider, Path home, Settings first, Clock clock) {
         this.provider = provider;
         this.settings = first;
-        this.credentials = new Credentials(kubeconfig, clock);
         this.disabledFile = new DisabledFile(home.resolve("data").resolve("disabled.json"));
-        Transport server = new Transport(credentials, () -> settings.request(), observers);
-        Topology topology = new Topology(server, new SiteFinder(server, credentials::access, provider), () -> settings);
-        this.machinery = new Machinery(
-                topology,
-                new Clients(server, topology, () -> settings),
+        this.cluster = new ClusterConnection(kubeconfig, provider, () -> settings, observers, clock);
+        Clients clients = new Clients(cluster.server(), cluster.topology(), () -> settings);
+        this.dispatch = new DispatchContext(
+                cluster,
+                clients::open,
                 () -> settings,
                 observers,
                 timers,
                 clock,
-                () -> regime().refusal(),
-                new Signal(changes::fire));
-        this.registry = new Registry(machinery);
-        this.reports = new Reports(registry);
+                () -> coordinator().refusal());
+        this.registry = new Registry(dispatch, registryChanged);
+        this.reports = new ControllerReports(registry, cluster);
+    }
+
+    Observers observers() {
+        return observers;
+    }
+
+    ClusterConnection cluster() {
+        return cluster;
+    }
+
+    Registry registry() {
+        return registry;
+    }
+
+    ControllerReports reports() {
+        return reports;
+    }
+
+    KeyReports keyReports() {
+        return new KeyReports(cluster, dispatch.clock());
+    }
+
+    Handles handles() {
+        return new HandleProxy(registry, dispatch, registryChanged);
+    }
+
+    Client client(Session session, String path) {
+        return dispatch.clients().open(session, "", path);
+    }
+
+    CompletableFuture<Void> nextChange() {
+        return notifier.next();
     }
 
     synchronized void start() {
-        machinery.topology().listen(new Topology.Listener() {
+        cluster.listen(new Topology.Listener() {
             @Override
             public void workspaceChanged(String cluster, String export) {
-                changes.fire();
+                notifier.fire();
             }
 
             @Override
             public void watchesChanged() {
-                changes.fire();
+                notifier.fire();
             }
         });
-        machinery.topology().start();
-        install();
+        cluster.start();
+        startCoordinator();
         ProblemLog log = new ProblemLog();
         var unusedWatchdog = timers.scheduleWithFixedDelay(registry::enforceDeadlines, 1, 1, TimeUnit.SECONDS);
         var unusedReviews = reviews.scheduleWithFixedDelay(
                 () -> {
                     review();
-                    changes.fire();
+                    notifier.fire();
                     log.observe(host());
                 },
                 1,
@@ -97,77 +131,76 @@ final class Engine implements AutoCloseable {
     }
 
     synchronized void configure(Settings next) {
-        boolean alone = next.hosts() == Settings.Hosts.SINGLE;
-        boolean another = alone != (settings.hosts() == Settings.Hosts.SINGLE)
+        boolean single = next.hosts() == Settings.Hosts.SINGLE;
+        boolean restart = single != (settings.hosts() == Settings.Hosts.SINGLE)
                 || !next.sliceSuffix().equals(settings.sliceSuffix());
-        if (another) {
-            regime().close();
+        if (restart) {
+            coordinator().close();
         }
         settings = next;
-        machinery.topology().reconsider();
-        if (another) {
-            install();
+        cluster.topology().reconsider();
+        if (restart) {
+            startCoordinator();
         } else {
-            regime().review();
+            coordinator().review();
         }
     }
 
-    Regime regime() {
-        return Objects.requireNonNull(regime);
+    Coordinator coordinator() {
+        return Objects.requireNonNull(coordinator);
     }
 
     HostInfo host() {
         String server;
         try {
-            server = credentials.access().base();
+            server = cluster.url();
         } catch (KubeconfigException e) {
-            return new HostInfo(false, "", provider, regime().role(), List.of(String.valueOf(e.getMessage())));
+            return new HostInfo(false, "", provider, coordinator().role(), List.of(String.valueOf(e.getMessage())));
         }
-        Health health = machinery.topology().health();
+        Health health = cluster.health();
         List<String> problems = new ArrayList<>();
         boolean ready = false;
         if (!health.server().isEmpty()) {
             problems.add(health.server());
         } else {
             problems.addAll(reports.problems());
-            ready = problems.isEmpty() && regime().decided();
-            problems.addAll(regime().problems());
-            List<String> said = List.copyOf(problems);
+            ready = problems.isEmpty() && coordinator().decided();
+            problems.addAll(coordinator().problems());
+            List<String> ofControllers = List.copyOf(problems);
             health.endpointProblems().stream()
-                    .filter(problem -> said.stream().noneMatch(line -> line.endsWith(problem)))
+                    .filter(problem -> ofControllers.stream().noneMatch(line -> line.endsWith(problem)))
                     .forEach(problems::add);
         }
-        Site site = machinery.topology().site();
+        Site site = cluster.topology().site();
         return new HostInfo(
-                ready, server, site == null ? provider : site.provider(), regime().role(), List.copyOf(problems));
+                ready,
+                server,
+                site == null ? provider : site.provider(),
+                coordinator().role(),
+                List.copyOf(problems));
     }
 
     @Override
     public synchronized void close() {
         reviews.shutdown();
         registry.close();
-        regime().close();
-        machinery.topology().close();
+        coordinator().close();
+        cluster.close();
         timers.shutdownNow();
-        changes.close();
-        credentials.close();
+        notifier.close();
     }
 
     private synchronized void review() {
         if (!reviews.isShutdown()) {
-            regime().review();
+            coordinator().review();
         }
     }
 
-    private void install() {
-        // A renewal that hangs must fail soon enough to be tried again within the lease.
-        regime = settings.hosts() == Settings.Hosts.SINGLE
-                ? new Alone(registry, () -> settings, disabledFile)
-                : new Together(
-                        registry,
-                        machinery,
-                        new Transport(credentials, () -> settings.lease().dividedBy(3), observers),
-                        disabledFile);
-        regime().review();
+    private void startCoordinator() {
+        coordinator = settings.hosts() == Settings.Hosts.SINGLE
+                ? new SingleHostCoordinator(registry, () -> settings, disabledFile)
+                : new LeaseCoordinator(
+                        registry, cluster, () -> settings, dispatch.clock(), registryChanged, disabledFile);
+        coordinator().review();
     }
 }

@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.osgi;
 
-import dev.hotloop.runtime.internal.slot.Origin;
+import dev.hotloop.runtime.internal.dispatch.Origin;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -18,7 +18,7 @@ final class ProblemLog {
     void observe(HostInfo host) {
         hadKubeconfig |= !host.server().isEmpty();
         if (!hadKubeconfig) {
-            // The launcher ends with this problem as its last word, and it should be said once.
+            // The launcher prints this problem as it exits, so logging it would repeat it.
             return;
         }
         List<String> problems = host.problems();

@@ -1,13 +1,11 @@
 package dev.hotloop.runtime.internal.osgi;
 
-import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.Manager;
-import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
-import dev.hotloop.runtime.internal.slot.Handle;
+import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
 import dev.hotloop.runtime.internal.support.Settings;
 import java.nio.file.Path;
@@ -86,7 +84,7 @@ public final class RuntimeComponent {
                 context.registerService(Admin.class, admin, null),
                 context.registerService(
                         Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
-                context.registerService(Handles.class, new Opener(engine), null),
+                context.registerService(Handles.class, engine.handles(), null),
                 context.registerService(Manager.class, new Managers(engine, origins), null));
     }
 
@@ -102,7 +100,7 @@ public final class RuntimeComponent {
     /** All controllers drain at once, and before the components that they belong to lose their Manager. */
     @Deactivate
     void stop() {
-        engine.registry.close();
+        engine.registry().close();
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
         observers.close();
@@ -112,7 +110,7 @@ public final class RuntimeComponent {
 
     private void bundleChanged(BundleEvent event) {
         if (event.getType() == BundleEvent.UNINSTALLED) {
-            engine.registry.uninstalled(event.getBundle().getBundleId());
+            engine.registry().uninstalled(event.getBundle().getBundleId());
         }
         if (event.getType() == BundleEvent.UNINSTALLED || event.getType() == BundleEvent.UPDATED) {
             origins.forget(event.getBundle().getBundleId());
@@ -127,13 +125,6 @@ public final class RuntimeComponent {
     private static String property(BundleContext context, String name, String otherwise) {
         String value = context.getProperty(name);
         return value == null || value.isBlank() ? otherwise : value.trim();
-    }
-
-    private record Opener(Engine engine) implements Handles {
-        @Override
-        public <S> S open(Class<S> api, Target target) {
-            return Handle.open(engine.registry, api, target);
-        }
     }
 
     private record Managers(Engine engine, Origins origins) implements ServiceFactory<Manager> {
@@ -160,14 +151,14 @@ public final class RuntimeComponent {
         public @Nullable Observer addingService(ServiceReference<Observer> reference) {
             Observer observer = context.getService(reference);
             if (observer != null) {
-                engine.observers.add(observer);
+                engine.observers().add(observer);
             }
             return observer;
         }
 
         @Override
         public void removedService(ServiceReference<Observer> reference, Observer observer) {
-            engine.observers.remove(observer);
+            engine.observers().remove(observer);
             context.ungetService(reference);
         }
     }

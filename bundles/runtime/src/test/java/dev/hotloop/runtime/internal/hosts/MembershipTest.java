@@ -25,8 +25,8 @@ class MembershipTest {
     void aShorterLeaseHoldsEvenIfTheReplyToItIsLost() {
         InstantSource time = () -> now;
         Site site = new Site("http://server.invalid", true, Site.ONLY, "default");
-        Membership membership =
-                new Membership(new Board(new Echo(), () -> site, "group"), time.withZone(ZoneOffset.UTC), "me");
+        Membership membership = new Membership(
+                new CoordinationStore(new Echo(), () -> site, "group"), time.withZone(ZoneOffset.UTC), "me");
         membership.publish(Duration.ofHours(6), false, Set.of(), Map.of());
 
         repliesAreLost = true;

@@ -1,0 +1,138 @@
+package dev.hotloop.runtime.internal.cluster;
+
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Store;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.connection.Credentials;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
+import dev.hotloop.runtime.internal.transport.Server;
+import dev.hotloop.runtime.internal.transport.Transport;
+import dev.hotloop.runtime.internal.support.Observers;
+import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.topology.Health;
+import dev.hotloop.runtime.internal.topology.SiteFinder;
+import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.internal.topology.Workspace;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One API server: its credentials, transport, topology and caches. Connections share no state. Thread-safe. */
+public final class ClusterConnection implements ClusterView, AutoCloseable {
+    private final Credentials credentials;
+    private final Observers observers;
+    private final Server server;
+    private final Topology topology;
+
+    /** @param provider the path of the workspace that holds the exports */
+    public ClusterConnection(
+            Kubeconfig kubeconfig, String provider, Supplier<Settings> settings, Observers observers, Clock clock) {
+        this.credentials = new Credentials(kubeconfig, clock);
+        this.observers = observers;
+        this.server = new Transport(credentials, () -> settings.get().request(), observers);
+        this.topology = new Topology(server, new SiteFinder(server, credentials::access, provider), settings);
+    }
+
+    public void start() {
+        topology.start();
+    }
+
+    /** @throws KubeconfigException if the kubeconfig has never been usable */
+    public String url() {
+        return credentials.access().base();
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** The same server, for requests that need a timeout of their own. */
+    public Server server(Supplier<Duration> timeout) {
+        return new Transport(credentials, timeout, observers);
+    }
+
+    public Topology topology() {
+        return topology;
+    }
+
+    @Override
+    public Collection<Workspace> workspaces() {
+        return topology.directory().all();
+    }
+
+    /** By the request's cluster if it has one, else by its path. */
+    public @Nullable Workspace workspaceOf(Request request) {
+        return topology.directory().find(request.cluster(), request.workspace());
+    }
+
+    public Health health() {
+        return topology.health();
+    }
+
+    @Override
+    public @Nullable String pathOf(String cluster) {
+        Workspace workspace = topology.directory().inCluster(cluster);
+        return workspace == null ? null : workspace.path();
+    }
+
+    @Override
+    public boolean binds(String cluster, String export) {
+        Workspace workspace = topology.directory().inCluster(cluster);
+        return workspace != null && workspace.endpoints().containsKey(export);
+    }
+
+    @Override
+    public @Nullable Source pending(Collection<Source> sources, String cluster) {
+        return topology.pending(sources, topology.directory().inCluster(cluster));
+    }
+
+    @Override
+    public @Nullable Stored read(Source source, Key key) {
+        Store store = topology.store(source, key.cluster());
+        return store == null ? null : store.getAnnounced(key);
+    }
+
+    @Override
+    public List<Key> find(Source source, Request request) {
+        Workspace workspace = workspaceOf(request);
+        Store store = workspace == null ? null : topology.store(source, workspace.cluster());
+        if (workspace == null || store == null) {
+            return List.of();
+        }
+        if (request.name().equals(Request.ALL)) {
+            return store.list(workspace.cluster()).stream().map(Stored::key).toList();
+        }
+        Key key = new Key(workspace.cluster(), request.namespace(), request.name());
+        return store.get(key) == null ? List.of() : List.of(key);
+    }
+
+    @Override
+    public boolean confirmDeleted(Source source, Stored last) {
+        return topology.confirmDeleted(source, last);
+    }
+
+    @Override
+    public Registration watch(Source source, @Nullable Consumer<Change> listener) {
+        return topology.hold(source, listener);
+    }
+
+    @Override
+    public Registration listen(Topology.Listener listener) {
+        return topology.listen(listener);
+    }
+
+    @Override
+    public void close() {
+        topology.close();
+        credentials.close();
+    }
+}

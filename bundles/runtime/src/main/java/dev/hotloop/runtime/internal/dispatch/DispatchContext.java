@@ -1,0 +1,34 @@
+package dev.hotloop.runtime.internal.dispatch;
+
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.internal.client.Clients;
+import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.client.Session;
+import dev.hotloop.runtime.internal.cluster.ClusterView;
+import dev.hotloop.runtime.internal.support.Observers;
+import dev.hotloop.runtime.internal.support.Settings;
+import java.time.Clock;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
+
+/**
+ * What the schedulers, mappers and workers of a host use.
+ *
+ * @param timers one thread that all controllers share, so it runs no reconcile or mapper
+ * @param lease refuses while this host may not act, as when its Lease has run out
+ */
+public record DispatchContext(
+        ClusterView cluster,
+        ClientFactory clients,
+        Supplier<Settings> settings,
+        Observers observers,
+        ScheduledExecutorService timers,
+        Clock clock,
+        Permit lease) {
+
+    /** See {@link Clients#open}. */
+    @FunctionalInterface
+    public interface ClientFactory {
+        Client open(Session session, String cluster, String path);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.hotloop.runtime.internal.dispatch;
+
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.client.Session;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reconcile, or one call through a handle. As a permit it stays valid after it has returned, until its version loses
+ * the workspace.
+ */
+public final class Invocation implements Permit {
+    private static final int MOST_WRITES_NOTED = 1000;
+    private static final ThreadLocal<@Nullable Invocation> CURRENT = new ThreadLocal<>();
+
+    enum Cancellation {
+        HANDED_OVER("its work has been handed over, so it may write no more."),
+        TIMED_OUT("the reconcile took longer than the setting reconcileSeconds allows.");
+
+        final String reason;
+
+        Cancellation(String reason) {
+            this.reason = reason;
+        }
+    }
+
+    final ControllerVersion<?> version;
+    final String path;
+    final long started = System.nanoTime();
+    /** Null for a handle's call, which runs on the caller's thread and is never interrupted. */
+    final @Nullable Thread worker;
+    /** Written under the scheduler's lock. */
+    volatile @Nullable Cancellation cancelled;
+    /** Whether another worker has taken this one's place. Guarded by the scheduler's lock. */
+    boolean replaced;
+
+    private final Permit routed;
+    private final Set<Long> writes = ConcurrentHashMap.newKeySet(2);
+
+    /** @param routed refuses once the version or the host no longer has the workspace */
+    Invocation(ControllerVersion<?> version, String path, @Nullable Thread worker, Permit routed) {
+        this.version = version;
+        this.path = path;
+        this.worker = worker;
+        this.routed = routed;
+    }
+
+    /** What this thread is running, if that is some controller's code. */
+    public static @Nullable Invocation current() {
+        return CURRENT.get();
+    }
+
+    public static void setCurrent(@Nullable Invocation invocation) {
+        if (invocation == null) {
+            CURRENT.remove();
+        } else {
+            CURRENT.set(invocation);
+        }
+    }
+
+    /** Whether a hand-over of that bundle may be waiting for this to end. */
+    public boolean delaysHandOverOf(String symbolicName) {
+        return cancelled == null && version.origin().symbolicName().equals(symbolicName);
+    }
+
+    /** @param cluster empty to go by the path at each call */
+    public Client openClient(DispatchContext context, String cluster) {
+        Session session =
+                new Session(version.spec().fieldManager(), version.source().export(), version.sources(), false, this);
+        return context.clients().open(session, cluster, path);
+    }
+
+    /** The stamps of the events that its own writes cause. */
+    Set<Long> writes() {
+        return Set.copyOf(writes);
+    }
+
+    @Override
+    public String refusal() {
+        Cancellation why = cancelled;
+        return why != null ? why.reason : routed.refusal();
+    }
+
+    @Override
+    public void wrote(long stamp) {
+        if (writes.size() < MOST_WRITES_NOTED) {
+            writes.add(stamp);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.hotloop.runtime.internal.dispatch;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Gone;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Reconciler;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.cluster.ClusterView;
+import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
+import dev.hotloop.runtime.internal.support.Failures;
+import dev.hotloop.runtime.spi.ControllerSpec;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run of one key: {@code gone} for each tombstone, then add the finalizer, reconcile, and remove the finalizer. */
+final class Reconciliation<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(Reconciliation.class);
+    /** Clean-up in a workspace that has unbound may never succeed, and must not keep a timer for ever. */
+    private static final int TRIES_WITHOUT_WORKSPACE = 5;
+
+    final Request request;
+    /** Whether the controller's code was called. Otherwise the run is not recorded. */
+    boolean called;
+
+    String cause;
+
+    private final ControllerVersion<T> version;
+    private final ControllerSpec<T> spec;
+    private final Scheduler scheduler;
+    private final Scheduler.Job job;
+    private final ClusterView cluster;
+    private final Permit lease;
+    private final Client client;
+
+    Reconciliation(ControllerVersion<T> version, Scheduler scheduler, Scheduler.Job job, DispatchContext context) {
+        this.version = version;
+        this.spec = version.spec();
+        this.scheduler = scheduler;
+        this.job = job;
+        this.cluster = context.cluster();
+        this.lease = context.lease();
+        this.request = job.item().key().request(job.invocation().path);
+        this.client = job.invocation().openClient(context, request.cluster());
+        this.cause = job.item().cause();
+    }
+
+    Result run() throws Exception {
+        // A host whose Lease has run out must not run controllers at all, since their outside effects are not fenced.
+        String refusal = lease.refusal();
+        if (!refusal.isEmpty()) {
+            throw new ApiException.Unavailable("It is not run: " + refusal);
+        }
+        Key key = job.item().key();
+        Stored stored = read(key);
+        for (Tombstone gone = scheduler.oldestTombstone(key); gone != null; gone = scheduler.oldestTombstone(key)) {
+            callGone(gone);
+            scheduler.removeTombstone(gone);
+            // Re-read before the next tombstone is looked up, so that `gone` runs before a recreated object is
+            // reconciled.
+            stored = read(key);
+            cause = stored == null ? cause : EventHandler.CREATED;
+        }
+        if (stored == null) {
+            return Result.done();
+        }
+        try {
+            return reconcile(stored);
+        } catch (ApiException.NotFound e) {
+            Stored now = read(key);
+            if (now != null && now.uid() == stored.uid()) {
+                throw e;
+            }
+            // The object was deleted during its own run. That is no failure, and its event runs the key again.
+            return Result.done();
+        }
+    }
+
+    private @Nullable Stored read(Key key) {
+        return cluster.read(version.source(), key);
+    }
+
+    private void callGone(Tombstone tombstone) throws Exception {
+        Gone.WithReason<T> gone = spec.gone();
+        boolean sameKind = tombstone.resource().group().equals(spec.kind().group())
+                && tombstone.resource().plural().equals(spec.kind().plural());
+        if (gone == null || !sameKind) {
+            return;
+        }
+        if (tombstone.reason() == Gone.Reason.DELETED && !cluster.confirmDeleted(version.source(), tombstone.last())) {
+            return;
+        }
+        T last;
+        try {
+            last = tombstone.last().decode(spec.kind());
+        } catch (ApiException.Invalid e) {
+            LOG.warn("The controller is not told that an object has gone: {}", e.getMessage());
+            return;
+        }
+        called = true;
+        try {
+            gone.gone(request, last, tombstone.reason(), client);
+        } catch (Exception e) {
+            boolean giveUp = !cluster.binds(request.cluster(), version.source().export())
+                    && job.item().failures() + 1 >= TRIES_WITHOUT_WORKSPACE
+                    && job.invocation().cancelled == null
+                    && Failures.outage(e) == null;
+            if (!giveUp) {
+                throw e;
+            }
+            LOG.warn(
+                    "Giving up on telling the controller that {} has gone, since its workspace has unbound: {}",
+                    request,
+                    Failures.describe(e));
+        }
+    }
+
+    private Result reconcile(Stored stored) throws Exception {
+        T object = stored.decode(spec.kind());
+        String finalizer = spec.finalizer();
+        Meta meta = finalizer.isEmpty() ? null : Meta.of(object);
+        boolean hasFinalizer = meta != null && meta.finalizers().contains(finalizer);
+        Reconciler<T> cleanUp = stored.deleting() ? spec.cleanUp() : null;
+        if (!(hasFinalizer && stored.deleting()) && (cleanUp != null || !spec.accepts(object))) {
+            return Result.done();
+        }
+        called = true;
+        if (meta != null && !hasFinalizer && !stored.deleting()) {
+            Untyped changed = finalizers(meta, now -> now.deleting() ? now : now.withFinalizer(finalizer));
+            if (changed == null || changed.metadata().deleting()) {
+                // The event of that deletion runs the key again.
+                return Result.done();
+            }
+            object = spec.kind().decode(changed.json());
+        }
+        Result result = Objects.requireNonNull(
+                (cleanUp != null ? cleanUp : version.controller()).reconcile(request, object, client),
+                "The reconciler returned null. Return Result.done().");
+        if (meta != null && hasFinalizer && stored.deleting() && result instanceof Result.Done) {
+            finalizers(meta, now -> now.withoutFinalizer(finalizer));
+        }
+        return result;
+    }
+
+    /** Null if the object has gone. */
+    private @Nullable Untyped finalizers(Meta meta, UnaryOperator<Meta> change) {
+        try {
+            return client.as(spec.fieldManager() + "/finalizer")
+                    .edit(
+                            Untyped.of(spec.kind(), meta.identity()),
+                            now -> now.with("metadata", change.apply(now.metadata())));
+        } catch (ApiException.NotFound e) {
+            return null;
+        }
+    }
+}

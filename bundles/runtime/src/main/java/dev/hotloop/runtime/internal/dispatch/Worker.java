@@ -1,0 +1,153 @@
+package dev.hotloop.runtime.internal.dispatch;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.runtime.internal.queue.Next;
+import dev.hotloop.runtime.internal.queue.Wake;
+import dev.hotloop.runtime.internal.support.Failures;
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** Runs one version's keys, one at a time, and tells the queue what to do with each next. */
+public final class Worker implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Duration SHORTEST_WAIT = Duration.ofMillis(10);
+    private static final RunResult DONE = new RunResult(Run.Outcome.DONE, "", new Next.Rest());
+
+    private record RunResult(Run.Outcome kind, String message, Next next) {}
+
+    private final ControllerVersion<?> version;
+    private final Scheduler scheduler;
+    private final RunHistory history;
+    private final DispatchContext context;
+
+    public Worker(ControllerVersion<?> version, Scheduler scheduler, RunHistory history, DispatchContext context) {
+        this.version = version;
+        this.scheduler = scheduler;
+        this.history = history;
+        this.context = context;
+    }
+
+    @Override
+    public void run() {
+        Scheduler.Job job = scheduler.take(version.id());
+        while (job != null) {
+            Next next = new Next.Retry(
+                    version.spec().backoffMax(), Duration.ZERO, job.invocation().writes());
+            boolean needed;
+            try {
+                next = perform(job);
+            } catch (Throwable failure) {
+                // Even describing or logging a bundle's exception runs that bundle's code.
+                LOG.error(
+                        "A run of {} ended in a {}",
+                        job.item().key(),
+                        failure.getClass().getName());
+            } finally {
+                Invocation.setCurrent(null);
+                needed = scheduler.finish(job, next);
+            }
+            job = needed ? scheduler.take(version.id()) : null;
+        }
+    }
+
+    private Next perform(Scheduler.Job job) {
+        Invocation invocation = job.invocation();
+        Instant started = context.clock().instant();
+        Reconciliation<?> run = new Reconciliation<>(version, scheduler, job, context);
+        MDC.put("workspace", invocation.path);
+        MDC.put("object", job.item().key().toString());
+        Invocation.setCurrent(invocation);
+        RunResult outcome;
+        try {
+            Result result = run.run();
+            outcome = invocation.cancelled == null ? returned(result) : cancelled(job);
+        } catch (Throwable failure) {
+            outcome = invocation.cancelled == null ? failed(job, failure) : cancelled(job);
+        }
+        if (run.called || outcome.kind != Run.Outcome.DONE) {
+            history.add(
+                    job.item().key(),
+                    new Run(
+                            version.spec().name(),
+                            version.origin().id(),
+                            version.origin().version(),
+                            run.request,
+                            run.cause,
+                            started,
+                            job.item().waited(),
+                            Duration.ofNanos(System.nanoTime() - invocation.started),
+                            outcome.kind,
+                            outcome.message,
+                            job.item().failures(),
+                            run.cause.equals(EventHandler.CREATED)));
+        }
+        return outcome.next;
+    }
+
+    private static RunResult returned(Result result) {
+        if (result instanceof Result.Refresh refresh) {
+            return new RunResult(Run.Outcome.REFRESH, "", later(refresh.after(), Wake.replay("refresh")));
+        }
+        if (result instanceof Result.Waiting waiting) {
+            return new RunResult(
+                    Run.Outcome.WAITING,
+                    String.valueOf(waiting.reason()),
+                    later(waiting.recheck(), Wake.fresh("recheck")));
+        }
+        return DONE;
+    }
+
+    private static Next later(Duration delay, Wake wake) {
+        return new Next.Later(delay.compareTo(SHORTEST_WAIT) < 0 ? SHORTEST_WAIT : delay, wake);
+    }
+
+    private RunResult cancelled(Scheduler.Job job) {
+        if (job.invocation().cancelled == Invocation.Cancellation.HANDED_OVER) {
+            return new RunResult(
+                    Run.Outcome.CANCELLED,
+                    "",
+                    new Next.Again(Wake.fresh(job.item().cause())));
+        }
+        String message = "The reconcile took over "
+                + context.settings().get().reconcile().toSeconds()
+                + " s and was interrupted. Return Result.waiting instead of blocking, or raise the setting reconcileSeconds.";
+        return retry(job, Run.Outcome.ERROR, message, Duration.ZERO);
+    }
+
+    private RunResult failed(Scheduler.Job job, Throwable failure) {
+        ApiException.Unavailable outage = Failures.outage(failure);
+        if (outage != null || failure instanceof ApiException.Fenced) {
+            return retry(
+                    job,
+                    Run.Outcome.OUTAGE,
+                    Failures.describe(failure),
+                    outage == null ? Duration.ZERO : outage.retryAfter());
+        }
+        if (job.item().failures() == 0 && !(failure instanceof ApiException)) {
+            LOG.info("The controller threw", failure);
+        }
+        return retry(job, Run.Outcome.ERROR, Failures.describe(failure), Duration.ZERO);
+    }
+
+    private RunResult retry(Scheduler.Job job, Run.Outcome outcome, String message, Duration atLeast) {
+        int failures = job.item().failures() + 1;
+        Duration delay = version.backoff().after(failures);
+        LOG.warn(
+                "{} failed on {} {} ({} in a row) and tries again in {} ms: {}",
+                version.spec().name(),
+                job.invocation().path,
+                job.item().key(),
+                failures,
+                Math.max(delay.toMillis(), atLeast.toMillis()),
+                message);
+        return new RunResult(
+                outcome,
+                message,
+                new Next.Retry(delay, atLeast, job.invocation().writes()));
+    }
+}

@@ -1,0 +1,136 @@
+package dev.hotloop.runtime.internal.hosts;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.internal.cache.Listing;
+import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.transport.Reply;
+import dev.hotloop.runtime.internal.transport.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What the hosts keep in the provider workspace: a Lease each, and one ConfigMap of decisions. Every read goes to the
+ * server, and failures are {@link ApiException}s. Thread-safe.
+ *
+ * @param group hosts with different endpoint slices have different work, and do not count one another
+ */
+record CoordinationStore(Server server, Supplier<Site> site, String group) {
+    private static final String DECISIONS = "hotloop-decisions";
+    private static final String ENTRY = "decisions.json";
+    private static final int ATTEMPTS = 8;
+
+    String membersUrl() {
+        return leases() + "?labelSelector=" + Listing.escape(Member.GROUP + "=" + group);
+    }
+
+    String decisionsUrl() {
+        return configMaps() + "?fieldSelector=" + Listing.escape("metadata.name=" + DECISIONS);
+    }
+
+    List<Member> members() {
+        return require(send("GET", membersUrl(), null), "list the hosts' Leases")
+                .json()
+                .path("items")
+                .valueStream()
+                .map(Member::of)
+                .toList();
+    }
+
+    /** Creates or renews the Lease. Null if it has changed since it was read, or is gone. */
+    @Nullable
+    Member publish(Member me, String holder, Instant now) {
+        ObjectNode lease = me.toLease(group, holder, now);
+        Reply reply =
+                me.version().isEmpty() ? send("POST", leases(), lease) : send("PUT", leases() + "/" + me.name(), lease);
+        return reply.status() == 409 || reply.lacks(me.name())
+                ? null
+                : Member.of(require(reply, "write this host's Lease").json());
+    }
+
+    /** Deletes the Lease unless it has been renewed since it was read. Its holder then cannot renew it late. */
+    void expel(Member member) {
+        ObjectNode options = Json.object().put("apiVersion", "v1").put("kind", "DeleteOptions");
+        if (!member.version().isEmpty()) {
+            options.putObject("preconditions").put("resourceVersion", member.version());
+        }
+        Reply reply = send("DELETE", leases() + "/" + member.name(), options);
+        if (reply.status() != 409 && reply.status() != 404) {
+            require(reply, "delete the Lease " + member.name());
+        }
+    }
+
+    /** @param first what holds if nothing has been stored yet */
+    Decisions updateDecisions(Supplier<Decisions> first, UnaryOperator<Decisions> change) {
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            Reply read = send("GET", configMaps() + "/" + DECISIONS, null);
+            boolean absent = read.lacks(DECISIONS);
+            ObjectNode map = absent
+                    ? Json.object().put("apiVersion", "v1").put("kind", "ConfigMap")
+                    : (ObjectNode)
+                            require(read, "read the ConfigMap " + DECISIONS).json();
+            Decisions before = absent ? first.get() : parse(map);
+            Decisions after = change.apply(before);
+            if (!absent && after.equals(before)) {
+                return after;
+            }
+            map.withObjectProperty("metadata").put("name", DECISIONS);
+            map.withObjectProperty("data").put(ENTRY, after.text());
+            Reply written = absent ? send("POST", configMaps(), map) : send("PUT", configMaps() + "/" + DECISIONS, map);
+            if (written.status() != 409) {
+                require(written, "write the ConfigMap " + DECISIONS);
+                return after;
+            }
+        }
+        throw new ApiException.Conflict("The ConfigMap " + DECISIONS + " kept changing. Try again.", List.of());
+    }
+
+    private static Decisions parse(JsonNode map) {
+        try {
+            return Decisions.parse(map.path("data").path(ENTRY).asString(""));
+        } catch (IllegalArgumentException e) {
+            throw new ApiException.Invalid(
+                    "The ConfigMap " + DECISIONS + " cannot be used: " + e.getMessage() + ". Correct or delete it.");
+        }
+    }
+
+    private Reply send(String method, String url, @Nullable JsonNode body) {
+        try {
+            return server.send(method, url, body == null ? null : Json.bytes(body));
+        } catch (IOException e) {
+            throw new ApiException.Unavailable("The hosts cannot confer: " + e.getMessage(), Duration.ZERO, e);
+        }
+    }
+
+    private Reply require(Reply reply, String action) {
+        if (reply.status() == 403) {
+            throw new ApiException.Forbidden("This identity may not " + action + " in the namespace "
+                    + site.get().namespace() + " of " + site.get().provider()
+                    + ". Grant it Leases and ConfigMaps there, as `hotloop install` does.");
+        }
+        if (!reply.ok()) {
+            throw reply.failure("Cannot " + action);
+        }
+        return reply;
+    }
+
+    private String leases() {
+        return home("/apis/coordination.k8s.io/v1") + "/leases";
+    }
+
+    private String configMaps() {
+        return home("/api/v1") + "/configmaps";
+    }
+
+    private String home(String api) {
+        Site found = site.get();
+        return found.direct(found.provider()) + api + "/namespaces/" + found.namespace();
+    }
+}

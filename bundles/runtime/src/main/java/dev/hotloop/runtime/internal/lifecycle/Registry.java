@@ -1,0 +1,218 @@
+package dev.hotloop.runtime.internal.lifecycle;
+
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.SharedState;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
+import dev.hotloop.runtime.internal.dispatch.DispatchContext;
+import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.routing.Assignment;
+import dev.hotloop.runtime.internal.routing.Choice;
+import dev.hotloop.runtime.internal.routing.Policy;
+import dev.hotloop.runtime.internal.routing.Route;
+import dev.hotloop.runtime.internal.routing.VersionId;
+import dev.hotloop.runtime.internal.support.Signal;
+import dev.hotloop.runtime.internal.support.Threads;
+import dev.hotloop.runtime.internal.topology.Source;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** All bundles with controllers, and all slots by name. Thread-safe. */
+public final class Registry {
+    /** A controller that could not be registered. */
+    public record Rejection(Origin origin, String name, String reason) {}
+
+    private final DispatchContext context;
+    private final Signal changed;
+    private final Map<String, ControllerBundle> bundles = new ConcurrentHashMap<>();
+    private final Map<String, Slot> slots = new ConcurrentHashMap<>();
+    private final Set<Rejection> rejections = ConcurrentHashMap.newKeySet();
+    private volatile Policy policy = Policy.UNDECIDED;
+    private volatile boolean closed;
+
+    /** @param changed is raised after every hand-over, uninstall and rejection */
+    public Registry(DispatchContext context, Signal changed) {
+        this.context = context;
+        this.changed = changed;
+    }
+
+    /**
+     * @param stopping whether the whole bundle is stopping. Its controllers then drain together, with the first to close.
+     * @throws IllegalArgumentException if the name is another bundle's
+     */
+    public Registration register(ControllerVersion<?> version, BooleanSupplier stopping) {
+        ControllerBundle bundle = bundleOf(version.origin());
+        VersionId id = version.id();
+        synchronized (bundle) {
+            if (closed) {
+                throw new IllegalStateException("The runtime has stopped.");
+            }
+            Slot slot =
+                    slots.computeIfAbsent(version.spec().name(), name -> new Slot(name, bundle.symbolicName, context));
+            if (!slot.symbolicName().equals(bundle.symbolicName)) {
+                throw new IllegalArgumentException("The controller name " + slot.name() + " belongs to the bundle "
+                        + slot.symbolicName() + ". Give this controller another name, or undeploy that bundle.");
+            }
+            bundle.add(slot, version);
+            return () -> {
+                if (slot.version(id) != null) {
+                    boolean all = stopping.getAsBoolean();
+                    bundle.remove(other -> other.equals(id) || (all && other.bundleId() == id.bundleId()));
+                }
+            };
+        }
+    }
+
+    /** Lists a controller as failed until the result is closed. */
+    public Registration reject(Origin origin, String name, String reason) {
+        Rejection rejection = new Rejection(origin, name, reason);
+        rejections.add(rejection);
+        changed.raise();
+        return () -> {
+            rejections.remove(rejection);
+            changed.raise();
+        };
+    }
+
+    public ConcurrentMap<String, String> memory(Origin origin) {
+        return bundleOf(origin).memory;
+    }
+
+    public SharedState state(Origin origin) {
+        return bundleOf(origin).state;
+    }
+
+    public boolean serves(Origin origin, String controller, String path) {
+        Slot slot = slots.get(controller);
+        return slot != null
+                && slot.route(path) instanceof Route.To to
+                && to.version().bundleId() == origin.id();
+    }
+
+    public void serve(Origin origin, Workspaces where) {
+        bundleOf(origin).serve(origin.id(), where);
+    }
+
+    public void uninstalled(long bundleId) {
+        for (ControllerBundle bundle : bundles.values()) {
+            if (bundle.bundleIds.contains(bundleId)) {
+                synchronized (bundle) {
+                    bundle.uninstalled(bundleId).forEach(slot -> slots.remove(slot.name()));
+                    bundles.computeIfPresent(
+                            bundle.symbolicName, (name, same) -> same.bundleIds.isEmpty() ? null : same);
+                }
+                changed.raise();
+            }
+        }
+    }
+
+    public Policy policy() {
+        return policy;
+    }
+
+    /** Returns once all work that the policy takes away has drained. Callers take turns. */
+    public void apply(Policy next) {
+        if (!next.equals(policy)) {
+            policy = next;
+            inParallel(ControllerBundle::reassign);
+        }
+    }
+
+    /** Cancels the reconciles that have run for too long. To be called about once a second. */
+    public void enforceDeadlines() {
+        slots.values()
+                .forEach(slot -> slot.enforceDeadline(context.settings().get().reconcile()));
+    }
+
+    /** Drains every controller. */
+    public void close() {
+        closed = true;
+        inParallel(bundle -> bundle.remove(version -> true));
+        changed.raise();
+    }
+
+    /** Sorted by name. */
+    public List<Slot> slots() {
+        return slots.values().stream().sorted(Comparator.comparing(Slot::name)).toList();
+    }
+
+    public List<Rejection> rejections() {
+        return List.copyOf(rejections);
+    }
+
+    /** By symbolic name, for the bundles that have running code. */
+    public Map<String, ServedVersions> servedVersions() {
+        Map<String, ServedVersions> served = new TreeMap<>();
+        for (Slot slot : slots()) {
+            Assignment now = slot.assignment();
+            Choice choice = now.choice();
+            Map<Long, ControllerVersion<?>> versions = slot.versionsIn(now);
+            ControllerVersion<?> main = versions.get(choice.main());
+            ControllerVersion<?> canary = versions.get(choice.canary());
+            if (main != null) {
+                served.putIfAbsent(
+                        slot.symbolicName(),
+                        new ServedVersions(
+                                main.origin().version(),
+                                canary == null ? "" : canary.origin().version(),
+                                choice.canaryIn().toString()));
+            }
+        }
+        return served;
+    }
+
+    /** The kinds that the controllers of these bundles watch. */
+    public Set<Source> sourcesOf(Collection<String> symbolicNames) {
+        return slots.values().stream()
+                .filter(slot -> symbolicNames.contains(slot.symbolicName()))
+                .flatMap(slot -> slot.watched().all().stream())
+                .collect(Collectors.toSet());
+    }
+
+    List<Slot> offering(Class<?> api) {
+        return slots.values().stream().filter(slot -> slot.offers(api)).toList();
+    }
+
+    boolean closed() {
+        return closed;
+    }
+
+    private ControllerBundle bundleOf(Origin origin) {
+        return bundles.compute(origin.symbolicName(), (name, known) -> {
+            ControllerBundle bundle = known != null
+                    ? known
+                    : new ControllerBundle(name, () -> policy, all -> HandOver.run(all, context, changed::raise));
+            bundle.bundleIds.add(origin.id());
+            return bundle;
+        });
+    }
+
+    /** One bundle's slow drain must not pause, or prolong, another's. */
+    private void inParallel(Consumer<ControllerBundle> change) {
+        boolean interrupted = false;
+        for (Thread thread : bundles.values().stream()
+                .map(bundle -> Threads.start("hand-over", () -> change.accept(bundle)))
+                .toList()) {
+            while (thread.isAlive()) {
+                try {
+                    thread.join();
+                } catch (InterruptedException e) {
+                    // Callers give work to other hosts on return, so they must not return early. Drains are bounded.
+                    interrupted = true;
+                }
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

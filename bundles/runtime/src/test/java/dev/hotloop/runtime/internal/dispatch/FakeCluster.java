@@ -1,0 +1,137 @@
+package dev.hotloop.runtime.internal.dispatch;
+
+import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Resource;
+import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Scanner;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cluster.ClusterView;
+import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.internal.topology.Workspace;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** Caches that a test fills by hand, for one workspace. */
+public final class FakeCluster implements ClusterView {
+    @ApiKind(group = "test.example", plural = "widgets", export = "shop")
+    record Widget(Meta metadata) implements Resource {}
+
+    @ApiKind(group = "test.example", plural = "parts", export = "shop")
+    record Part(Meta metadata) implements Resource {}
+
+    public static final String ID = "c1";
+    public static final String PATH = "root:shop";
+    public static final Kind<Untyped> WIDGET = Kind.of(Widget.class).untyped();
+    public static final Kind<Untyped> PART = Kind.of(Part.class).untyped();
+
+    public volatile boolean deletionsAreReal = true;
+    private volatile boolean bound = true;
+    private volatile Source pending;
+    private final Map<Source, Map<Key, Stored>> objects = new ConcurrentHashMap<>();
+    private final Map<Source, List<Consumer<Change>>> watchers = new ConcurrentHashMap<>();
+    private final List<Topology.Listener> listeners = new CopyOnWriteArrayList<>();
+
+    /** @param metadata further fields, each after a comma, with ' for quotes */
+    public static Stored object(String name, String uid, int version, int generation, String metadata) {
+        String json = "{'metadata':{'name':'%s','uid':'%s','resourceVersion':'%d','generation':%d%s}}"
+                .formatted(name, uid, version, generation, metadata);
+        return Scanner.scan(json.replace('\'', '"').getBytes(StandardCharsets.UTF_8), ID);
+    }
+
+    public static Stored object(String name) {
+        return object(name, name, 1, 1, "");
+    }
+
+    public synchronized void put(Kind<?> kind, Stored object) {
+        Stored before = objectsOf(Source.of(kind)).put(object.key(), object);
+        tell(kind, new Change(before == null ? Change.Type.CREATED : Change.Type.CHANGED, object, before, false));
+    }
+
+    public synchronized void remove(Kind<?> kind, String name, Change.Type why) {
+        tell(kind, new Change(why, objectsOf(Source.of(kind)).remove(new Key(ID, "", name))));
+    }
+
+    public void setBound(boolean now) {
+        bound = now;
+        listeners.forEach(listener -> listener.workspaceChanged(ID, WIDGET.export()));
+    }
+
+    /** @param kind null for none */
+    public void setPending(Kind<?> kind) {
+        pending = kind == null ? null : Source.of(kind);
+        listeners.forEach(Topology.Listener::watchesChanged);
+    }
+
+    @Override
+    public Collection<Workspace> workspaces() {
+        return bound ? List.of(new Workspace(ID, PATH, Map.of())) : List.of();
+    }
+
+    @Override
+    public String pathOf(String cluster) {
+        return bound ? PATH : null;
+    }
+
+    @Override
+    public boolean binds(String cluster, String export) {
+        return bound;
+    }
+
+    @Override
+    public Source pending(Collection<Source> sources, String cluster) {
+        Source now = pending;
+        return sources.contains(now) ? now : null;
+    }
+
+    @Override
+    public synchronized Stored read(Source source, Key key) {
+        return objectsOf(source).get(key);
+    }
+
+    @Override
+    public synchronized List<Key> find(Source source, Request request) {
+        return objectsOf(source).keySet().stream()
+                .filter(key ->
+                        request.name().equals(Request.ALL) || request.name().equals(key.name()))
+                .toList();
+    }
+
+    @Override
+    public boolean confirmDeleted(Source source, Stored last) {
+        return deletionsAreReal;
+    }
+
+    @Override
+    public Registration watch(Source source, Consumer<Change> listener) {
+        Consumer<Change> watcher = listener != null ? listener : change -> {};
+        watchers.computeIfAbsent(source, same -> new CopyOnWriteArrayList<>()).add(watcher);
+        return () -> watchers.get(source).remove(watcher);
+    }
+
+    @Override
+    public Registration listen(Topology.Listener listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    private Map<Key, Stored> objectsOf(Source source) {
+        return objects.computeIfAbsent(source, same -> new LinkedHashMap<>());
+    }
+
+    private void tell(Kind<?> kind, Change change) {
+        watchers.getOrDefault(Source.of(kind), List.of()).forEach(watcher -> watcher.accept(change));
+    }
+}
