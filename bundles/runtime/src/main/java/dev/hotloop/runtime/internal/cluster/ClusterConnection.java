@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.cluster;
 
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -116,8 +117,8 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
     }
 
     @Override
-    public boolean confirmDeleted(Source source, Stored last) {
-        return topology.confirmDeleted(source, last);
+    public Gone.@Nullable Reason whyGone(Source source, Stored last) {
+        return topology.whyGone(source, last);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.cluster;
 
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -38,8 +39,8 @@ public interface ClusterView {
     /** The keys of the cached objects that the request names. */
     List<Key> find(Source source, Request request);
 
-    /** See {@link Topology#confirmDeleted}. */
-    boolean confirmDeleted(Source source, Stored last);
+    /** See {@link Topology#whyGone}. */
+    Gone.@Nullable Reason whyGone(Source source, Stored last);
 
     /** Keeps the source watched until the result is closed. The listener runs under the store's lock. */
     Registration watch(Source source, @Nullable Consumer<Change> listener);

@@ -95,7 +95,10 @@ final class Reconciliation<T> {
         if (gone == null || !sameKind) {
             return;
         }
-        if (tombstone.reason() == Gone.Reason.DELETED && !cluster.confirmDeleted(version.source(), tombstone.last())) {
+        Gone.Reason reason = tombstone.reason() == Gone.Reason.DELETED
+                ? cluster.whyGone(version.source(), tombstone.last())
+                : tombstone.reason();
+        if (reason == null) {
             return;
         }
         T last;
@@ -107,7 +110,7 @@ final class Reconciliation<T> {
         }
         called = true;
         try {
-            gone.gone(request, last, tombstone.reason(), client);
+            gone.gone(request, last, reason, client);
         } catch (Exception e) {
             boolean giveUp = !cluster.binds(request.cluster(), version.source().export())
                     && job.item().failures() + 1 >= TRIES_WITHOUT_WORKSPACE

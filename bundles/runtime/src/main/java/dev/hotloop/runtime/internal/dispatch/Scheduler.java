@@ -320,7 +320,7 @@ public final class Scheduler {
         return pending == null
                 ? route
                 : new Route.Held("The kind " + pending.resource() + " of the export " + pending.export()
-                        + " has not been listed yet.");
+                        + " has not been listed yet, or its claim or endpoint is changing.");
     }
 
     private @Nullable String pathOf(String clusterId) {

@@ -269,7 +269,7 @@ public final class LeaseCoordinator implements Coordinator {
                 .toList();
         if (!gaining.isEmpty()) {
             // The caches may lack the last writes of the host that had these workspaces.
-            topology.catchUp();
+            topology.catchUp(registry.sourcesOf(gaining));
         }
         working = working || !shares.isEmpty();
         return applier.submit(new Policy(settings.get().workspaces(), disabled, Map.copyOf(shares), Share.NONE));

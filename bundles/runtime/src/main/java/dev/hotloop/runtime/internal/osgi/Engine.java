@@ -133,7 +133,7 @@ final class Engine implements AutoCloseable {
     synchronized void configure(Settings next) {
         boolean single = next.hosts() == Settings.Hosts.SINGLE;
         boolean restart = single != (settings.hosts() == Settings.Hosts.SINGLE)
-                || !next.sliceSuffix().equals(settings.sliceSuffix());
+                || (!single && !next.sliceSuffix().equals(settings.sliceSuffix()));
         if (restart) {
             coordinator().close();
         }

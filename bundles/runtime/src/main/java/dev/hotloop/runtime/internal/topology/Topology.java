@@ -98,11 +98,6 @@ public final class Topology implements AutoCloseable {
         return context.schemaChanges().get();
     }
 
-    /** Whether {@link #whyGone} finds a reason. */
-    public boolean confirmDeleted(Source source, Stored last) {
-        return whyGone(source, last) != null;
-    }
-
     /**
      * What became of an object that its watch reported as deleted. Null if it is only hidden by its claim. May ask the
      * server, so call it with no lock held.
@@ -132,19 +127,9 @@ public final class Topology implements AutoCloseable {
     }
 
     /**
-     * Lists every watched kind again, in the background, since a watch can lag unnoticed. Until its list has arrived, no
+     * Lists these kinds again, in the background, since a watch can lag unnoticed. Until its list has arrived, no
      * write is skipped on the word of a cache.
      */
-    public void catchUp() {
-        for (Export export : exports.values()) {
-            export.endpoints()
-                    .forEach(endpoint -> endpoint.caches()
-                            .values()
-                            .forEach(cache -> cache.watch().refresh()));
-        }
-    }
-
-    /** Like {@link #catchUp()}, for those sources only. */
     public void catchUp(Collection<Source> sources) {
         for (Source source : sources) {
             Export export = exports.get(source.export());

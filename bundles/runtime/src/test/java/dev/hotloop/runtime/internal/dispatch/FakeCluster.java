@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Registration;
@@ -110,8 +111,8 @@ public final class FakeCluster implements ClusterView {
     }
 
     @Override
-    public boolean confirmDeleted(Source source, Stored last) {
-        return deletionsAreReal;
+    public Gone.Reason whyGone(Source source, Stored last) {
+        return deletionsAreReal ? Gone.Reason.DELETED : null;
     }
 
     @Override
