@@ -30,7 +30,6 @@ class ArchitectureTest {
     private static final String INTERNAL = "dev.hotloop.runtime.internal.";
     private static final List<String> LAYERS = List.of(
             "support",
-            "http",
             "transport",
             "cache",
             "queue",

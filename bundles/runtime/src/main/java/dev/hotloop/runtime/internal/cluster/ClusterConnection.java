@@ -1,5 +1,8 @@
 package dev.hotloop.runtime.internal.cluster;
 
+import dev.hotloop.connection.Credentials;
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
@@ -7,18 +10,16 @@ import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
-import dev.hotloop.connection.Credentials;
-import dev.hotloop.connection.Kubeconfig;
-import dev.hotloop.connection.KubeconfigException;
-import dev.hotloop.runtime.internal.transport.Server;
-import dev.hotloop.runtime.internal.transport.Transport;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.topology.Health;
+import dev.hotloop.runtime.internal.topology.Site;
 import dev.hotloop.runtime.internal.topology.SiteFinder;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.internal.transport.Server;
+import dev.hotloop.runtime.internal.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -49,7 +50,8 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
 
     /** @throws KubeconfigException if the kubeconfig has never been usable */
     public String url() {
-        return credentials.access().base();
+        Site site = topology.site();
+        return site != null ? site.base() : credentials.access().base();
     }
 
     public Server server() {

@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.connection.Kubeconfig;
+import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.admin.HostInfo;
@@ -11,8 +13,6 @@ import dev.hotloop.runtime.internal.hosts.Coordinator;
 import dev.hotloop.runtime.internal.hosts.DisabledFile;
 import dev.hotloop.runtime.internal.hosts.LeaseCoordinator;
 import dev.hotloop.runtime.internal.hosts.SingleHostCoordinator;
-import dev.hotloop.connection.Kubeconfig;
-import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.internal.lifecycle.HandleProxy;
 import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.report.ControllerReports;

@@ -1,11 +1,11 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
-import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
 import dev.hotloop.runtime.internal.support.Settings;
 import java.nio.file.Path;
