@@ -13,7 +13,7 @@ public interface Caller {
     default void tell(String progress) {}
 
     /**
-     * Bundles are about to restart. If the caller's is among them its call never returns, and its next incarnation can
+     * Bundles are about to restart. If the caller's is among them its call never returns, and once restarted it can
      * learn the outcome from {@link Deployer#await}.
      */
     default void restarting(String changeId) {}

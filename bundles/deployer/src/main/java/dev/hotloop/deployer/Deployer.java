@@ -6,7 +6,7 @@ import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * The service that changes which jar of a bundle runs. Thread-safe: changes take turns, and a call returns when its
+ * The service that changes which jar of a bundle runs. Thread-safe: changes run one at a time, and a call returns when its
  * change has ended. Interrupting the caller does not call the change off. A change that fails throws
  * {@link DeployException} and leaves the version that was running in place.
  *

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -102,16 +103,27 @@ final class Bundles {
         try {
             return context.installBundle(jar.toUri() + "?" + UUID.randomUUID());
         } catch (BundleException e) {
-            throw new DeployException("the framework rejects its manifest (" + Reasons.of(e) + "). Build it with bnd.");
+            throw new DeployException("the framework rejects its manifest (" + Causes.of(e) + "). Build it with bnd.");
         }
     }
 
     /** Cancelling the result interrupts the activation. */
-    Future<?> start(Bundle bundle) {
-        return inBackground("start", bundle, () -> {
-            bundle.start();
-            return bundle;
+    CompletableFuture<Void> start(Bundle bundle) {
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        Future<?> activation = inBackground("start", bundle, () -> {
+            try {
+                bundle.start();
+                return started.complete(null);
+            } catch (Throwable failure) {
+                return started.completeExceptionally(failure);
+            }
         });
+        var unused = started.whenComplete((none, failure) -> {
+            if (started.isCancelled()) {
+                activation.cancel(true);
+            }
+        });
+        return started;
     }
 
     /** Does not wait. A failure goes to the log. */
@@ -120,7 +132,7 @@ final class Bundles {
             try {
                 bundle.start();
             } catch (BundleException | IllegalStateException e) {
-                LOG.warn("Bundle {} does not start ({}). Deploy it again, or undeploy it.", bundle, Reasons.of(e));
+                LOG.warn("Bundle {} does not start ({}). Deploy it again, or undeploy it.", bundle, Causes.of(e));
             }
             return bundle;
         });
@@ -142,7 +154,7 @@ final class Bundles {
         } catch (TimeoutException e) {
             LOG.warn("Bundle {} hangs. It gets no work, and goes when its code returns or the host restarts.", bundle);
         } catch (ExecutionException e) {
-            LOG.warn("Bundle {} cannot be uninstalled ({}). It goes when the host restarts.", bundle, Reasons.of(e));
+            LOG.warn("Bundle {} cannot be uninstalled ({}). It goes when the host restarts.", bundle, Causes.of(e));
         }
         return false;
     }
@@ -155,7 +167,7 @@ final class Bundles {
     }
 
     /**
-     * Rewires and restarts the bundles' dependants. Refreshes take turns, so with no bundles this waits for those under
+     * Rewires and restarts the bundles' dependants. Refreshes run one at a time, so with no bundles this waits for those under
      * way. If the deployer is a dependant, its thread is interrupted here.
      */
     void refresh(Collection<Bundle> bundles, Duration limit) throws InterruptedException {

@@ -27,8 +27,10 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.AllServiceListener;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleListener;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -41,56 +43,70 @@ import org.osgi.service.condition.Condition;
 import org.osgi.service.metatype.annotations.Designate;
 
 /**
- * Puts the deployer together and gives each request its turn. It meets the launcher at two conditions: the launcher
+ * Wires the deployer and runs requests one at a time. Two conditions order it with the launcher: the launcher
  * starts no controller before {@code hotloop.deployed}, and no change is made before {@code hotloop.started}.
  */
-@Component(immediate = true, configurationPid = Settings.PID)
-@Designate(ocd = Settings.class)
+@Component(immediate = true, configurationPid = DeployerConfig.PID)
+@Designate(ocd = DeployerConfig.class)
 public final class DeployerComponent implements Deployer {
-    private static final Duration ROUND = Duration.ofMillis(500);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
 
     private final AtomicReference<@Nullable Admin> admin = new AtomicReference<>();
     private final CountDownLatch hostStarted = new CountDownLatch(1);
     private final List<ServiceRegistration<?>> registrations = new CopyOnWriteArrayList<>();
-    private final Turns turns = new Turns();
+    private final DeployExecutor executor = new DeployExecutor();
+    private final Waiter waiter =
+            new Waiter(() -> Optional.ofNullable(admin.get()).map(Admin::nextChange));
+    private final AllServiceListener serviceEvents = event -> waiter.wake();
+    private final BundleListener bundleEvents = event -> waiter.wake();
     private final Inventory inventory;
     private final Jars jars;
     private final History history;
     private final Probations probations;
     private final Restart restart;
     private final Restore restore;
-    private final Changes changes;
-    private final Rounds rounds;
-    private volatile Settings settings;
+    private final Operations operations;
+    private final AutomaticChanges automatic;
+    private volatile DeployerConfig settings;
 
     @Activate
     public DeployerComponent(
             BundleContext context,
-            Settings settings,
+            DeployerConfig settings,
             @Reference Host host,
             @Reference ServiceComponentRuntime components) {
         this.settings = settings;
         Path home = Path.of(context.getProperty("hotloop.home")).toAbsolutePath();
         Path data = home.resolve("data/deployer");
-        Surroundings surroundings = new Surroundings(
-                host, components, () -> Optional.ofNullable(admin.get()), () -> this.settings, Clock.systemUTC());
+        HostServices services = new HostServices(
+                host,
+                components,
+                () -> Optional.ofNullable(admin.get()),
+                () -> this.settings,
+                Clock.systemUTC(),
+                waiter);
         Bundles bundles = new Bundles(context);
-        Decisions decisions = new DecisionFile(data.resolve("decisions.json"));
-        inventory = new Inventory(surroundings, bundles, decisions);
+        Decisions decisions = new Decisions(data.resolve("decisions.json"));
+        inventory = new Inventory(services, bundles, decisions);
         jars = new Jars(data.resolve("jars"));
-        history = new History(data.resolve("history.json"), surroundings.clock());
-        probations = new Probations(surroundings);
-        restart = new Restart(surroundings, bundles, decisions, history, note(context, "restart.json"));
-        restore = new Restore(inventory, jars, history, restart, note(context, "restore.json"));
-        changes = new Changes(inventory, jars, history, probations, restart);
-        rounds = new Rounds(
-                surroundings, changes, probations, new Folder(home.resolve("deploy"), data.resolve("folder.json")));
+        history = new History(data.resolve("history.json"), services.clock());
+        probations = new Probations(services);
+        restart = new Restart(services, bundles, decisions, history, checkpoint(context, "restart.json"));
+        restore = new Restore(inventory, jars, history, restart, checkpoint(context, "restore.json"));
+        operations = new Operations(inventory, jars, history, probations, restart);
+        automatic = new AutomaticChanges(
+                services,
+                operations,
+                probations,
+                new DeployFolder(home.resolve("deploy"), data.resolve("folder.json")));
     }
 
     @Activate
     void activate(BundleContext context) {
+        context.addServiceListener(serviceEvents);
+        context.addBundleListener(bundleEvents);
         registrations.add(context.registerService(Observer.class, probations, null));
-        turns.soon(() -> {
+        executor.submit(() -> {
             try {
                 restart.resume();
                 restore.install();
@@ -101,32 +117,35 @@ public final class DeployerComponent implements Deployer {
             }
             announceDeployed(context);
         });
-        turns.soon(() -> {
+        executor.submit(() -> {
             hostStarted.await();
             restore.startStandalone();
         });
-        turns.every(ROUND, () -> {
-            if (rounds.make()) {
-                tidy();
+        executor.every(CHECK_INTERVAL, () -> {
+            if (automatic.run()) {
+                deleteUnusedJars();
             }
         });
     }
 
     @Modified
-    void modified(Settings newSettings) {
+    void modified(DeployerConfig newSettings) {
         settings = newSettings;
     }
 
     @Deactivate
-    void deactivate() {
-        turns.close();
+    void deactivate(BundleContext context) {
+        executor.close();
+        context.removeServiceListener(serviceEvents);
+        context.removeBundleListener(bundleEvents);
         registrations.forEach(ServiceRegistration::unregister);
     }
 
     @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
     void setAdmin(Admin added) {
         admin.set(added);
-        turns.soon(restore::split);
+        waiter.wake();
+        executor.submit(restore::split);
     }
 
     void unsetAdmin(Admin removed) {
@@ -144,32 +163,32 @@ public final class DeployerComponent implements Deployer {
 
     @Override
     public Change deploy(Path jar, Workspaces where, Caller caller) throws InterruptedException {
-        return succeeded(inTurn(caller, () -> changes.deploy(jar, where, caller)));
+        return succeeded(serially(caller, () -> operations.deploy(jar, where, caller)));
     }
 
     @Override
     public Preview preview(Path jar, Workspaces where, Caller caller) throws InterruptedException {
-        return inTurn(caller, () -> changes.preview(jar, where));
+        return serially(caller, () -> operations.preview(jar, where));
     }
 
     @Override
     public Change promote(String name, Caller caller) throws InterruptedException {
-        return succeeded(inTurn(caller, () -> changes.promote(inventory.symbolicName(name), caller)));
+        return succeeded(serially(caller, () -> operations.promote(inventory.symbolicName(name), caller)));
     }
 
     @Override
     public Change rollback(String name, Caller caller) throws InterruptedException {
-        return succeeded(inTurn(caller, () -> changes.rollback(inventory.symbolicName(name), caller, "")));
+        return succeeded(serially(caller, () -> operations.rollback(inventory.symbolicName(name), caller, "")));
     }
 
     @Override
     public Change undeploy(String name, Caller caller) throws InterruptedException {
-        return succeeded(inTurn(caller, () -> changes.undeploy(inventory.symbolicName(name), caller)));
+        return succeeded(serially(caller, () -> operations.undeploy(inventory.symbolicName(name), caller)));
     }
 
     @Override
     public Change await(String id) throws InterruptedException {
-        return succeeded(turns.call(() -> history.find(id)
+        return succeeded(executor.call(() -> history.find(id)
                 .orElseThrow(() -> new DeployException("The history has no change " + id + ". Look at `history`."))));
     }
 
@@ -198,7 +217,7 @@ public final class DeployerComponent implements Deployer {
         return restore.problems();
     }
 
-    private <T> T inTurn(Caller caller, Callable<T> work) throws InterruptedException {
+    private <T> T serially(Caller caller, Callable<T> work) throws InterruptedException {
         if (!hostStarted.await(settings.restartSeconds(), TimeUnit.SECONDS)) {
             throw new DeployException("The host is still starting its features. See its log, and try again.");
         }
@@ -206,16 +225,16 @@ public final class DeployerComponent implements Deployer {
                 .filter(change -> change.outcome().equals(Change.STARTED))
                 .forEach(change -> caller.tell("Waiting for the %s of %s by %s to end."
                         .formatted(change.action(), change.bundle(), change.who())));
-        return turns.call(() -> {
+        return executor.call(() -> {
             try {
                 return work.call();
             } finally {
-                turns.soon(this::tidy);
+                executor.submit(this::deleteUnusedJars);
             }
         });
     }
 
-    private void tidy() throws IOException {
+    private void deleteUnusedJars() throws IOException {
         jars.keepOnly(
                 inventory.decisions().all().stream().flatMap(Decision::allJars).collect(toSet()));
     }
@@ -257,7 +276,7 @@ public final class DeployerComponent implements Deployer {
     }
 
     /** A file that outlives a restart of the deployer, but not of the host. */
-    private static Path note(BundleContext context, String name) {
+    private static Path checkpoint(BundleContext context, String name) {
         return context.getDataFile(name).toPath();
     }
 }

@@ -12,7 +12,7 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What was tried, by whom, and how it ended. It only informs, so trouble with its file stops no change. Any thread may read. */
+/** What was tried, by whom, and how it ended. A failure to read or write its file stops no change. Any thread may read. */
 final class History {
     private static final Logger LOG = LoggerFactory.getLogger(History.class);
     private static final int KEPT = 500;
@@ -45,13 +45,13 @@ final class History {
         return changes.stream().filter(change -> change.id().equals(id)).findFirst();
     }
 
-    Change begin(String who, String bundle, String action, String from, String to) {
+    Change begin(String who, String bundle, Action action, String from, String to) {
         return put(new Change(
                 UUID.randomUUID().toString(),
                 clock.instant().truncatedTo(ChronoUnit.MILLIS),
                 who,
                 bundle,
-                action,
+                action.label(),
                 from,
                 to,
                 Change.STARTED,

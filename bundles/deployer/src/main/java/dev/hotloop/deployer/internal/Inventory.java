@@ -8,8 +8,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 
-/** Tells what a name stands for, and which jars and installed bundles play which part. Any thread may ask. */
-record Inventory(Surroundings surroundings, Bundles bundles, Decisions decisions) {
+/** Resolves names, and finds the main version, the canary and the fallback of a bundle. Any thread may ask. */
+record Inventory(HostServices services, Bundles bundles, Decisions decisions) {
     /** The version that serves every workspace that no canary has. */
     Optional<Bundle> main(String symbolicName) {
         return bundles.named(symbolicName).stream().findFirst();
@@ -37,21 +37,21 @@ record Inventory(Surroundings surroundings, Bundles bundles, Decisions decisions
     }
 
     Optional<Jar> inDistribution(String symbolicName) {
-        return surroundings.host().jar(symbolicName).map(Jars::at);
+        return services.host().jar(symbolicName).map(Jars::at);
     }
 
     /** What runs when nothing is deployed. A bundle whose feature nobody asked for has nothing to fall back on. */
     Optional<Jar> fallback(Decision decision) {
         String name = Jar.shortName(decision.symbolicName());
         boolean wanted = !decision.standalone()
-                || surroundings.host().features().stream()
+                || services.host().features().stream()
                         .anyMatch(feature ->
                                 feature.started() && feature.bundles().contains(name));
         return wanted ? inDistribution(decision.symbolicName()) : Optional.empty();
     }
 
     String symbolicName(String name) {
-        List<ControllerInfo> controllers = surroundings.controllers();
+        List<ControllerInfo> controllers = services.controllers();
         List<String> decided =
                 decisions.all().stream().map(Decision::symbolicName).toList();
         List<String> installed =

@@ -78,7 +78,7 @@ final class JarCheck {
             if (bytesLeft < 0) {
                 throw new DeployException(
                         shownAs + " unpacks to far more than the limit for jars. Raise jarMegabytes in etc/"
-                                + Settings.PID + ".cfg if it is meant to.");
+                                + DeployerConfig.PID + ".cfg if it is meant to.");
             }
         }
     }

@@ -32,7 +32,7 @@ final class Jars {
     }
 
     /** Copies the file in, if it is a sound bundle. */
-    Jar admit(Path source, int limitMegabytes) {
+    Jar copyIn(Path source, int limitMegabytes) {
         String shownAs = String.valueOf(source.getFileName());
         if (!Files.isRegularFile(source)) {
             throw new DeployException(source + (Files.exists(source) ? " is not a file" : " does not exist")
@@ -44,14 +44,14 @@ final class Jars {
             if (!copyAtMost(source, copy, limitMegabytes * MEBIBYTE)) {
                 throw new DeployException(
                         "%s is larger than %d MiB. Raise jarMegabytes in etc/%s.cfg if it is meant to be."
-                                .formatted(shownAs, limitMegabytes, Settings.PID));
+                                .formatted(shownAs, limitMegabytes, DeployerConfig.PID));
             }
             JarCheck.check(copy, shownAs, limitMegabytes * MEBIBYTE * UNPACKED_FACTOR);
             Jar jar = describe(copy, shownAs);
             JsonFile.moveDurably(copy, pathOf(jar.hash()));
             return new Jar(pathOf(jar.hash()), jar.hash(), jar.symbolicName(), jar.version());
         } catch (IOException e) {
-            throw new DeployException("Cannot copy " + source + " to " + directory + ": " + Reasons.of(e)
+            throw new DeployException("Cannot copy " + source + " to " + directory + ": " + Causes.of(e)
                     + ". Check the permissions and the disk's space.");
         }
     }
@@ -88,7 +88,7 @@ final class Jars {
             return describe(path, path.toString());
         } catch (IOException e) {
             throw new DeployException(
-                    "Cannot read " + path + ": " + Reasons.of(e) + ". Put it back, or restart the host.");
+                    "Cannot read " + path + ": " + Causes.of(e) + ". Put it back, or restart the host.");
         }
     }
 

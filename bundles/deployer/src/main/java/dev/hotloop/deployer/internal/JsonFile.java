@@ -42,7 +42,7 @@ record JsonFile<T>(Path path, Class<T> type) {
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         } catch (IOException e) {
-            throw new DeployException("Cannot read " + path + ": " + Reasons.of(e) + ". Check its permissions.");
+            throw new DeployException("Cannot read " + path + ": " + Causes.of(e) + ". Check its permissions.");
         } catch (JacksonException e) {
             throw damaged();
         }
@@ -58,7 +58,7 @@ record JsonFile<T>(Path path, Class<T> type) {
             moveDurably(draft, path);
         } catch (IOException e) {
             throw new DeployException(
-                    "Cannot write " + path + ": " + Reasons.of(e) + ". Check the disk's space and permissions.");
+                    "Cannot write " + path + ": " + Causes.of(e) + ". Check the disk's space and permissions.");
         }
     }
 

@@ -9,11 +9,11 @@ final class Messages {
     /** @param reason a clause, then the remedy */
     static String refused(Change change, String reason) {
         String what = (change.bundle() + " " + change.to()).strip();
-        return switch (change.action()) {
-            case "rollback" -> "Cannot roll back to " + what + ": " + reason;
-            case "undeploy" -> "Cannot undeploy " + change.bundle() + ": " + reason;
-            case "promote", "restore" -> "Cannot " + change.action() + " " + what + ": " + reason;
-            default -> "Cannot deploy " + what + ": " + reason;
+        return switch (Action.of(change)) {
+            case ROLLBACK -> "Cannot roll back to " + what + ": " + reason;
+            case UNDEPLOY -> "Cannot undeploy " + change.bundle() + ": " + reason;
+            case PROMOTE, RESTORE -> "Cannot " + change.action() + " " + what + ": " + reason;
+            case DEPLOY, CANARY -> "Cannot deploy " + what + ": " + reason;
         };
     }
 

@@ -11,11 +11,11 @@ import org.osgi.framework.Bundle;
 
 /** The probations under way, at most one for each bundle. Thread-safe. */
 final class Probations implements Observer {
-    private final Surroundings surroundings;
+    private final HostServices services;
     private final Map<String, Probation> bySymbolicName = new ConcurrentHashMap<>();
 
-    Probations(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    Probations(HostServices services) {
+        this.services = services;
     }
 
     @Override
@@ -25,14 +25,14 @@ final class Probations implements Observer {
 
     /** Call this before the version gets work, so that its first runs are seen. */
     void begin(Bundle bundle) {
-        Settings settings = surroundings.settings();
+        DeployerConfig settings = services.settings();
         end(bundle.getSymbolicName());
         if (settings.probationSeconds() > 0) {
             bySymbolicName.put(
                     bundle.getSymbolicName(),
                     new Probation(
                             bundle.getBundleId(),
-                            surroundings.clock().instant().plusSeconds(settings.probationSeconds()),
+                            services.clock().instant().plusSeconds(settings.probationSeconds()),
                             settings.probationFailures(),
                             settings.probationPercent()));
         }
@@ -49,7 +49,7 @@ final class Probations implements Observer {
     /** Ends the probations that have failed or run out, and returns the reason for each bundle that has failed. */
     Map<String, String> judge() {
         Map<String, String> failed = new HashMap<>();
-        Instant now = surroundings.clock().instant();
+        Instant now = services.clock().instant();
         bySymbolicName.forEach((symbolicName, probation) -> {
             probation.verdict().ifPresent(reason -> failed.put(symbolicName, reason));
             if (failed.containsKey(symbolicName) || now.isAfter(probation.ends())) {

@@ -2,8 +2,7 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
-import dev.hotloop.runtime.admin.ControllerInfo;
-import dev.hotloop.runtime.admin.State;
+import dev.hotloop.runtime.admin.Readiness;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,16 +13,16 @@ import org.osgi.framework.Bundle;
 
 /**
  * Replaces a bundle that cannot run beside its successor: stop the old one, rewire its dependants, start the new one,
- * and see that everything comes back, or else do the same in reverse.
+ * and wait until everything is running again, or else do the same in reverse.
  *
  * <p>The deployer depends on the runtime, so replacing that restarts the deployer halfway. Hence the second half works
- * from a note, and it is all one whether this deployer or the next one reads it. The note lies in the framework's
- * cache and so dies with the host, which then starts from the last stored decision.
+ * from a checkpoint file, which either this deployer or the next one reads. The file is in the framework's cache, which
+ * is wiped when the host starts; the host then starts from the last stored decision.
  */
 final class Restart {
     /**
      * @param decision what to store once the new version is up
-     * @param wayBack the old version's jar
+     * @param previousJar the old version's jar
      * @param active the bundles that were active and must be so again, beside the one that is replaced
      * @param controllers those that were running and must be so again
      */
@@ -31,7 +30,7 @@ final class Restart {
             Change change,
             Decision decision,
             String success,
-            String wayBack,
+            String previousJar,
             boolean wasActive,
             boolean start,
             boolean hadRuntime,
@@ -41,20 +40,20 @@ final class Restart {
     /** @param failure why the new version is being taken out again, or empty while it is being put in */
     record Step(Plan plan, long incoming, String failure) {}
 
-    record Note(@Nullable Step step) {}
+    record Checkpoint(@Nullable Step step) {}
 
-    private final Surroundings surroundings;
+    private final HostServices services;
     private final Bundles bundles;
     private final Decisions decisions;
     private final History history;
-    private final JsonFile<Note> note;
+    private final JsonFile<Checkpoint> checkpoint;
 
-    Restart(Surroundings surroundings, Bundles bundles, Decisions decisions, History history, Path note) {
-        this.surroundings = surroundings;
+    Restart(HostServices services, Bundles bundles, Decisions decisions, History history, Path checkpoint) {
+        this.services = services;
         this.bundles = bundles;
         this.decisions = decisions;
         this.history = history;
-        this.note = new JsonFile<>(note, Note.class);
+        this.checkpoint = new JsonFile<>(checkpoint, Checkpoint.class);
     }
 
     /**
@@ -71,22 +70,23 @@ final class Restart {
                 Bundles.fileOf(old).orElseThrow().toString(),
                 old.getState() == Bundle.ACTIVE,
                 start,
-                surroundings.hasRuntime(),
+                services.hasRuntime(),
                 bundles.wiring().dependants(old).stream()
                         .filter(dependant -> dependant.getState() == Bundle.ACTIVE)
                         .map(Bundle::getBundleId)
                         .toList(),
-                surroundings.controllers().stream()
-                        .filter(controller ->
-                                isUp(controller) && !controller.bundle().equals(change.bundle()))
-                        .map(ControllerInfo::name)
+                services.readiness().stream()
+                        .filter(version ->
+                                isReady(version) && !version.symbolicName().equals(old.getSymbolicName()))
+                        .map(Readiness::controller)
+                        .distinct()
                         .toList());
         return exchange(old, staged, new Step(plan, staged.getBundleId(), ""));
     }
 
     /** Finishes what the deployer before this one began. */
     void resume() throws InterruptedException {
-        Optional<Step> step = note.read().map(Note::step);
+        Optional<Step> step = checkpoint.read().map(Checkpoint::step);
         if (step.isPresent()) {
             bundles.refresh(List.of(), limit());
             finish(step.get());
@@ -94,7 +94,7 @@ final class Restart {
     }
 
     private Change exchange(Bundle outgoing, Bundle incoming, Step step) throws InterruptedException {
-        note.write(new Note(step));
+        checkpoint.write(new Checkpoint(step));
         // The incoming bundle may have been wired to the outgoing one's exports.
         List<Bundle> stale = new ArrayList<>(List.of(incoming));
         if (bundles.uninstall(outgoing)) {
@@ -108,55 +108,59 @@ final class Restart {
         Plan plan = step.plan();
         Bundle incoming = bundles.withId(step.incoming()).orElseThrow();
         if (!step.failure().isEmpty()) {
-            return finishReversal(step, incoming);
+            return finishRollback(step, incoming);
         }
         try {
-            bringBack(plan, incoming, plan.start());
+            awaitRestored(plan, incoming, plan.start());
             decisions.put(plan.decision());
         } catch (DeployException e) {
-            Bundle previous = bundles.install(Path.of(plan.wayBack()));
+            Bundle previous = bundles.install(Path.of(plan.previousJar()));
             return exchange(incoming, previous, new Step(plan, previous.getBundleId(), String.valueOf(e.getMessage())));
         }
-        note.write(new Note(null));
+        checkpoint.write(new Checkpoint(null));
         return history.done(plan.change(), plan.success());
     }
 
-    private Change finishReversal(Step step, Bundle previous) throws InterruptedException {
+    private Change finishRollback(Step step, Bundle previous) throws InterruptedException {
         Change change = step.plan().change();
         String outcome;
         try {
-            bringBack(step.plan(), previous, step.plan().wasActive());
+            awaitRestored(step.plan(), previous, step.plan().wasActive());
             outcome = change.from() + " is back.";
         } catch (DeployException e) {
             outcome = change.from() + " was put back, but " + e.getMessage();
         }
-        note.write(new Note(null));
+        checkpoint.write(new Checkpoint(null));
         return history.failed(change, Messages.refused(change, step.failure()) + " " + outcome);
     }
 
-    private void bringBack(Plan plan, Bundle bundle, boolean start) throws InterruptedException {
+    private void awaitRestored(Plan plan, Bundle bundle, boolean start) throws InterruptedException {
         if (start) {
-            new Startup(surroundings, bundles).bringUp(bundle, List.of(), progress -> {});
+            new Startup(services, bundles).start(bundle, List.of(), progress -> {});
         }
         // A dependant that failed to restart with a bad version stays stopped unless it is started again.
         plan.active().stream()
                 .flatMap(id -> bundles.withId(id).stream())
                 .filter(dependant -> dependant.getState() != Bundle.ACTIVE)
                 .forEach(bundles::startUnattended);
-        Startup.await(surroundings.settings().restartSeconds(), "restartSeconds", () -> obstacle(plan));
+        Optional<String> obstacle = services.waiter().await(limit(), () -> obstacle(plan));
+        if (obstacle.isPresent()) {
+            throw Waiter.timedOut(services.settings().restartSeconds(), "restartSeconds", obstacle.get());
+        }
     }
 
     private Optional<String> obstacle(Plan plan) {
-        if (plan.hadRuntime() && !surroundings.hasRuntime()) {
+        if (plan.hadRuntime() && !services.hasRuntime()) {
             return Optional.of("the runtime has not started");
         }
-        List<ControllerInfo> now = surroundings.controllers();
+        List<Readiness> now = services.readiness();
         for (String name : plan.controllers()) {
-            Optional<ControllerInfo> found =
-                    now.stream().filter(other -> other.name().equals(name)).findAny();
-            if (found.filter(Restart::isUp).isEmpty()) {
+            List<Readiness> versions = now.stream()
+                    .filter(version -> version.controller().equals(name))
+                    .toList();
+            if (versions.stream().noneMatch(Restart::isReady)) {
                 return Optional.of("controller " + name + " has not come back"
-                        + found.map(controller -> ": " + controller.detail()).orElse(""));
+                        + (versions.isEmpty() ? "" : ": " + versions.get(0).detail()));
             }
         }
         return plan.active().stream()
@@ -166,11 +170,11 @@ final class Restart {
                 .map(dependant -> "bundle " + dependant.getSymbolicName() + " has not come back");
     }
 
-    private static boolean isUp(ControllerInfo controller) {
-        return controller.versions().stream().anyMatch(version -> version.state() == State.RUNNING);
+    private static boolean isReady(Readiness version) {
+        return version.phase() == Readiness.Phase.READY;
     }
 
     private Duration limit() {
-        return Duration.ofSeconds(surroundings.settings().restartSeconds());
+        return Duration.ofSeconds(services.settings().restartSeconds());
     }
 }

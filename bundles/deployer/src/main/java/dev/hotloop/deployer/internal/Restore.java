@@ -18,12 +18,11 @@ import org.slf4j.LoggerFactory;
 final class Restore {
     private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
     private static final String WHO = "host";
-    private static final String ACTION = "restore";
 
     /**
      * Restoring the runtime restarts the deployer, so the progress is noted in the framework's cache.
      *
-     * @param tried the symbolic names of the bundles that have had their turn
+     * @param tried the symbolic names of the bundles that have been tried
      */
     record Progress(List<String> tried, boolean started) {}
 
@@ -32,23 +31,23 @@ final class Restore {
     private final Jars jars;
     private final History history;
     private final Restart restart;
-    private final JsonFile<Progress> note;
+    private final JsonFile<Progress> checkpoint;
 
-    Restore(Inventory inventory, Jars jars, History history, Restart restart, Path note) {
+    Restore(Inventory inventory, Jars jars, History history, Restart restart, Path checkpoint) {
         this.inventory = inventory;
         this.bundles = inventory.bundles();
         this.jars = jars;
         this.history = history;
         this.restart = restart;
-        this.note = new JsonFile<>(note, Progress.class);
+        this.checkpoint = new JsonFile<>(checkpoint, Progress.class);
     }
 
     void install() throws InterruptedException {
-        if (note.read().isEmpty()) {
+        if (checkpoint.read().isEmpty()) {
             closeInterrupted();
-            note.write(new Progress(List.of(), false));
+            checkpoint.write(new Progress(List.of(), false));
         }
-        Progress progress = note.read().orElseThrow();
+        Progress progress = checkpoint.read().orElseThrow();
         if (progress.started()) {
             return;
         }
@@ -56,7 +55,7 @@ final class Restore {
         for (Decision decision : inWiringOrder()) {
             if (!tried.contains(decision.symbolicName())) {
                 tried.add(decision.symbolicName());
-                note.write(new Progress(tried, false));
+                checkpoint.write(new Progress(tried, false));
                 installMain(decision);
                 installCanary(decision);
             }
@@ -69,28 +68,23 @@ final class Restore {
     void split() {
         for (Decision decision : inventory.decisions().all()) {
             Decision.Canary canary = decision.canary();
-            if (canary != null && inventory.surroundings().hasRuntime()) {
+            if (canary != null && inventory.services().hasRuntime()) {
                 inventory
                         .canary(decision)
-                        .ifPresent(
-                                bundle -> inventory.surroundings().admin().serve(bundle.getBundleId(), canary.where()));
+                        .ifPresent(bundle -> inventory.services().admin().serve(bundle.getBundleId(), canary.where()));
             }
         }
     }
 
-    /** Starts, once in the host's life, the deployed bundles that no feature would start. */
+    /** Starts, once per start of the host, the deployed bundles that no feature would start. */
     void startStandalone() {
-        if (note.read().filter(Progress::started).isPresent()) {
+        if (checkpoint.read().filter(Progress::started).isPresent()) {
             return;
         }
-        note.write(new Progress(List.of(), true));
+        checkpoint.write(new Progress(List.of(), true));
         for (Decision decision : inventory.decisions().all()) {
             if (decision.standalone()
-                    || inventory
-                            .surroundings()
-                            .host()
-                            .jar(decision.symbolicName())
-                            .isEmpty()) {
+                    || inventory.services().host().jar(decision.symbolicName()).isEmpty()) {
                 bundles.named(decision.symbolicName()).forEach(bundles::startUnattended);
             }
         }
@@ -118,8 +112,7 @@ final class Restore {
 
     private Optional<String> lastFailure(String bundle) {
         return history.all().stream()
-                .filter(change ->
-                        change.bundle().equals(bundle) && change.action().equals(ACTION))
+                .filter(change -> change.bundle().equals(bundle) && Action.RESTORE.matches(change))
                 .reduce((older, newer) -> newer)
                 .filter(change -> change.outcome().equals(Change.FAILED))
                 .map(change -> change.message() + " `undeploy " + bundle + "` forgets the jar.");
@@ -196,7 +189,7 @@ final class Restore {
     private Change begin(Decision decision, String to) {
         String from =
                 inventory.main(decision.symbolicName()).map(Inventory::labelOf).orElse("");
-        return history.begin(WHO, Jar.shortName(decision.symbolicName()), ACTION, from, to);
+        return history.begin(WHO, Jar.shortName(decision.symbolicName()), Action.RESTORE, from, to);
     }
 
     private void fail(Decision decision, String to, DeployException cause) {

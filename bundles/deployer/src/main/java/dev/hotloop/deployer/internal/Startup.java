@@ -2,15 +2,15 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.runtime.Controller;
-import dev.hotloop.runtime.admin.ControllerInfo;
-import dev.hotloop.runtime.admin.State;
-import dev.hotloop.runtime.admin.VersionInfo;
+import dev.hotloop.runtime.admin.Readiness;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -23,51 +23,48 @@ import org.osgi.service.component.runtime.dto.ComponentConfigurationDTO;
 import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
 
 /** Starts a bundle and tells whether it has come up. A {@link DeployException} says why it has not. */
-record Startup(Surroundings surroundings, Bundles bundles) {
-    private static final Duration POLL = Duration.ofMillis(25);
+record Startup(HostServices services, Bundles bundles) {
+    /** A bundle may register controllers at any time, so one that lacks some of its predecessor's is given this long. */
+    private static final Duration LATE_CONTROLLERS = Duration.ofSeconds(2);
 
-    /** Controllers that a bundle registers by itself come unannounced, so one that lacks some is given this long. */
-    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
-
-    /** A wait that lasts this long is worth telling. */
-    private static final Duration NOTICEABLE = Duration.ofSeconds(2);
+    /** The caller is told what it waits for only after this long. */
+    private static final Duration QUIET = Duration.ofSeconds(2);
 
     /**
      * @param expected the controllers of the version that it replaces; it must have some, but may drop others
      * @param progress hears what a long wait is for
      */
-    void bringUp(Bundle bundle, List<String> expected, Consumer<String> progress) throws InterruptedException {
-        int seconds = surroundings.settings().startSeconds();
-        Future<?> start = bundles.start(bundle);
+    void start(Bundle bundle, List<String> expected, Consumer<String> progress) throws InterruptedException {
+        Waiter waiter = services.waiter();
+        CompletableFuture<Void> started = bundles.start(bundle);
+        var unused = started.whenComplete((none, failure) -> waiter.wake());
         try {
-            long begun = System.nanoTime();
-            Set<String> told = new HashSet<>();
-            await(seconds, "startSeconds", () -> {
-                Optional<String> found = obstacle(bundle, start, !expected.isEmpty());
-                if (found.isPresent() && System.nanoTime() - begun > NOTICEABLE.toNanos() && told.add(found.get())) {
-                    progress.accept("Not up yet: " + Reasons.withoutStop(found.get()) + ".");
-                }
-                return found;
-            });
-            if (!controllersOf(bundle).containsAll(expected)) {
-                poll(
-                        STRAGGLERS,
-                        () -> expected.stream()
-                                .filter(name -> !controllersOf(bundle).contains(name))
-                                .findAny());
-                await(seconds, "startSeconds", () -> obstacle(bundle, start, true));
+            Supplier<Optional<String>> obstacle = () -> obstacle(bundle, started, !expected.isEmpty());
+            awaitUp(obstacle, progress);
+            if (missing(bundle, expected).isPresent()) {
+                waiter.await(LATE_CONTROLLERS, () -> missing(bundle, expected));
+                awaitUp(obstacle, progress);
             }
         } finally {
-            start.cancel(true);
+            started.cancel(true);
         }
     }
 
-    /** Waits until there is no obstacle. */
-    static void await(int seconds, String setting, Supplier<Optional<String>> obstacle) throws InterruptedException {
-        Optional<String> last = poll(Duration.ofSeconds(seconds), obstacle);
-        if (last.isPresent()) {
-            throw new DeployException("after %d s, %s. If it only needs longer, raise %s in etc/%s.cfg."
-                    .formatted(seconds, Reasons.withoutStop(last.get()), setting, Settings.PID));
+    private void awaitUp(Supplier<Optional<String>> obstacle, Consumer<String> progress) throws InterruptedException {
+        int seconds = services.settings().startSeconds();
+        Duration limit = Duration.ofSeconds(seconds);
+        Optional<String> left = services.waiter().await(Collections.min(List.of(QUIET, limit)), obstacle);
+        if (left.isPresent() && limit.compareTo(QUIET) > 0) {
+            Set<String> told = new HashSet<>();
+            left = services.waiter().await(limit.minus(QUIET), () -> {
+                Optional<String> found = obstacle.get();
+                found.filter(told::add)
+                        .ifPresent(text -> progress.accept("Not up yet: " + Causes.withoutStop(text) + "."));
+                return found;
+            });
+        }
+        if (left.isPresent()) {
+            throw Waiter.timedOut(seconds, "startSeconds", left.get());
         }
     }
 
@@ -81,17 +78,6 @@ record Startup(Surroundings surroundings, Bundles bundles) {
                 .flatMap(Arrays::stream);
     }
 
-    private static Optional<String> poll(Duration limit, Supplier<Optional<String>> obstacle)
-            throws InterruptedException {
-        long start = System.nanoTime();
-        Optional<String> found = obstacle.get();
-        while (found.isPresent() && System.nanoTime() - start < limit.toNanos()) {
-            Thread.sleep(POLL.toMillis());
-            found = obstacle.get();
-        }
-        return found;
-    }
-
     private Optional<String> obstacle(Bundle bundle, Future<?> start, boolean needsControllers) {
         if (!start.isDone()) {
             return Optional.of("its activation has not returned");
@@ -99,7 +85,10 @@ record Startup(Surroundings surroundings, Bundles bundles) {
         requireStarted(start);
         // Both are asked each time, since either may know of a failure that ends the wait.
         Optional<String> component = componentObstacle(bundle);
-        Optional<String> controller = controllerObstacle(bundle, needsControllers);
+        long published = servicesOf(bundle)
+                .filter(service -> interfacesOf(service).contains(Controller.class.getName()))
+                .count();
+        Optional<String> controller = controllerObstacle(controllersOf(bundle), published, needsControllers);
         return component.or(() -> controller);
     }
 
@@ -107,7 +96,7 @@ record Startup(Surroundings surroundings, Bundles bundles) {
         try {
             start.get();
         } catch (ExecutionException e) {
-            throw new DeployException("it failed to start (" + Reasons.of(e) + "). Fix that and deploy again.");
+            throw new DeployException("it failed to start (" + Causes.of(e) + "). Fix that and deploy again.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -115,12 +104,11 @@ record Startup(Surroundings surroundings, Bundles bundles) {
 
     private Optional<String> componentObstacle(Bundle bundle) {
         Optional<String> obstacle = Optional.empty();
-        for (ComponentDescriptionDTO component : surroundings.components().getComponentDescriptionDTOs(bundle)) {
-            for (ComponentConfigurationDTO instance :
-                    surroundings.components().getComponentConfigurationDTOs(component)) {
+        for (ComponentDescriptionDTO component : services.components().getComponentDescriptionDTOs(bundle)) {
+            for (ComponentConfigurationDTO instance : services.components().getComponentConfigurationDTOs(component)) {
                 if (instance.state == ComponentConfigurationDTO.FAILED_ACTIVATION) {
                     throw new DeployException("its component %s failed to activate (%s). Fix that and deploy again."
-                            .formatted(component.name, Reasons.ofTrace(String.valueOf(instance.failure))));
+                            .formatted(component.name, Causes.ofTrace(String.valueOf(instance.failure))));
                 }
                 if (instance.state == ComponentConfigurationDTO.UNSATISFIED_REFERENCE
                         && Arrays.asList(component.serviceInterfaces).contains(Controller.class.getName())) {
@@ -144,48 +132,40 @@ record Startup(Surroundings surroundings, Bundles bundles) {
                         .toList());
     }
 
-    private Optional<String> controllerObstacle(Bundle bundle, boolean needsControllers) {
-        long published = servicesOf(bundle)
-                .filter(service -> interfacesOf(service).contains(Controller.class.getName()))
-                .count();
-        Optional<String> obstacle = Optional.empty();
-        int registered = 0;
-        for (ControllerInfo controller : surroundings.controllers()) {
-            for (VersionInfo version : controller.versions()) {
-                if (version.bundleId() != bundle.getBundleId()) {
-                    continue;
-                }
-                registered++;
-                if (version.state() == State.FAILED) {
-                    throw new DeployException("its controller " + controller.name() + " cannot be registered: "
-                            + Reasons.withoutStop(version.detail()) + ".");
-                }
-                if (version.state() == State.WAITING && !othersWaitAlike(controller, version)) {
-                    obstacle = Optional.of("its controller " + controller.name() + " still waits: " + version.detail());
-                }
+    /**
+     * What holds up the running version too, such as an outage, is no obstacle.
+     *
+     * @param published how many controller services the bundle has
+     * @throws DeployException if a controller was rejected
+     */
+    static Optional<String> controllerObstacle(List<Readiness> controllers, long published, boolean needsControllers) {
+        for (Readiness each : controllers) {
+            if (each.phase() == Readiness.Phase.REJECTED) {
+                throw new DeployException("its controller " + each.controller() + " cannot be registered: "
+                        + Causes.withoutStop(each.detail()) + ".");
             }
         }
-        if (registered < published) {
+        if (controllers.size() < published) {
             return Optional.of("the activation of one of its controllers has not returned");
         }
-        return registered == 0 && needsControllers ? Optional.of("it has no controllers") : obstacle;
-    }
-
-    /** What holds up the running version too, such as an outage, is not held against the new one. */
-    private static boolean othersWaitAlike(ControllerInfo controller, VersionInfo version) {
-        return controller.versions().stream()
-                .anyMatch(other -> other.bundleId() != version.bundleId()
-                        && other.state() == State.WAITING
-                        && other.detail().equals(version.detail()));
-    }
-
-    private Set<String> controllersOf(Bundle bundle) {
-        Set<String> names = new HashSet<>();
-        for (ControllerInfo controller : surroundings.controllers()) {
-            if (controller.versions().stream().anyMatch(version -> version.bundleId() == bundle.getBundleId())) {
-                names.add(controller.name());
-            }
+        if (controllers.isEmpty() && needsControllers) {
+            return Optional.of("it has no controllers");
         }
-        return names;
+        return controllers.stream()
+                .filter(each -> each.phase() == Readiness.Phase.WAITING)
+                .findFirst()
+                .map(each -> "its controller " + each.controller() + " still waits: " + each.detail());
+    }
+
+    private Optional<String> missing(Bundle bundle, List<String> expected) {
+        List<String> present =
+                controllersOf(bundle).stream().map(Readiness::controller).toList();
+        return expected.stream().filter(name -> !present.contains(name)).findAny();
+    }
+
+    private List<Readiness> controllersOf(Bundle bundle) {
+        return services.readiness().stream()
+                .filter(version -> version.bundleId() == bundle.getBundleId())
+                .toList();
     }
 }

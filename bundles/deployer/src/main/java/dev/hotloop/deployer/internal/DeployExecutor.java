@@ -13,14 +13,14 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one thread on which changes take turns. Thread-safe. */
-final class Turns implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Turns.class);
+/** The one thread that makes changes, one at a time. Thread-safe. */
+final class DeployExecutor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DeployExecutor.class);
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
     private static final Duration CALLER_STOPS_WITHIN = Duration.ofMinutes(1);
 
     @FunctionalInterface
-    interface Chore {
+    interface Job {
         void run() throws Exception;
     }
 
@@ -30,12 +30,12 @@ final class Turns implements AutoCloseable {
         return made;
     });
 
-    /** A chore that fails in the same way every round is reported once. Used only on the thread. */
-    private String lastComplaint = "";
+    /** A job that keeps failing in the same way is reported once. Used only on the thread. */
+    private String lastWarning = "";
 
     /**
      * Waits for the work's result. If the deployer stops meanwhile, this waits to be interrupted: the caller
-     * depends on the deployer's classes and is about to stop too, and must not report a failure that is none.
+     * depends on the deployer's classes and is about to stop too, and the change itself has not failed.
      */
     <T> T call(Callable<T> work) throws InterruptedException {
         Future<T> result;
@@ -56,20 +56,20 @@ final class Turns implements AutoCloseable {
                 throw refusal;
             }
             LOG.error("A change failed unexpectedly", e.getCause());
-            throw new DeployException("The change failed unexpectedly (" + Reasons.of(e) + "). See the host's log.");
+            throw new DeployException("The change failed unexpectedly (" + Causes.of(e) + "). See the host's log.");
         }
     }
 
-    void soon(Chore chore) {
+    void submit(Job job) {
         try {
-            thread.execute(() -> run(chore));
+            thread.execute(() -> run(job));
         } catch (RejectedExecutionException e) {
-            LOG.debug("The deployer has stopped, and its successor does this chore");
+            LOG.debug("The deployer has stopped, and its successor does this job");
         }
     }
 
-    void every(Duration period, Chore chore) {
-        Future<?> unused = thread.scheduleWithFixedDelay(() -> run(chore), 0, period.toMillis(), TimeUnit.MILLISECONDS);
+    void every(Duration period, Job job) {
+        Future<?> unused = thread.scheduleWithFixedDelay(() -> run(job), 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Interrupts the change under way. */
@@ -89,19 +89,19 @@ final class Turns implements AutoCloseable {
         }
     }
 
-    private void run(Chore chore) {
+    private void run(Job job) {
         try {
-            chore.run();
-            lastComplaint = "";
+            job.run();
+            lastWarning = "";
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (Exception e) {
-            String complaint = e instanceof DeployException ? String.valueOf(e.getMessage()) : Reasons.of(e);
-            if (!thread.isShutdown() && !complaint.equals(lastComplaint)) {
-                LOG.warn(complaint);
+            String warning = e instanceof DeployException ? String.valueOf(e.getMessage()) : Causes.of(e);
+            if (!thread.isShutdown() && !warning.equals(lastWarning)) {
+                LOG.warn(warning);
                 LOG.debug("The cause", e);
             }
-            lastComplaint = complaint;
+            lastWarning = warning;
         }
     }
 

@@ -3,13 +3,13 @@ package dev.hotloop.deployer.internal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Boils failures down to the one line that tells their cause. */
-final class Reasons {
+/** Gives the root cause of a failure in one line. */
+final class Causes {
     private static final Pattern CAUSE = Pattern.compile("(?m)^Caused by: (.*)$");
     private static final Pattern PACKAGE = Pattern.compile("^([a-z0-9_]+\\.)+(?=[A-Z])");
     private static final int DEEPEST = 20;
 
-    private Reasons() {}
+    private Causes() {}
 
     static String of(Throwable failure) {
         Throwable root = failure;

@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 @ObjectClassDefinition(name = "Deployer", description = "How jars are checked, and when a new version is rolled back")
-@interface Settings {
+@interface DeployerConfig {
     String PID = "hotloop.deployer";
 
     @AttributeDefinition(description = "The largest jar that is accepted, in MiB", min = "1")

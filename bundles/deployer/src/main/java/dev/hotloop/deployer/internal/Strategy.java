@@ -10,7 +10,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.ServiceReference;
 
 /** How a jar takes the place of what runs. */
-enum Method {
+enum Strategy {
     /** The bundle is new to the host. */
     INSTALL,
     /** It starts beside the running version, and the runtime hands the work over. */
@@ -27,7 +27,7 @@ enum Method {
     private static final String SPLITS = "hotloop.splits";
 
     /** @throws DeployException if there is no safe way */
-    static Method choose(String symbolicName, Workspaces where, Inventory inventory) {
+    static Strategy choose(String symbolicName, Workspaces where, Inventory inventory) {
         Optional<Bundle> main = inventory.main(symbolicName);
         if (main.isEmpty()) {
             if (!where.all()) {
@@ -39,8 +39,7 @@ enum Method {
         Bundle running = main.get();
         List<Bundle> dependants = inventory.bundles().wiring().dependants(running);
         requireReplaceable(running, dependants, inventory);
-        boolean hasControllers =
-                !inventory.surroundings().controllersOf(symbolicName).isEmpty();
+        boolean hasControllers = inventory.services().hasControllers(symbolicName);
         if (where.all()) {
             if (hasControllers && dependants.isEmpty()) {
                 return SWAP;
@@ -66,7 +65,7 @@ enum Method {
         for (ServiceReference<?> service : Startup.servicesOf(bundle).toList()) {
             List<String> interfaces = Startup.interfacesOf(service);
             if (Boolean.parseBoolean(String.valueOf(service.getProperty(SPLITS)))
-                    || interfaces.stream().allMatch(Method::isPlumbing)) {
+                    || interfaces.stream().allMatch(Strategy::isFrameworkService)) {
                 continue;
             }
             List<String> users = namesOf(Stream.ofNullable(service.getUsingBundles())
@@ -106,7 +105,7 @@ enum Method {
         }
     }
 
-    private static boolean isPlumbing(String type) {
+    private static boolean isFrameworkService(String type) {
         return type.startsWith("org.osgi.") || type.startsWith(RUNTIME + ".");
     }
 

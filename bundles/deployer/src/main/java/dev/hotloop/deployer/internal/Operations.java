@@ -6,7 +6,7 @@ import dev.hotloop.deployer.DeployException;
 import dev.hotloop.deployer.Preview;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Workspaces;
-import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Readiness;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -14,12 +14,12 @@ import java.util.Optional;
 import org.osgi.framework.Bundle;
 
 /**
- * The changes that can be asked for. Each works out the jar to run and the decision to store, and then takes the one
- * path of {@link #run}. A change that was begun is returned as it ended, done or failed; a request that makes no sense
- * throws and leaves no trace.
+ * The changes that can be asked for. Each works out the jar to run and the decision to store, and then calls
+ * {@link #run}. A change that was begun is returned as it ended, done or failed; an invalid request throws and is not
+ * recorded.
  */
-final class Changes {
-    private final Surroundings surroundings;
+final class Operations {
+    private final HostServices services;
     private final Bundles bundles;
     private final Decisions decisions;
     private final Inventory inventory;
@@ -28,16 +28,16 @@ final class Changes {
     private final Probations probations;
     private final Restart restart;
 
-    /** @param trial whether the jar goes on probation */
-    private record Goal(Jar jar, Workspaces where, Decision decision, boolean trial, String success) {}
+    /** @param probation whether the jar goes on probation */
+    private record Target(Jar jar, Workspaces where, Decision decision, boolean probation, String success) {}
 
     @FunctionalInterface
     private interface Attempt {
         Change make() throws InterruptedException;
     }
 
-    Changes(Inventory inventory, Jars jars, History history, Probations probations, Restart restart) {
-        this.surroundings = inventory.surroundings();
+    Operations(Inventory inventory, Jars jars, History history, Probations probations, Restart restart) {
+        this.services = inventory.services();
         this.bundles = inventory.bundles();
         this.decisions = inventory.decisions();
         this.inventory = inventory;
@@ -48,49 +48,49 @@ final class Changes {
     }
 
     Change deploy(Path file, Workspaces where, Caller caller) throws InterruptedException {
-        String action = where.all() ? "deploy" : "canary";
+        Action action = where.all() ? Action.DEPLOY : Action.CANARY;
         Jar jar;
         try {
-            jar = admit(file);
+            jar = copyIn(file);
         } catch (DeployException e) {
             Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), action, "", "");
             return history.failed(change, e.getMessage() + " Nothing was changed.");
         }
         Change change = begin(caller, jar.symbolicName(), action, jar.label());
         return attempt(jar.symbolicName(), change, () -> {
-            Decision before = withWayBack(decisions.of(jar.symbolicName()));
-            boolean trial = !change.from().isEmpty() && !change.from().equals(jar.label());
-            Goal goal = where.all()
-                    ? new Goal(
+            Decision before = withRollbackJar(decisions.of(jar.symbolicName()));
+            boolean probation = !change.from().isEmpty() && !change.from().equals(jar.label());
+            Target target = where.all()
+                    ? new Target(
                             jar,
                             where,
                             before.deploying(jar.hash()),
-                            trial,
+                            probation,
                             "Deployed " + jar + (change.from().isEmpty() ? "." : " in place of " + change.from() + "."))
-                    : new Goal(
+                    : new Target(
                             jar,
                             where,
                             before.withCanary(new Decision.Canary(jar.hash(), where.patterns())),
-                            trial,
+                            probation,
                             "%s serves %s, and %s the rest. End that with `promote %s` or `rollback %4$s`."
                                     .formatted(jar, where, change.from(), jar.name()));
-            return run(goal, change, caller);
+            return run(target, change, caller);
         });
     }
 
     Preview preview(Path file, Workspaces where) throws InterruptedException {
-        Jar jar = admit(file);
+        Jar jar = copyIn(file);
         Optional<Bundle> main = inventory.main(jar.symbolicName());
         try {
-            Method method = Method.choose(jar.symbolicName(), where, inventory);
+            Strategy strategy = Strategy.choose(jar.symbolicName(), where, inventory);
             bundles.discard(bundles.stage(jar, bundles.named(jar.symbolicName())));
             return new Preview(
                     jar.name(),
                     main.map(Inventory::labelOf).orElse(""),
                     jar.label(),
-                    method.name().toLowerCase(Locale.ROOT),
+                    strategy.name().toLowerCase(Locale.ROOT),
                     controllersOf(jar.symbolicName()),
-                    Method.namesOf(main.map(bundles.wiring()::dependants).orElse(List.of())));
+                    Strategy.namesOf(main.map(bundles.wiring()::dependants).orElse(List.of())));
         } catch (DeployException e) {
             throw new DeployException(jar + " would be refused: " + e.getMessage());
         }
@@ -104,10 +104,11 @@ final class Changes {
                 .orElseThrow(() -> new DeployException(
                         name + " has no canary to promote. Start one with `deploy JAR --only PATTERN`."));
         Jar jar = Jars.at(Bundles.fileOf(canary).orElseThrow());
-        Change change = begin(caller, symbolicName, "promote", jar.label());
+        Change change = begin(caller, symbolicName, Action.PROMOTE, jar.label());
         return attempt(symbolicName, change, () -> {
             handOver(canary, decision.deploying(jar.hash()), !change.from().equals(jar.label()));
-            return history.done(change, "Promoted " + jar + " in place of " + change.from() + "." + onTrial(canary));
+            return history.done(
+                    change, "Promoted " + jar + " in place of " + change.from() + "." + probationNote(canary));
         });
     }
 
@@ -127,20 +128,20 @@ final class Changes {
                 .or(() -> inventory.fallback(decision))
                 .orElseThrow(() -> new DeployException(
                         name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
-        Change change = begin(caller, symbolicName, "rollback", earlier.label());
+        Change change = begin(caller, symbolicName, Action.ROLLBACK, earlier.label());
         String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
         return attempt(
                 symbolicName,
                 change,
-                () -> run(new Goal(earlier, Workspaces.ALL, after, false, success), change, caller));
+                () -> run(new Target(earlier, Workspaces.ALL, after, false, success), change, caller));
     }
 
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
-        if (decision.isEmpty() && !surroundings.admin().host().single()) {
+        if (decision.isEmpty() && !services.admin().host().single()) {
             // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
-            Change change = begin(caller, symbolicName, "undeploy", "");
+            Change change = begin(caller, symbolicName, Action.UNDEPLOY, "");
             String success = name + " has no deployed jar here. Each host now serves the version that it has.";
             return attempt(symbolicName, change, () -> history.done(change, success));
         }
@@ -150,12 +151,12 @@ final class Changes {
         }
         Decision none = Decision.none(symbolicName);
         Optional<Jar> fallback = inventory.fallback(decision);
-        Change change =
-                begin(caller, symbolicName, "undeploy", fallback.map(Jar::label).orElse(""));
+        Change change = begin(
+                caller, symbolicName, Action.UNDEPLOY, fallback.map(Jar::label).orElse(""));
         return attempt(symbolicName, change, () -> {
             if (fallback.isPresent()) {
                 String success = "Undeployed " + name + ". The distribution's " + change.to() + " runs.";
-                return run(new Goal(fallback.get(), Workspaces.ALL, none, false, success), change, caller);
+                return run(new Target(fallback.get(), Workspaces.ALL, none, false, success), change, caller);
             }
             remove(none);
             return history.done(change, "Undeployed and uninstalled " + name + ".");
@@ -167,7 +168,7 @@ final class Changes {
         Optional<Bundle> main = inventory.main(symbolicName);
         String to = main.map(Inventory::labelOf).orElse("");
         String from = inventory.canary(decision).map(Inventory::labelOf).orElse("");
-        Change change = history.begin(caller.name(), Jar.shortName(symbolicName), "rollback", from, to);
+        Change change = history.begin(caller.name(), Jar.shortName(symbolicName), Action.ROLLBACK, from, to);
         return attempt(symbolicName, change, () -> {
             if (main.isPresent()) {
                 handOver(main.get(), decision.withCanary(null), false);
@@ -180,35 +181,35 @@ final class Changes {
         });
     }
 
-    private Change run(Goal goal, Change change, Caller caller) throws InterruptedException {
-        String symbolicName = goal.jar().symbolicName();
-        Method method = Method.choose(symbolicName, goal.where(), inventory);
+    private Change run(Target target, Change change, Caller caller) throws InterruptedException {
+        String symbolicName = target.jar().symbolicName();
+        Strategy strategy = Strategy.choose(symbolicName, target.where(), inventory);
         List<Bundle> running = bundles.named(symbolicName);
         List<String> controllers = controllersOf(symbolicName);
-        Bundle staged = bundles.stage(goal.jar(), running);
-        if (method == Method.RESTART) {
-            return restart(running, staged, goal, change, caller);
+        Bundle staged = bundles.stage(target.jar(), running);
+        if (strategy == Strategy.RESTART) {
+            return restart(running, staged, target, change, caller);
         }
         try {
-            new Startup(surroundings, bundles).bringUp(staged, controllers, caller::tell);
-            switch (method) {
-                case INSTALL -> decisions.put(goal.decision().asStandalone());
+            new Startup(services, bundles).start(staged, controllers, caller::tell);
+            switch (strategy) {
+                case INSTALL -> decisions.put(target.decision().asStandalone());
                 case CANARY -> {
-                    Method.requireSplittable(staged);
-                    split(staged, goal, running.subList(1, running.size()));
+                    Strategy.requireSplittable(staged);
+                    split(staged, target, running.subList(1, running.size()));
                 }
-                default -> handOver(staged, goal.decision(), goal.trial());
+                default -> handOver(staged, target.decision(), target.probation());
             }
         } catch (RuntimeException e) {
             bundles.discard(staged);
             throw e;
         }
-        return history.done(change, goal.success() + onTrial(staged));
+        return history.done(change, target.success() + probationNote(staged));
     }
 
-    private Change restart(List<Bundle> running, Bundle staged, Goal goal, Change change, Caller caller)
+    private Change restart(List<Bundle> running, Bundle staged, Target target, Change change, Caller caller)
             throws InterruptedException {
-        List<String> others = Method.namesOf(bundles.wiring().dependants(running.get(0)));
+        List<String> others = Strategy.namesOf(bundles.wiring().dependants(running.get(0)));
         if (!others.isEmpty()) {
             caller.tell("Restarting " + String.join(", ", others) + ".");
         }
@@ -217,12 +218,12 @@ final class Changes {
         for (Bundle extra : running.subList(1, running.size())) {
             bundles.discard(extra);
         }
-        return restart.replace(running.get(0), staged, true, change, goal.decision(), goal.success());
+        return restart.replace(running.get(0), staged, true, change, target.decision(), target.success());
     }
 
     /** Makes a version that is up the only one. */
-    private void handOver(Bundle chosen, Decision decision, boolean trial) throws InterruptedException {
-        serve(chosen, Workspaces.ALL, decision, trial);
+    private void handOver(Bundle chosen, Decision decision, boolean probation) throws InterruptedException {
+        serve(chosen, Workspaces.ALL, decision, probation);
         for (Bundle other : bundles.named(decision.symbolicName())) {
             if (!other.equals(chosen)) {
                 bundles.discard(other);
@@ -230,24 +231,24 @@ final class Changes {
         }
     }
 
-    private void split(Bundle canary, Goal goal, List<Bundle> earlierCanaries) throws InterruptedException {
-        serve(canary, goal.where(), goal.decision(), goal.trial());
+    private void split(Bundle canary, Target target, List<Bundle> earlierCanaries) throws InterruptedException {
+        serve(canary, target.where(), target.decision(), target.probation());
         for (Bundle earlier : earlierCanaries) {
             bundles.discard(earlier);
         }
     }
 
     /** The decision is stored first: a version that has done work must be the one that runs after a crash. */
-    private void serve(Bundle bundle, Workspaces where, Decision decision, boolean trial) {
+    private void serve(Bundle bundle, Workspaces where, Decision decision, boolean probation) {
         Decision before = decisions.of(decision.symbolicName());
         decisions.put(decision);
         try {
-            if (trial) {
+            if (probation) {
                 probations.begin(bundle);
             } else {
                 probations.end(decision.symbolicName());
             }
-            surroundings.admin().serve(bundle.getBundleId(), where);
+            services.admin().serve(bundle.getBundleId(), where);
         } catch (RuntimeException e) {
             probations.end(decision.symbolicName());
             decisions.put(before);
@@ -258,7 +259,7 @@ final class Changes {
     private void remove(Decision none) throws InterruptedException {
         List<Bundle> installed = bundles.named(none.symbolicName());
         for (Bundle bundle : installed) {
-            List<String> users = Method.namesOf(bundles.wiring().dependants(bundle));
+            List<String> users = Strategy.namesOf(bundles.wiring().dependants(bundle));
             if (!users.isEmpty()) {
                 throw new DeployException(
                         "its classes are used by " + String.join(", ", users) + ". Undeploy those first.");
@@ -272,23 +273,23 @@ final class Changes {
     }
 
     /** A bundle that was installed by hand is in no distribution, so its jar is kept for a rollback to find. */
-    private Decision withWayBack(Decision decision) {
+    private Decision withRollbackJar(Decision decision) {
         if (decision.current().isPresent()
-                || surroundings.host().jar(decision.symbolicName()).isPresent()) {
+                || services.host().jar(decision.symbolicName()).isPresent()) {
             return decision;
         }
         return inventory
                 .main(decision.symbolicName())
                 .flatMap(Inventory::jarOf)
-                .map(jar -> decision.deploying(admit(jar.path()).hash()).asStandalone())
+                .map(jar -> decision.deploying(copyIn(jar.path()).hash()).asStandalone())
                 .orElse(decision);
     }
 
-    private Jar admit(Path file) {
-        return jars.admit(file, surroundings.settings().jarMegabytes());
+    private Jar copyIn(Path file) {
+        return jars.copyIn(file, services.settings().jarMegabytes());
     }
 
-    private Change begin(Caller caller, String symbolicName, String action, String to) {
+    private Change begin(Caller caller, String symbolicName, Action action, String to) {
         String from = inventory.main(symbolicName).map(Inventory::labelOf).orElse("");
         return history.begin(caller.name(), Jar.shortName(symbolicName), action, from, to);
     }
@@ -300,7 +301,7 @@ final class Changes {
         } catch (DeployException e) {
             return history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage())));
         } catch (RuntimeException e) {
-            history.failed(change, Messages.refused(change, Reasons.of(e) + ". See the host's log."));
+            history.failed(change, Messages.refused(change, Causes.of(e) + ". See the host's log."));
             throw e;
         }
     }
@@ -308,27 +309,29 @@ final class Changes {
     /** The change has been made, so a failure here only adds to its message. */
     private Change tellOtherHosts(String symbolicName, Change done) {
         try {
-            surroundings.admin().requireOnAllHosts(symbolicName, !done.action().equals("undeploy"));
+            services.admin().requireOnAllHosts(symbolicName, !Action.UNDEPLOY.matches(done));
             return done;
         } catch (ApiException | DeployException e) {
             return history.done(
                     done,
-                    done.message() + " The other hosts have not been told (" + Reasons.of(e)
+                    done.message() + " The other hosts have not been told (" + Causes.of(e)
                             + "). Once that is put right, "
-                            + (done.action().equals("undeploy") ? "undeploy" : "deploy this version") + " again.");
+                            + (Action.UNDEPLOY.matches(done) ? "undeploy" : "deploy this version") + " again.");
         }
     }
 
     private List<String> controllersOf(String symbolicName) {
-        return surroundings.controllersOf(symbolicName).stream()
-                .filter(controller -> !controller.versions().isEmpty())
-                .map(ControllerInfo::name)
+        return services.readiness().stream()
+                .filter(version -> version.symbolicName().equals(symbolicName))
+                .map(Readiness::controller)
+                .distinct()
+                .sorted()
                 .toList();
     }
 
-    private String onTrial(Bundle bundle) {
+    private String probationNote(Bundle bundle) {
         return probations.endOf(bundle.getSymbolicName()).isPresent()
-                ? " It is on probation for " + surroundings.settings().probationSeconds() + " s."
+                ? " It is on probation for " + services.settings().probationSeconds() + " s."
                 : "";
     }
 }

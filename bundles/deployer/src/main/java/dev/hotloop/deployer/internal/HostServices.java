@@ -4,6 +4,7 @@ import dev.hotloop.deployer.DeployException;
 import dev.hotloop.host.Host;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Readiness;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -11,14 +12,15 @@ import java.util.function.Supplier;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** The services and settings that the deployer works with. The runtime is absent while it is being replaced. */
-record Surroundings(
+record HostServices(
         Host host,
         ServiceComponentRuntime components,
         Supplier<Optional<Admin>> runtime,
-        Supplier<Settings> currentSettings,
-        Clock clock) {
+        Supplier<DeployerConfig> currentSettings,
+        Clock clock,
+        Waiter waiter) {
 
-    Settings settings() {
+    DeployerConfig settings() {
         return currentSettings.get();
     }
 
@@ -31,13 +33,16 @@ record Surroundings(
                 .orElseThrow(() -> new DeployException("the runtime is not running. See `lb` and the host's log."));
     }
 
+    List<Readiness> readiness() {
+        return runtime.get().map(Admin::readiness).orElse(List.of());
+    }
+
+    /** Includes the controllers of stopped bundles. */
     List<ControllerInfo> controllers() {
         return runtime.get().map(Admin::controllers).orElse(List.of());
     }
 
-    List<ControllerInfo> controllersOf(String symbolicName) {
-        return controllers().stream()
-                .filter(controller -> controller.bundle().equals(Jar.shortName(symbolicName)))
-                .toList();
+    boolean hasControllers(String symbolicName) {
+        return controllers().stream().anyMatch(controller -> controller.bundle().equals(Jar.shortName(symbolicName)));
     }
 }

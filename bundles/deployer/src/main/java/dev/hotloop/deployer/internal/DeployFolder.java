@@ -18,11 +18,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The watched folder. A jar is offered once it has stayed the same from one look to the next, and only once for the same
+ * The watched folder. A jar is offered once it has stayed the same from one scan to the next, and only once for the same
  * content, even across restarts. So a rollback lasts while the file stays, and a jar that killed the host is not retried.
  */
-final class Folder {
-    private static final Logger LOG = LoggerFactory.getLogger(Folder.class);
+final class DeployFolder {
+    private static final Logger LOG = LoggerFactory.getLogger(DeployFolder.class);
 
     /** @param files the hash that was last offered under each file name */
     record Offered(Map<String, String> files) {
@@ -37,9 +37,9 @@ final class Folder {
     private final JsonFile<Offered> file;
     private final Map<String, String> offered = new TreeMap<>();
     private final Map<Path, Stamp> hashed = new HashMap<>();
-    private Map<Path, Stamp> lastLook = Map.of();
+    private Map<Path, Stamp> lastScan = Map.of();
 
-    Folder(Path directory, Path memory) {
+    DeployFolder(Path directory, Path memory) {
         this.directory = directory;
         this.file = new JsonFile<>(memory, Offered.class);
         try {
@@ -51,9 +51,9 @@ final class Folder {
 
     /** The oldest jar that is due. */
     Optional<Path> next() throws IOException {
-        Map<Path, Stamp> earlier = lastLook;
-        Map<Path, Stamp> now = look();
-        lastLook = now;
+        Map<Path, Stamp> earlier = lastScan;
+        Map<Path, Stamp> now = scan();
+        lastScan = now;
         forgetRemoved(now.keySet());
         for (Map.Entry<Path, Stamp> jar : now.entrySet().stream()
                 .sorted(Map.Entry.<Path, Stamp>comparingByValue(Comparator.comparing(Stamp::modified))
@@ -99,13 +99,13 @@ final class Folder {
         }
     }
 
-    private Map<Path, Stamp> look() throws IOException {
+    private Map<Path, Stamp> scan() throws IOException {
         Map<Path, Stamp> stamps = new HashMap<>();
         if (!Files.isDirectory(directory)) {
             return stamps;
         }
         try (Stream<Path> files = Files.list(directory)) {
-            for (Path jar : files.filter(Folder::isJar).toList()) {
+            for (Path jar : files.filter(DeployFolder::isJar).toList()) {
                 stampOf(jar).ifPresent(stamp -> stamps.put(jar, stamp));
             }
         }

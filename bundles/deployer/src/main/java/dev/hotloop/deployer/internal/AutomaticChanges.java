@@ -13,32 +13,33 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The changes that nobody is waiting for: failed probations and the watched folder. Their news goes to the log. */
-final class Rounds {
-    private static final Logger LOG = LoggerFactory.getLogger(Rounds.class);
+/** Rolls back failed probations, and deploys from the watched folder. The outcomes go to the log. */
+final class AutomaticChanges {
+    private static final Logger LOG = LoggerFactory.getLogger(AutomaticChanges.class);
 
-    private final Surroundings surroundings;
-    private final Changes changes;
+    private final HostServices services;
+    private final Operations operations;
     private final Probations probations;
-    private final Folder folder;
+    private final DeployFolder folder;
 
     /** Jars that failed while the host was not ready, perhaps only for lack of the server. They get one more try. */
     private final Set<Path> retryWhenReady = new HashSet<>();
 
-    Rounds(Surroundings surroundings, Changes changes, Probations probations, Folder folder) {
-        this.surroundings = surroundings;
-        this.changes = changes;
+    AutomaticChanges(HostServices services, Operations operations, Probations probations, DeployFolder folder) {
+        this.services = services;
+        this.operations = operations;
         this.probations = probations;
         this.folder = folder;
     }
 
     /** @return whether anything was tried */
-    boolean make() throws InterruptedException, IOException {
+    boolean run() throws InterruptedException, IOException {
         Map<String, String> failed = probations.judge();
         for (Map.Entry<String, String> verdict : failed.entrySet()) {
             String because = " It failed its probation: " + verdict.getValue() + ".";
             try {
-                LOG.warn(changes.rollback(verdict.getKey(), () -> "probation", because)
+                LOG.warn(operations
+                        .rollback(verdict.getKey(), () -> "probation", because)
                         .message());
             } catch (DeployException e) {
                 LOG.warn("{}{}", e.getMessage(), because);
@@ -57,7 +58,7 @@ final class Rounds {
 
     private void deploy(Path jar) throws InterruptedException {
         boolean readyBefore = isReady();
-        Change change = changes.deploy(jar, Workspaces.ALL, () -> "deploy/" + jar.getFileName());
+        Change change = operations.deploy(jar, Workspaces.ALL, () -> "deploy/" + jar.getFileName());
         if (change.outcome().equals(Change.FAILED)) {
             LOG.warn(change.message());
             if (!readyBefore && !isReady() && !change.to().isEmpty()) {
@@ -67,8 +68,7 @@ final class Rounds {
     }
 
     private boolean isReady() {
-        return surroundings
-                .runtime()
+        return services.runtime()
                 .get()
                 .map(Admin::host)
                 .filter(host -> host.ready())
