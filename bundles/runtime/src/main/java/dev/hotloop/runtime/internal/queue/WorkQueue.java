@@ -50,7 +50,7 @@ public final class WorkQueue<R> {
     private final LongSupplier nanos;
     private final Runnable onQueued;
     private final Map<String, Lane<R>> lanes = new HashMap<>();
-    private final Map<R, Turns> turns = new HashMap<>();
+    private final Map<R, RoundRobin> byRoute = new HashMap<>();
     private final NavigableSet<Entry.Timer> timers = new TreeSet<>();
     private long serial;
     private int queued;
@@ -96,13 +96,13 @@ public final class WorkQueue<R> {
     }
 
     public boolean has(R route) {
-        Turns waiting = turns.get(route);
+        RoundRobin waiting = byRoute.get(route);
         return waiting != null && !waiting.isEmpty();
     }
 
     /** The next key for that route, which then runs until {@link #finish}. */
     public @Nullable Item take(R route) {
-        Turns waiting = turns.get(route);
+        RoundRobin waiting = byRoute.get(route);
         Entry entry = waiting == null ? null : waiting.take();
         if (entry == null) {
             return null;
@@ -192,7 +192,7 @@ public final class WorkQueue<R> {
             }
         }
         // A route may be a bundle's code, which must not be kept.
-        turns.values().removeIf(Turns::isEmpty);
+        byRoute.values().removeIf(RoundRobin::isEmpty);
     }
 
     /** How many keys wait for a worker, whatever their route. */
@@ -233,7 +233,7 @@ public final class WorkQueue<R> {
         if (Objects.equals(route, lane.route)) {
             return;
         }
-        Turns before = lane.route == null ? null : turns.get(lane.route);
+        RoundRobin before = lane.route == null ? null : byRoute.get(lane.route);
         if (before != null) {
             before.leave(lane);
         }
@@ -271,7 +271,7 @@ public final class WorkQueue<R> {
     }
 
     private void line(Lane<R> lane) {
-        turns.computeIfAbsent(Objects.requireNonNull(lane.route), route -> new Turns())
+        byRoute.computeIfAbsent(Objects.requireNonNull(lane.route), route -> new RoundRobin())
                 .update(lane);
     }
 

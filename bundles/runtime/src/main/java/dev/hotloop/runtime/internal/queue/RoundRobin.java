@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes turns between the lanes that have one route. */
-final class Turns {
+/** Hands out the waiting keys of the lanes that have one route, one lane after another. */
+final class RoundRobin {
     /** Replays get one turn in this many, so that a steady stream of changes cannot starve them. */
     private static final int REPLAY_EVERY = 8;
 
