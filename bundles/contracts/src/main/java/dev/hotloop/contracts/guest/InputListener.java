@@ -4,9 +4,10 @@ import dev.hotloop.runtime.Target;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Publish one as a service to follow the feeds of all planes. It is called on a thread of its own, so it may block and
- * may use handles. The calls about one plane come in order and never overlap, not even across a swap of the provider. A
- * call that throws is repeated with back-off, with the latest state.
+ * Publish one as a service to follow the feeds of all planes. It must be thread-safe: it gets one call at a time in each
+ * workspace, and calls for several workspaces at once. It may use handles, and may block until the setting
+ * {@code callSeconds} interrupts it. The calls about one plane come in order and never overlap, not even across a swap
+ * of the provider. A call that throws is repeated with back-off, with the latest state.
  */
 @ConsumerType
 @FunctionalInterface

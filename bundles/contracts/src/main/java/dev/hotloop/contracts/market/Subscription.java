@@ -87,6 +87,9 @@ public final class Subscription {
      * Runs the task once, when the observers have returned normally for every object that the server listed at the
      * start. Then every object is delivered again, so a role can index on the first pass and act on the second. Answers
      * from the first pass let no contract go. A task that throws is run again with back-off.
+     *
+     * <p>Once one workspace is complete, the task does not wait for another in which the observers keep failing or hang.
+     * That one stays unsynced: until they have accepted its missing objects, they get only those and deletions.
      */
     public Subscription whenSynced(Task task) {
         return new Subscription(workspaces, observers, responsible, task);

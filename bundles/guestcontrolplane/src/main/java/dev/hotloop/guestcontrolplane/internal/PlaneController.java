@@ -12,6 +12,7 @@ import dev.hotloop.contracts.kinds.FieldManagers;
 import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.guestcontrolplane.internal.feed.Feeds;
 import dev.hotloop.guestcontrolplane.internal.feed.InputReader;
+import dev.hotloop.guestcontrolplane.internal.feed.WorkspaceCopies;
 import dev.hotloop.guestcontrolplane.internal.hub.Hubs;
 import dev.hotloop.guestcontrolplane.internal.hub.Placement;
 import dev.hotloop.guestcontrolplane.internal.hub.PlaneHub;
@@ -29,6 +30,7 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.Workspaces;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,51 +50,53 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The controller. Two versions of it can run side by side: each holds the feeds and directories of just the workspaces
- * that it serves, and what the next version must know is in the manager's memory or on disk.
+ * that it serves, and what the next version must know is in the shared state or on disk.
  */
-@Component(configurationPid = Settings.PID)
-@Designate(ocd = Settings.class)
+@Component(configurationPid = PlaneConfig.PID)
+@Designate(ocd = PlaneConfig.class)
 public final class PlaneController {
     private static final Logger LOG = LoggerFactory.getLogger(PlaneController.class);
     private static final String NAME = "guestcontrolplane";
 
     private final Manager manager;
     private final Feeds feeds;
+    private final WorkspaceCopies copies = new WorkspaceCopies();
     private final Placement placement;
     private final Hubs hubs;
     private final Publishers publishers = new Publishers();
-    private volatile Settings settings;
+    private volatile PlaneConfig settings;
     private Workspaces scope = Workspaces.NONE;
     private Registration registration = () -> {};
 
     @Activate
-    public PlaneController(@Reference Manager manager, BundleContext context, Settings settings) {
+    public PlaneController(@Reference Manager manager, BundleContext context, PlaneConfig settings) {
         this.manager = manager;
         this.settings = settings;
         Predicate<String> serves = workspace -> manager.serves(NAME, workspace);
         Path home = Path.of(Objects.requireNonNullElse(context.getProperty("hotloop.home"), ""));
-        feeds = new Feeds(manager.memory(), serves);
+        feeds = new Feeds(manager.state(), serves, deadlineOf(settings));
         placement = new Placement(
                 home.toAbsolutePath().resolve("data").resolve(NAME),
                 () -> this.settings.sharedVolume(),
                 () -> !manager.host().role().equals("single"));
-        hubs = new Hubs(manager.memory(), serves, placement, this::limits);
+        hubs = new Hubs(manager.state(), serves, placement, this::limits);
     }
 
     /** Runs once the listeners and publishers are bound, so that no call finds them missing. */
     @Activate
-    synchronized void activate(Settings first) {
+    synchronized void activate(PlaneConfig first) {
         serve(new Workspaces(List.of(first.workspaces())));
     }
 
     @Modified
-    synchronized void modified(Settings changed) {
+    synchronized void modified(PlaneConfig changed) {
         settings = changed;
+        feeds.setDeadline(deadlineOf(changed));
         Workspaces wanted;
         try {
             wanted = new Workspaces(List.of(changed.workspaces()));
         } catch (IllegalArgumentException e) {
-            LOG.warn("The setting workspaces of {} stays {}: {}", Settings.PID, scope, e.getMessage());
+            LOG.warn("The setting workspaces of {} stays {}: {}", PlaneConfig.PID, scope, e.getMessage());
             return;
         }
         if (!wanted.equals(scope)) {
@@ -141,9 +145,9 @@ public final class PlaneController {
         Definition<GuestControlPlane> definition = Definition.of(NAME, GuestControlPlane.class)
                 .inWorkspaces(where)
                 .fieldManager(FieldManagers.GUEST_CONTROL_PLANE)
-                .gone((request, last, client) -> gone(planeOf(request), InputReader.uidOf(last)))
+                .gone((request, last, client) -> gone(request, InputReader.uidOf(last)))
                 .events(again)
-                .task("feeds", feeds::keepDelivering)
+                .onTakeOver(feeds::takeOver)
                 .onHandOver(workspaces -> handOver(workspaces, again))
                 .offers(Source.class, (target, client) -> feeds.source(checked(target), client))
                 .offers(Guests.class, (target, client) -> new GuestWrites(client))
@@ -151,28 +155,34 @@ public final class PlaneController {
                 .offers(Hub.class, this::hub)
                 .offers(Events.class, this::hub);
         for (Kind<?> kind : InputReader.KINDS) {
-            definition = definition.watches(kind.untyped(), (source, object) -> List.of(source.all()));
+            definition = definition.watches(kind.untyped(), copies.mapper(kind));
         }
         return definition;
     }
 
     private Result reconcile(Request request, GuestControlPlane plane, Client client) {
         if (plane.metadata().deleting()) {
-            feeds.forget(planeOf(request), InputReader.uidOf(plane));
+            endFeed(request, InputReader.uidOf(plane));
             return Result.done();
         }
-        feeds.publish(planeOf(request), InputReader.read(plane, client));
+        feeds.publish(planeOf(request), copies.read(request, plane, client));
         return placement.problem().map(Result::waiting).orElse(Result.done());
     }
 
-    private void gone(Target plane, String uid) {
-        hubs.forget(plane, uid);
-        feeds.forget(plane, uid);
+    private void gone(Request plane, String uid) {
+        hubs.forget(planeOf(plane), uid);
+        endFeed(plane, uid);
+    }
+
+    private void endFeed(Request plane, String uid) {
+        copies.forget(plane, uid);
+        feeds.forget(planeOf(plane), uid);
     }
 
     /** The planes are queued, so that their feeds fill again even if it is this very version that gets them back. */
     private void handOver(Predicate<String> workspaces, Queue again) {
         hubs.handOver(workspaces);
+        copies.handOver(workspaces);
         feeds.handOver(workspaces).forEach(plane -> again.add(Request.at(plane.workspace(), plane.name())));
     }
 
@@ -181,8 +191,12 @@ public final class PlaneController {
     }
 
     private Limits limits() {
-        Settings now = settings;
+        PlaneConfig now = settings;
         return new Limits(now.queueEvents(), now.historyEvents(), now.recordBytes());
+    }
+
+    private static Duration deadlineOf(PlaneConfig settings) {
+        return Duration.ofSeconds(Math.max(1, settings.callSeconds()));
     }
 
     private static Target checked(Target target) {

@@ -40,7 +40,7 @@ class DocumentationTest {
     @Test
     void everySettingIsListed() throws IOException {
         String page = Files.readString(PAGE);
-        for (Method setting : Settings.class.getDeclaredMethods()) {
+        for (Method setting : PlaneConfig.class.getDeclaredMethods()) {
             assertThat(page).contains("| `" + setting.getName() + "` |");
         }
     }

@@ -18,6 +18,7 @@ import dev.hotloop.runtime.Workspaces;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 
 /** Puts the objects of one kind into the mailboxes. For contracts it also decides when a deleted one may go. */
@@ -45,7 +46,8 @@ final class KindController implements Controller<Untyped> {
                 .workers(kind.workers())
                 .inWorkspaces(scope)
                 .gone((request, last, client) -> gone(keyOf(request), last))
-                .onHandOver(paths -> mailboxes.all().forEach(mailbox -> mailbox.handOver(kind, paths)));
+                .onHandOver(paths -> mailboxes.all().forEach(mailbox -> mailbox.handOver(topicsIn(paths))))
+                .onTakeOver(paths -> mailboxes.all().forEach(mailbox -> mailbox.takeOver(topicsIn(paths))));
         return switch (kind) {
             case BID -> delivery.offers(BidderIntents.class, BidderWrites::new);
             case STATE_SYNC -> delivery.offers(Intents.class, Writes::new);
@@ -136,10 +138,14 @@ final class KindController implements Controller<Untyped> {
         try {
             return kind.kind().decode(object.json());
         } catch (JacksonException e) {
-            mailboxes.of(key.topic()).forEach(mailbox -> mailbox.skip(Snapshot.uidOf(object)));
+            mailboxes.of(key.topic()).forEach(mailbox -> mailbox.skip(key.topic(), Snapshot.uidOf(object)));
             throw new ApiException.Invalid(
                     key + " cannot be read, so it is not delivered. Correct or delete it: " + e.getOriginalMessage());
         }
+    }
+
+    private Predicate<Topic> topicsIn(Predicate<String> workspaces) {
+        return topic -> topic.kind() == kind && workspaces.test(topic.workspace());
     }
 
     private Key keyOf(Request request) {

@@ -1,128 +1,150 @@
 package dev.hotloop.marketintents.internal;
 
-import dev.hotloop.runtime.Json;
-import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.SharedState;
+import dev.hotloop.runtime.Table;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentMap;
-import java.util.stream.Collectors;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
-/**
- * What all versions of this bundle know together about one subscriber. Thread-safe.
- *
- * <p>Two releases run side by side during a deploy, so the entries are a format: change one only under a new prefix.
- *
- * <pre>
- * v1/ID/gone/KIND/WORKSPACE/NAME    deleted objects not yet reported, oldest first, one line of JSON each
- * v1/ID/busy/KIND/WORKSPACE/NAME    a call for that name is running
- * v1/ID/busy/synced                 the synced task is running
- * v1/ID/listed/KIND/WORKSPACE       what was listed there has been delivered
- * v1/ID/synced                      the synced task has returned
- * </pre>
- */
+/** What all versions of this bundle know together about one subscriber. Thread-safe. */
 final class Ledger {
-    private static final String FORMAT = "v1/";
-    private static final String SET = "";
+    /** Stands for the workspace in what concerns them all. */
+    private static final String EVERYWHERE = "";
 
-    private final ConcurrentMap<String, String> memory;
-    private final String prefix;
+    /** The key of every row. Kind and name are empty where the row is not about one. */
+    record Row(long subscriber, String kind, String name) {}
+
+    record CallLock(String workspace, Row row) {}
+
+    /** The deleted objects of one name that have not been reported, oldest first. */
+    record Deletions(List<Snapshot> objects) {}
+
+    /**
+     * The first pass over a topic is complete, or has stalled.
+     *
+     * @param missing the UIDs that the subscriber has not accepted; empty too if the topic could not be listed
+     */
+    record Progress(boolean complete, Set<String> missing) {}
+
+    private final SharedState state;
+    private final long subscriber;
+    private final Table<Row, Deletions> deletions;
+    private final Table<Row, Progress> progress;
+    private final Table<Row, Boolean> synced;
 
     /** @param subscriber its service id, which the framework never gives out twice */
-    Ledger(ConcurrentMap<String, String> memory, long subscriber) {
-        this.memory = memory;
-        this.prefix = FORMAT + subscriber + "/";
+    Ledger(SharedState state, long subscriber) {
+        this.state = state;
+        this.subscriber = subscriber;
+        deletions = state.table("deletions", Row.class, Deletions.class);
+        progress = state.table("progress", Row.class, Progress.class);
+        synced = state.table("synced", Row.class, Boolean.class);
     }
 
-    /** The subscribers that have entries. */
-    static Set<Long> subscribers(ConcurrentMap<String, String> memory) {
-        return memory.keySet().stream()
-                .filter(entry -> entry.startsWith(FORMAT))
-                .map(entry -> Long.valueOf(entry.split("/", 3)[1]))
-                .collect(Collectors.toSet());
+    /** The subscribers that have rows. Reads every workspace. */
+    static Set<Long> subscribers(SharedState state) {
+        Set<Long> found = new HashSet<>();
+        for (Table<Row, ?> table : tables(state)) {
+            table.workspaces().forEach(path -> table.in(path).keySet().forEach(row -> found.add(row.subscriber())));
+        }
+        return found;
     }
 
-    void forget() {
-        memory.keySet().removeIf(entry -> entry.startsWith(prefix));
+    /** Drops the rows of these subscribers in every workspace. */
+    static void forgetAll(SharedState state, LongPredicate subscribers) {
+        for (Table<Row, ?> table : tables(state)) {
+            table.workspaces().forEach(workspace -> forget(table, workspace, subscribers));
+        }
+    }
+
+    void forget(Collection<String> workspaces) {
+        for (String workspace : workspaces) {
+            forget(deletions, workspace, id -> id == subscriber);
+            forget(progress, workspace, id -> id == subscriber);
+        }
+        synced.remove(EVERYWHERE, ownRow());
     }
 
     void addGone(Key key, Snapshot last) {
-        memory.merge(entry("gone", key), last.json() + "\n", String::concat);
+        deletions.update(
+                key.workspace(),
+                rowOf(key),
+                before -> Optional.of(new Deletions(
+                        Stream.concat(objectsOf(before), Stream.of(last)).toList())));
     }
 
     Optional<Snapshot> oldestGone(Key key) {
-        return Optional.ofNullable(memory.get(entry("gone", key)))
-                .map(lines -> (ObjectNode) Json.parse(lines.substring(0, lines.indexOf('\n'))))
-                .map(json -> Snapshot.of(new Untyped(key.topic().kind().kind().untyped(), json)));
+        return objectsOf(deletions.get(key.workspace(), rowOf(key))).findFirst();
     }
 
-    /** Only for the holder of the key's claim. */
+    /** Only for the holder of the key's lock. */
     void removeOldestGone(Key key) {
-        memory.computeIfPresent(entry("gone", key), (entry, lines) -> {
-            String rest = lines.substring(lines.indexOf('\n') + 1);
-            return rest.isEmpty() ? null : rest;
+        deletions.update(key.workspace(), rowOf(key), before -> {
+            List<Snapshot> rest = objectsOf(before).skip(1).toList();
+            return rest.isEmpty() ? Optional.empty() : Optional.of(new Deletions(rest));
         });
     }
 
-    /** The keys in these topics that have a deletion to report. */
-    List<Key> gone(Collection<Topic> topics) {
-        List<String> entries = memory.keySet().stream()
-                .filter(entry -> entry.startsWith(prefix + "gone/"))
-                .toList();
-        return topics.stream()
-                .flatMap(topic -> {
-                    String start = entry("gone", topic) + "/";
-                    return entries.stream()
-                            .filter(entry -> entry.startsWith(start))
-                            .map(entry -> new Key(topic, entry.substring(start.length())));
-                })
+    /** The keys that have a deletion to report. */
+    List<Key> gone(Topic topic) {
+        return deletions.in(topic.workspace()).keySet().stream()
+                .filter(row -> row.equals(rowOf(new Key(topic, row.name()))))
+                .map(row -> new Key(topic, row.name()))
                 .toList();
     }
 
     /** The right to call the subscriber for this key. Empty while another version's call is running. */
-    Optional<Claim> claim(Key key) {
-        return claim(entry("busy", key));
+    Optional<Registration> tryLock(Key key) {
+        return state.tryLock("call", new CallLock(key.workspace(), rowOf(key)));
     }
 
-    Optional<Claim> claimSynced() {
-        return claim(prefix + "busy/synced");
+    Optional<Registration> tryLockSyncedTask() {
+        return state.tryLock("synced", subscriber);
     }
 
-    boolean listed(Topic topic) {
-        return memory.containsKey(entry("listed", topic));
+    /** Empty while the first pass is under way and has not stalled. */
+    Optional<Progress> progress(Topic topic) {
+        return progress.get(topic.workspace(), rowOf(new Key(topic, "")));
     }
 
-    void markListed(Topic topic) {
-        memory.put(entry("listed", topic), SET);
+    void setProgress(Topic topic, Progress reached) {
+        progress.put(topic.workspace(), rowOf(new Key(topic, "")), reached);
     }
 
+    /** Whether the subscriber's {@code whenSynced} task has returned. */
     boolean synced() {
-        return memory.containsKey(prefix + "synced");
+        return synced.get(EVERYWHERE, ownRow()).isPresent();
     }
 
     void markSynced() {
-        memory.put(prefix + "synced", SET);
+        synced.put(EVERYWHERE, ownRow(), true);
     }
 
-    private Optional<Claim> claim(String entry) {
-        return memory.putIfAbsent(entry, SET) == null ? Optional.of(new Claim(memory, entry)) : Optional.empty();
+    private Row rowOf(Key key) {
+        return new Row(subscriber, key.topic().kind().toString(), key.name());
     }
 
-    private String entry(String type, Topic topic) {
-        return prefix + type + "/" + topic.kind() + "/" + topic.workspace();
+    private Row ownRow() {
+        return new Row(subscriber, "", "");
     }
 
-    private String entry(String type, Key key) {
-        return entry(type, key.topic()) + "/" + key.name();
+    private static List<Table<Row, ?>> tables(SharedState state) {
+        Ledger any = new Ledger(state, 0);
+        return List.of(any.deletions, any.progress, any.synced);
     }
 
-    /** Closing loads no class, so it works in a call that has outlasted this bundle. */
-    record Claim(ConcurrentMap<String, String> memory, String entry) implements AutoCloseable {
-        @Override
-        public void close() {
-            memory.remove(entry);
-        }
+    private static Stream<Snapshot> objectsOf(Optional<Deletions> row) {
+        return row.stream().flatMap(found -> found.objects().stream());
+    }
+
+    private static void forget(Table<Row, ?> table, String workspace, LongPredicate subscribers) {
+        table.in(workspace).keySet().stream()
+                .filter(row -> subscribers.test(row.subscriber()))
+                .forEach(row -> table.remove(workspace, row));
     }
 }

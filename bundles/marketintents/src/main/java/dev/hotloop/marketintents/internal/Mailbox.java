@@ -1,6 +1,7 @@
 package dev.hotloop.marketintents.internal;
 
-import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import java.time.Duration;
@@ -8,49 +9,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * What one subscriber has yet to hear. It keeps the latest state per key, never calls for one key twice at once, and
- * has its own timers, so that a slow or failing subscriber delays only itself. Thread-safe. The monitor covers all
- * mutable state and is never held during a call into the subscriber.
+ * What has yet to be delivered to one subscriber: the latest state of each key, and its deletions. A {@link Dispatcher}
+ * of its own makes the calls. Thread-safe. The monitor covers all mutable state and is never held during a call.
  */
 final class Mailbox {
-    private static final Logger LOG = LoggerFactory.getLogger(Mailbox.class);
-    private static final Duration CLAIM_RETRY = Duration.ofMillis(100);
+    /** The answer while a call that an earlier version began has not ended. */
+    static final Result LOCKED = Result.waiting("another version's call is running", Duration.ofMillis(100));
 
     private final Recipient recipient;
     private final Ledger ledger;
-    private final Source source;
-    private final Courier courier;
-    private final Backoff backoff;
-    private final @Nullable Barrier barrier;
+    private final TopicSource source;
+    private final SyncBarrier barrier;
+    private final Dispatcher<Key> calls;
 
     /** The keys that wait, run, have a timer, or hold an answer about a deleted contract. */
     private final Map<Key, Entry> entries = new HashMap<>();
 
-    /** Whether the first pass is over, so that the subscriber's answers count. */
-    private boolean acting;
-
-    private boolean advancing;
     private boolean closed;
 
-    Mailbox(Recipient recipient, Ledger ledger, Source source, Courier courier, Backoff backoff) {
+    Mailbox(Recipient recipient, Ledger ledger, TopicSource source, Dispatcher.Options options) {
         this.recipient = recipient;
         this.ledger = ledger;
         this.source = source;
-        this.courier = courier;
-        this.backoff = backoff;
-        this.barrier = recipient
-                .subscription()
-                .synced()
-                .map(task -> new Barrier(recipient, task, ledger, source, backoff))
-                .orElse(null);
-        this.acting = barrier == null || ledger.synced();
+        this.barrier = new SyncBarrier(recipient, ledger, source, options);
+        this.calls = new Dispatcher<>(recipient.name(), options, this::deliver);
     }
 
     Recipient recipient() {
@@ -63,16 +49,15 @@ final class Mailbox {
 
     /** Delivers this state, in place of any older one that still waits. */
     synchronized void offer(Key key, Snapshot snapshot) {
-        Entry entry = entries.computeIfAbsent(key, Entry::new);
+        Entry entry = entries.computeIfAbsent(key, same -> new Entry());
         // Only a new generation ends a back-off: a failing observer that writes a status would otherwise spin.
-        boolean backingOff = entry.failures > 0
+        boolean backingOff = entry.failing
                 && entry.latest != null
                 && entry.latest.generation().equals(snapshot.generation());
         entry.latest = snapshot;
-        if (backingOff) {
-            entry.deferred = true;
-        } else {
-            wake(entry);
+        entry.changed = true;
+        if (!backingOff) {
+            wake(key);
         }
     }
 
@@ -83,15 +68,17 @@ final class Mailbox {
      * @return why the subscriber keeps the contract, or empty if it lets this very state go
      */
     synchronized Optional<String> objection(Key key, Snapshot snapshot) {
-        Entry entry = entries.computeIfAbsent(key, Entry::new);
-        if (!entry.asked || !snapshot.equals(entry.latest)) {
+        Entry entry = entries.computeIfAbsent(key, same -> new Entry());
+        boolean synced = barrier.synced(key.workspace());
+        if (!entry.asked || entry.askedWhenSynced != synced || !snapshot.equals(entry.latest)) {
             entry.asked = true;
+            entry.askedWhenSynced = synced;
             offer(key, snapshot);
         }
         if (snapshot.version().equals(entry.letGo)) {
             return Optional.empty();
         }
-        return Optional.of(recipient + (acting ? entry.answer : " is not synced"));
+        return Optional.of(recipient + (synced ? entry.answer : " is not synced"));
     }
 
     synchronized void gone(Key key, Snapshot last) {
@@ -99,236 +86,167 @@ final class Mailbox {
             return;
         }
         ledger.addGone(key, last);
-        Entry entry = entries.computeIfAbsent(key, Entry::new);
+        Entry entry = entries.computeIfAbsent(key, same -> new Entry());
         entry.latest = null;
         entry.asked = false;
-        wake(entry);
+        entry.changed = true;
+        wake(key);
     }
 
     /** The object cannot be delivered, so the subscriber's {@code synced} must not wait for it. */
-    void skip(String uid) {
-        if (barrier != null) {
-            barrier.delivered(uid);
-        }
+    void skip(Topic topic, String uid) {
+        barrier.accepted(topic, uid);
     }
 
-    /** Picks up what another version left in the ledger. Never blocks. */
-    synchronized void catchUp() {
-        for (Key key : ledger.gone(recipient.topics())) {
-            if (!entries.containsKey(key) && source.serves(key.topic())) {
-                wake(entries.computeIfAbsent(key, Entry::new));
+    /** Continues what another version left undone in those of these topics that this one serves. Never blocks. */
+    synchronized void takeOver(Predicate<Topic> topics) {
+        for (Topic topic : recipient.topics().stream().filter(topics).toList()) {
+            if (source.serves(topic)) {
+                for (Key key : ledger.gone(topic)) {
+                    if (entries.putIfAbsent(key, new Entry()) == null) {
+                        wake(key);
+                    }
+                }
             }
         }
-        advanceBarrier();
+        barrier.resume(topics);
     }
 
-    /** Gives unfinished keys back to the runtime, which keeps them for whoever serves those workspaces next. */
-    synchronized void handOver(MarketKind kind, Predicate<String> workspaces) {
-        for (Entry entry : List.copyOf(entries.values())) {
-            Key key = entry.key;
-            if (key.topic().kind() == kind && workspaces.test(key.topic().workspace())) {
+    /** Gives unfinished keys back to the runtime, which keeps them for whoever serves those topics next. */
+    synchronized void handOver(Predicate<Topic> topics) {
+        for (Key key : List.copyOf(entries.keySet())) {
+            if (topics.test(key.topic())) {
                 entries.remove(key);
-                entry.cancelTimer();
+                // It finds no entry, which ends its timer.
+                wake(key);
                 source.requeue(key.topic(), key.name());
             }
         }
     }
 
-    /** Begins no more calls. Those that run may finish; their claims keep the next version off their keys. */
+    /** Begins no more calls. Those that run may finish; their locks keep the next version off their keys. */
     synchronized void close() {
         closed = true;
-        entries.values().forEach(Entry::cancelTimer);
         entries.clear();
-        courier.stop();
+        calls.close();
+        barrier.close();
     }
 
-    /** For a subscriber that has left: ends its calls, and drops what it was still to hear. */
+    /** For a subscriber that has left: ends its calls, and drops what was still to be delivered. */
     void cancel(Duration grace) {
         close();
-        courier.drain(grace);
-        ledger.forget();
+        long start = System.nanoTime();
+        calls.cancel(grace);
+        barrier.cancel(grace.minusNanos(System.nanoTime() - start));
+        ledger.forget(recipient.subscription().workspaces());
     }
 
-    private synchronized void wake(Entry entry) {
-        if (!isCurrent(entry)) {
-            return;
+    private void wake(Key key) {
+        calls.add(key.workspace(), key);
+    }
+
+    private Result deliver(Key key) throws Exception {
+        Optional<Registration> lock = ledger.tryLock(key);
+        if (lock.isEmpty()) {
+            return LOCKED;
         }
-        entry.cancelTimer();
-        entry.due = true;
-        if (!entry.dispatched) {
-            entry.dispatched = true;
-            courier.run(() -> deliver(entry));
+        try (Registration held = lock.get()) {
+            Call call = begin(key);
+            return call == null ? Result.done() : make(call);
         }
     }
 
-    private boolean isCurrent(Entry entry) {
-        return !closed && entry.equals(entries.get(entry.key));
-    }
-
-    private void deliver(Entry entry) {
-        Optional<Ledger.Claim> claim = ledger.claim(entry.key);
-        if (claim.isEmpty()) {
-            awaitClaim(entry);
-            return;
+    /** Chooses what to deliver: deletions first, so that an object goes before its successor comes. */
+    private synchronized @Nullable Call begin(Key key) {
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            return null;
         }
-        try (Ledger.Claim held = claim.get()) {
-            begin(entry).ifPresent(call -> {
-                Outcome outcome = recipient.tell(entry.key.topic(), call.snapshot(), call.gone());
-                if (outcome instanceof Outcome.Answered) {
-                    if (call.gone()) {
-                        ledger.removeOldestGone(entry.key);
-                    }
-                    skip(call.snapshot().uid());
-                }
-                finish(entry, call, outcome);
-            });
-        }
-        redispatch(entry);
-    }
-
-    private synchronized void awaitClaim(Entry entry) {
-        entry.dispatched = false;
-        wakeAfter(entry, CLAIM_RETRY);
-    }
-
-    /** Chooses what to tell: deletions first, so that an object goes before its successor comes. */
-    private synchronized Optional<Call> begin(Entry entry) {
-        entry.due = false;
-        entry.deferred = false;
-        if (!isCurrent(entry)) {
-            return Optional.empty();
-        }
-        return ledger.oldestGone(entry.key)
-                .map(last -> new Call(last, true, acting))
-                .or(() -> Optional.ofNullable(entry.latest).map(latest -> new Call(latest, false, acting)));
-    }
-
-    private synchronized void finish(Entry entry, Call call, Outcome outcome) {
-        if (!isCurrent(entry)) {
-            return;
-        }
-        entry.letGo = "";
-        if (outcome instanceof Outcome.Failed failed) {
-            retry(entry, failed.cause());
-        } else if (outcome instanceof Outcome.Answered answered) {
-            entry.failures = 0;
-            entry.due |= call.gone() || entry.deferred;
-            if (!call.gone()) {
-                accept(entry, call, answered.result());
+        entry.changed = false;
+        Optional<Snapshot> gone = ledger.oldestGone(key);
+        Snapshot next = gone.orElse(entry.latest);
+        if (next == null || (gone.isEmpty() && barrier.holdsBack(key.topic(), next.uid()))) {
+            entry.failing = false;
+            if (!entry.asked) {
+                entries.remove(key);
             }
-            advanceBarrier();
+            return null;
         }
+        return new Call(key, entry, next, gone.isPresent(), barrier.synced(key.workspace()));
     }
 
-    private void retry(Entry entry, Throwable cause) {
-        Duration wait = backoff.after(++entry.failures);
-        entry.answer = " failed: " + cause;
-        wakeAfter(entry, wait);
-        String message = "{} failed on {}; trying again in {} ms: {}";
-        if (entry.failures == 1 && !(cause instanceof ApiException)) {
-            LOG.warn(message, recipient, entry.key, wait.toMillis(), cause.toString(), cause);
-        } else {
-            LOG.warn(message, recipient, entry.key, wait.toMillis(), cause.toString());
+    private Result make(Call call) throws Exception {
+        Topic topic = call.key().topic();
+        barrier.attempted(topic, call.snapshot().uid());
+        Result result;
+        try {
+            result = recipient.tell(topic, call.snapshot(), call.gone());
+        } catch (Throwable failure) {
+            failed(call.entry(), failure);
+            throw failure;
         }
+        if (call.gone()) {
+            ledger.removeOldestGone(call.key());
+        }
+        barrier.accepted(topic, call.snapshot().uid());
+        return answered(call, call.gone() ? Result.done() : result);
     }
 
-    private void accept(Entry entry, Call call, Result result) {
+    private synchronized void failed(Entry entry, Throwable failure) {
+        entry.failing = true;
+        entry.letGo = "";
+        entry.answer = " failed: " + failure;
+    }
+
+    private synchronized Result answered(Call call, Result result) {
+        Key key = call.key();
+        Entry entry = call.entry();
+        if (!entry.equals(entries.get(key))) {
+            return Result.done();
+        }
+        entry.failing = false;
+        entry.letGo = "";
         if (result instanceof Result.Waiting waiting) {
             entry.answer = " waits: " + waiting.reason();
-            wakeAfter(entry, waiting.recheck());
-        } else if (result instanceof Result.Refresh refresh) {
+        } else if (result instanceof Result.Refresh) {
             entry.answer = " wants to look again";
-            wakeAfter(entry, refresh.after());
-        } else if (entry.asked && call.counts()) {
+        } else if (entry.asked && call.synced() && !call.gone()) {
             entry.answer = Entry.NO_ANSWER;
             entry.letGo = call.snapshot().version();
-            source.requeue(entry.key.topic(), entry.key.name());
+            source.requeue(key.topic(), key.name());
         }
+        if (entry.changed || call.gone()) {
+            wake(key);
+        } else if (result instanceof Result.Done && !entry.asked) {
+            entries.remove(key);
+        }
+        return result;
     }
 
-    private synchronized void redispatch(Entry entry) {
-        entry.dispatched = false;
-        if (entry.due) {
-            wake(entry);
-        } else if (entry.timer == null && !entry.asked) {
-            entries.remove(entry.key, entry);
-        }
-    }
-
-    private void wakeAfter(Entry entry, Duration delay) {
-        if (isCurrent(entry)) {
-            entry.cancelTimer();
-            entry.timer = courier.after(delay, () -> wake(entry));
-        }
-    }
-
-    private void advanceBarrier() {
-        Barrier open = barrier;
-        if (open == null || acting || advancing || closed) {
-            return;
-        }
-        advancing = true;
-        courier.run(() -> {
-            if (!ledger.synced()) {
-                open.advance();
-            }
-            advanced();
-        });
-    }
-
-    /** Every version begins the second pass for itself, whichever of them ran the task. */
-    private synchronized void advanced() {
-        advancing = false;
-        if (ledger.synced() && !closed) {
-            acting = true;
-            entries.values().stream().filter(entry -> entry.asked).toList().forEach(this::wake);
-            replay();
-        }
-    }
-
-    /** @param counts whether the call began after the first pass */
-    private record Call(Snapshot snapshot, boolean gone, boolean counts) {}
+    /** @param synced whether the call began after its workspace's first pass */
+    private record Call(Key key, Entry entry, Snapshot snapshot, boolean gone, boolean synced) {}
 
     private static final class Entry {
         static final String NO_ANSWER = " has not answered yet";
-
-        final Key key;
 
         /** Null if there are only deletions to report. */
         @Nullable
         Snapshot latest;
 
-        @Nullable
-        Future<?> timer;
+        /** A state or a deletion has come since the last call began. */
+        boolean changed;
 
-        /** A call is wanted that has not begun. */
-        boolean due;
-
-        /** A state came during the back-off, and no call has begun since. */
-        boolean deferred;
-
-        /** It is with the courier, waiting or running. */
-        boolean dispatched;
-
-        int failures;
+        /** The last call threw. */
+        boolean failing;
 
         /** It is a deleted contract on which this subscriber has a say. */
         boolean asked;
+
+        boolean askedWhenSynced;
 
         /** The version that the subscriber is done with, or empty. */
         String letGo = "";
 
         String answer = NO_ANSWER;
-
-        Entry(Key key) {
-            this.key = key;
-        }
-
-        void cancelTimer() {
-            if (timer != null) {
-                timer.cancel(false);
-                timer = null;
-            }
-        }
     }
 }

@@ -1,13 +1,10 @@
 package dev.hotloop.marketintents.internal;
 
 import dev.hotloop.contracts.market.Subscription;
-import java.time.Duration;
+import dev.hotloop.runtime.SharedState;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,28 +13,17 @@ import org.slf4j.LoggerFactory;
 final class Mailboxes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Mailboxes.class);
 
-    /** Nothing tells a version that it has begun to serve a topic without objects, so it looks this often. */
-    private static final Duration CATCH_UP = Duration.ofMillis(250);
-
-    private final ConcurrentMap<String, String> memory;
-    private final Source source;
-    private final Tuning tuning;
-    private final ScheduledThreadPoolExecutor timer;
+    private final SharedState state;
+    private final TopicSource source;
+    private final DeliveryOptions options;
     private final Map<Long, Mailbox> byId = new ConcurrentHashMap<>();
     private final Map<Topic, List<Mailbox>> byTopic = new ConcurrentHashMap<>();
+    private boolean closed;
 
-    @SuppressWarnings("FutureReturnValueIgnored") // It runs until close().
-    Mailboxes(ConcurrentMap<String, String> memory, Source source, Tuning tuning) {
-        this.memory = memory;
+    Mailboxes(SharedState state, TopicSource source, DeliveryOptions options) {
+        this.state = state;
         this.source = source;
-        this.tuning = tuning;
-        timer = new ScheduledThreadPoolExecutor(1, work -> {
-            Thread thread = new Thread(work, "marketintents-timer");
-            thread.setDaemon(true);
-            return thread;
-        });
-        timer.setRemoveOnCancelPolicy(true);
-        timer.scheduleWithFixedDelay(this::catchUp, CATCH_UP.toMillis(), CATCH_UP.toMillis(), TimeUnit.MILLISECONDS);
+        this.options = options;
     }
 
     List<Mailbox> of(Topic topic) {
@@ -49,19 +35,19 @@ final class Mailboxes implements AutoCloseable {
     }
 
     synchronized void add(long id, String name, Subscription subscription) {
-        if (timer.isShutdown()) {
+        if (closed) {
             return;
         }
-        Recipient recipient = Recipient.of(name, subscription, tuning.scope());
+        Recipient recipient = Recipient.of(name, subscription, options.scope());
         warnOfSilence(recipient);
-        Courier courier = new Courier(id, tuning.threads(), timer);
-        Mailbox mailbox = new Mailbox(recipient, new Ledger(memory, id), source, courier, tuning.backoff());
+        Mailbox mailbox = new Mailbox(recipient, new Ledger(state, id), source, options.calls());
         byId.put(id, mailbox);
         for (Topic topic : recipient.topics()) {
             byTopic.put(
                     topic, Stream.concat(of(topic).stream(), Stream.of(mailbox)).toList());
         }
         mailbox.replay();
+        mailbox.takeOver(topic -> true);
     }
 
     /** Blocks until the subscriber's calls have ended or been interrupted. */
@@ -71,7 +57,7 @@ final class Mailboxes implements AutoCloseable {
             return;
         }
         // It keeps its say on contracts for as long as its calls may still write to them.
-        mailbox.cancel(tuning.grace());
+        mailbox.cancel(options.grace());
         unlist(mailbox);
         if (mailbox.recipient().subscription().responsible()) {
             mailbox.replay();
@@ -83,7 +69,7 @@ final class Mailboxes implements AutoCloseable {
     public synchronized void close() {
         byId.values().forEach(Mailbox::close);
         byId.clear();
-        timer.shutdownNow();
+        closed = true;
     }
 
     private synchronized void unlist(Mailbox mailbox) {
@@ -93,15 +79,6 @@ final class Mailboxes implements AutoCloseable {
                         all.stream().filter(other -> !other.equals(mailbox)).toList();
                 return rest.isEmpty() ? null : rest;
             });
-        }
-    }
-
-    private void catchUp() {
-        try {
-            byId.values().forEach(Mailbox::catchUp);
-        } catch (RuntimeException e) {
-            // A periodic task that throws is never run again.
-            LOG.warn("Could not look for undelivered changes", e);
         }
     }
 
@@ -117,7 +94,7 @@ final class Mailboxes implements AutoCloseable {
                         recipient,
                         kind.getSimpleName()));
         subscription.workspaces().stream()
-                .filter(tuning.scope().negate())
+                .filter(options.scope().negate())
                 .forEach(path -> LOG.warn(
                         "{} will hear nothing of {}. Add it to the workspaces of hotloop.marketintents.",
                         recipient,

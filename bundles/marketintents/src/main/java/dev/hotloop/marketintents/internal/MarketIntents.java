@@ -28,22 +28,22 @@ import org.slf4j.LoggerFactory;
  * Runs the six controllers and finds the subscribers. New settings restart it, which to a subscriber is one more swap.
  */
 @Component(configurationPid = "hotloop.marketintents")
-@Designate(ocd = Settings.class)
+@Designate(ocd = MarketIntentsConfig.class)
 public final class MarketIntents {
     private static final Logger LOG = LoggerFactory.getLogger(MarketIntents.class);
 
     private final Manager manager;
-    private final Tuning tuning;
-    private final Queues queues;
+    private final DeliveryOptions options;
+    private final ControllerQueues queues;
     private final Mailboxes mailboxes;
     private final List<Registration> controllers = new ArrayList<>();
 
     @Activate
-    public MarketIntents(@Reference Manager manager, Settings settings) {
+    public MarketIntents(@Reference Manager manager, MarketIntentsConfig settings) {
         this.manager = manager;
-        tuning = Tuning.of(settings);
-        queues = new Queues(manager);
-        mailboxes = new Mailboxes(manager.memory(), queues, tuning);
+        options = DeliveryOptions.of(settings);
+        queues = new ControllerQueues(manager);
+        mailboxes = new Mailboxes(manager.state(), queues, options);
     }
 
     /** Runs after the present subscribers are bound, so none of them misses a deletion or its say on a contract. */
@@ -53,7 +53,7 @@ public final class MarketIntents {
             forgetDeparted(context);
             for (MarketKind kind : MarketKind.values()) {
                 controllers.add(manager.register(
-                        new KindController(kind, queues.of(kind), mailboxes, tuning.scope(), Clock.systemUTC())));
+                        new KindController(kind, queues.of(kind), mailboxes, options.scope(), Clock.systemUTC())));
             }
         } catch (RuntimeException e) {
             stop();
@@ -88,11 +88,12 @@ public final class MarketIntents {
 
     /** Drops the ledgers of subscribers that left while no version was running. */
     private void forgetDeparted(BundleContext context) throws InvalidSyntaxException {
-        Set<Long> known = Ledger.subscribers(manager.memory());
-        List<Long> present = context.getServiceReferences(Subscriber.class, null).stream()
-                .map(MarketIntents::idOf)
-                .toList();
-        known.stream().filter(id -> !present.contains(id)).forEach(id -> new Ledger(manager.memory(), id).forget());
+        // Listed first, so that the rows of a subscriber that another version binds meanwhile are kept.
+        Set<Long> departed = Ledger.subscribers(manager.state());
+        context.getServiceReferences(Subscriber.class, null).forEach(service -> departed.remove(idOf(service)));
+        if (!departed.isEmpty()) {
+            Ledger.forgetAll(manager.state(), departed::contains);
+        }
     }
 
     private static long idOf(ServiceReference<?> service) {

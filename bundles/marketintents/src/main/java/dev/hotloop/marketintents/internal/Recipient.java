@@ -2,6 +2,7 @@ package dev.hotloop.marketintents.internal;
 
 import dev.hotloop.contracts.market.Change;
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Result;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -23,10 +24,11 @@ record Recipient(String name, Subscription subscription, List<Topic> topics) {
         return new Recipient(name, subscription, topics);
     }
 
-    Outcome tell(Topic topic, Snapshot snapshot, boolean gone) {
-        return Outcome.of(() -> Objects.requireNonNull(
+    Result tell(Topic topic, Snapshot snapshot, boolean gone) throws Exception {
+        Result result = Objects.requireNonNull(
                         subscription.observers().get(topic.kind().type()))
-                .changed(new Change<>(topic.workspace(), snapshot.read(topic.kind()), gone)));
+                .changed(new Change<>(topic.workspace(), snapshot.read(topic.kind()), gone));
+        return Objects.requireNonNull(result, "The observer returned null. Return a Result.");
     }
 
     @Override

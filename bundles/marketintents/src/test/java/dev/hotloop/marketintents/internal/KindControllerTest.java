@@ -56,7 +56,7 @@ class KindControllerTest extends MailboxFixture {
         version.subscribe(1, Subscription.in(SHOP).on(ComputeContract.class, this::note));
         onServer = deleted(1, HOLDING);
         controller.reconcile(REQUEST, onServer, client);
-        await().until(() -> heard.size() == 1 && memory.isEmpty());
+        await().until(() -> heard.size() == 1 && state.isEmpty());
 
         assertThat(controller.reconcile(REQUEST, onServer, client))
                 .isEqualTo(Result.waiting("it holds a guest, and no subscriber is responsible for releasing it"));

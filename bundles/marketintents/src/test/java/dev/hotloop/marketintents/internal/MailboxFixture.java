@@ -4,25 +4,25 @@ import dev.hotloop.contracts.kinds.Bid;
 import dev.hotloop.contracts.market.Change;
 import dev.hotloop.contracts.market.Observer;
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.SharedState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 
-/** Versions that share one memory, and an observer that takes notes. */
+/** Versions that share one state, and an observer that takes notes. */
 abstract class MailboxFixture {
     static final String SHOP = "root:shop";
     static final Topic BIDS = new Topic(MarketKind.BID, SHOP);
     static final Topic CONTRACTS = new Topic(MarketKind.COMPUTE_CONTRACT, SHOP);
 
-    final ConcurrentMap<String, String> memory = new ConcurrentHashMap<>();
+    final SharedState state = new SharedState();
     final List<String> heard = new CopyOnWriteArrayList<>();
     final CountDownLatch gate = new CountDownLatch(1);
 
@@ -35,8 +35,8 @@ abstract class MailboxFixture {
         versions.forEach(Version::close);
     }
 
-    final Version start(Backoff backoff) {
-        Version started = new Version(memory, backoff);
+    final Version start(Dispatcher.Options calls) {
+        Version started = new Version(state, calls);
         versions.add(started);
         return started;
     }

@@ -7,6 +7,7 @@ import dev.hotloop.contracts.kinds.GuestIdentityGrant;
 import dev.hotloop.contracts.kinds.StateSync;
 import dev.hotloop.contracts.market.Observer;
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Result;
@@ -21,7 +22,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class MailboxTest extends MailboxFixture {
-    private static final Backoff ENDLESS = new Backoff(Duration.ofDays(1), Duration.ofDays(1));
+    private static final Dispatcher.Options ENDLESS =
+            new Dispatcher.Options(4, Duration.ofDays(1), Duration.ofDays(1), Duration.ofDays(1));
 
     private final AtomicInteger calls = new AtomicInteger();
 
@@ -126,7 +128,7 @@ class MailboxTest extends MailboxFixture {
         broken.set(false);
 
         await().untilAsserted(() -> assertThat(heard).containsExactly("a#1 gone", "a#2 gone", "a#3"));
-        await().until(memory::isEmpty);
+        await().until(state::isEmpty);
     }
 
     @Test
@@ -164,10 +166,10 @@ class MailboxTest extends MailboxFixture {
         version.offer(BIDS, "late");
 
         await().until(() -> Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> thread.getName().startsWith("marketintents-1-")));
+                .noneMatch(thread -> thread.getName().startsWith("hotloop-Subscriber 1")));
         assertThat(calls).hasValue(4);
         assertThat(heard).hasSize(4);
-        assertThat(memory).isEmpty();
+        assertThat(state.isEmpty()).isTrue();
     }
 
     @Test
@@ -217,6 +219,32 @@ class MailboxTest extends MailboxFixture {
     }
 
     @Test
+    void aVersionThatStoodByReportsThemWhenItTakesOver() {
+        Version next = start(Version.QUICK);
+        next.subscribe(1, bids(this::note));
+        version.subscribe(1, bids(change -> {
+            throw new IllegalStateException("broken");
+        }));
+        version.gone(BIDS, "a");
+        version.close();
+
+        next.mailboxes.all().forEach(box -> box.takeOver(BIDS::equals));
+
+        await().untilAsserted(() -> assertThat(heard).containsExactly("a gone"));
+    }
+
+    @Test
+    void aCallPastItsDeadlineIsInterruptedAndRepeated() {
+        Duration soon = Duration.ofMillis(50);
+        Version hasty = start(new Dispatcher.Options(4, soon, soon, soon));
+        hasty.subscribe(1, bids(this::noteAndBlock));
+
+        hasty.offer(BIDS, "a");
+
+        await().until(() -> heard.size() >= 2);
+    }
+
+    @Test
     void aCallThatOutlastsItsVersionHoldsUpOnlyItsOwnName() {
         version.subscribe(1, bids(this::noteAndBlock));
         version.offer(BIDS, "a#old");
@@ -245,9 +273,9 @@ class MailboxTest extends MailboxFixture {
         version.offer(BIDS, "a");
         await().until(() -> heard.size() == 1);
 
-        version.mailboxes.all().forEach(box -> box.handOver(MarketKind.BID, "root:other"::equals));
+        version.mailboxes.all().forEach(box -> box.handOver(CONTRACTS::equals));
         assertThat(version.requeued).doesNotContain(new Key(BIDS, "a"));
-        version.mailboxes.all().forEach(box -> box.handOver(MarketKind.BID, SHOP::equals));
+        version.mailboxes.all().forEach(box -> box.handOver(BIDS::equals));
         assertThat(version.requeued).contains(new Key(BIDS, "a"));
     }
 
@@ -275,7 +303,7 @@ class MailboxTest extends MailboxFixture {
         version.subscribe(
                 1, Subscription.in(SHOP).responsibleForContracts(this::note).whenSynced(gate::await));
         objection(version, 1);
-        await().until(() -> heard.size() == 1 && !memory.containsKey("v1/1/busy/ComputeContract/root:shop/c"));
+        await().until(() -> heard.size() == 1 && version.lists.get() > 0);
 
         assertThat(objection(version, 1)).hasValue("Subscriber 1 is not synced");
         gate.countDown();

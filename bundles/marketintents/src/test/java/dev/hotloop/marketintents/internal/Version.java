@@ -1,9 +1,11 @@
 package dev.hotloop.marketintents.internal;
 
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import java.time.Duration;
@@ -11,15 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The mailboxes of one version of the bundle, with the test in the place of the runtime. */
-final class Version implements Source, AutoCloseable {
-    static final Backoff QUICK = new Backoff(Duration.ofMillis(5), Duration.ofMillis(20));
+final class Version implements TopicSource, AutoCloseable {
+    static final Dispatcher.Options QUICK =
+            new Dispatcher.Options(4, Duration.ofMinutes(2), Duration.ofMillis(5), Duration.ofMillis(20));
 
     final Mailboxes mailboxes;
     final List<Key> requeued = new CopyOnWriteArrayList<>();
@@ -29,8 +31,9 @@ final class Version implements Source, AutoCloseable {
     volatile Function<Topic, Set<String>> lister = topic -> server.getOrDefault(topic, Set.of());
     volatile Predicate<Topic> serving = topic -> true;
 
-    Version(ConcurrentMap<String, String> memory, Backoff backoff) {
-        mailboxes = new Mailboxes(memory, this, new Tuning(Workspaces.matching("root:*"), 4, Duration.ZERO, backoff));
+    Version(SharedState state, Dispatcher.Options calls) {
+        mailboxes =
+                new Mailboxes(state, this, new DeliveryOptions(Workspaces.matching("root:*"), calls, Duration.ZERO));
     }
 
     /** An object whose name is its UID up to any {@code #}. */

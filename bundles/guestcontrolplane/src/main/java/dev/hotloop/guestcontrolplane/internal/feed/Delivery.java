@@ -2,161 +2,112 @@ package dev.hotloop.guestcontrolplane.internal.feed;
 
 import dev.hotloop.contracts.guest.InputListener;
 import dev.hotloop.contracts.guest.Inputs;
+import dev.hotloop.guestcontrolplane.internal.feed.FeedState.Subscription;
+import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Target;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one listener up to date, on one thread. Values are not queued: each turn looks at what the plane's inputs are
- * by then, so a slow listener costs no memory and can never be given an older value after a newer one.
+ * Keeps one listener up to date, with one call at a time in each workspace. Values are not queued: each call takes the
+ * plane's inputs as they are by then, so a slow listener costs no memory and never gets an older value after a newer.
  */
 final class Delivery {
-    private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
-    private static final long FIRST_RETRY_MILLIS = 100;
-    private static final long LAST_RETRY_MILLIS = 30_000;
+    private static final Duration FIRST_RETRY = Duration.ofMillis(100);
+    private static final Duration LAST_RETRY = Duration.ofSeconds(30);
 
+    final InputListener listener;
     private final long id;
-    private final InputListener listener;
     private final Map<Target, Inputs> latest;
-    private final Notes notes;
+    private final FeedState shared;
     private final Predicate<String> serves;
-    private final ScheduledThreadPoolExecutor thread;
+    private final Dispatcher<Target> calls;
     private final Map<Target, Inputs> delivered = new ConcurrentHashMap<>();
 
     /** Guarded by this. */
-    private final Map<Target, Future<?>> turns = new HashMap<>();
+    private boolean closed;
 
-    /** Of the planes whose last turn failed. Only the thread uses it. */
-    private final Map<Target, Long> retryMillis = new HashMap<>();
-
-    Delivery(long id, InputListener listener, Map<Target, Inputs> latest, Notes notes, Predicate<String> serves) {
+    Delivery(
+            long id,
+            InputListener listener,
+            Map<Target, Inputs> latest,
+            FeedState shared,
+            Predicate<String> serves,
+            Duration deadline) {
         this.id = id;
         this.listener = listener;
         this.latest = latest;
-        this.notes = notes;
+        this.shared = shared;
         this.serves = serves;
-        thread = new ScheduledThreadPoolExecutor(1, work -> {
-            Runnable leavingNothing = () -> {
-                try {
-                    work.run();
-                } finally {
-                    // Felix can keep a thread that has ended, and with it the listener's bundle.
-                    Thread.currentThread().setContextClassLoader(null);
-                }
-            };
-            Thread made = new Thread(leavingNothing, "hotloop-guestcontrolplane-listener-" + id);
-            made.setDaemon(true);
-            made.setContextClassLoader(listener.getClass().getClassLoader());
-            return made;
-        });
-        thread.setRemoveOnCancelPolicy(true);
+        calls = new Dispatcher<>(
+                listener.getClass().getName(),
+                new Dispatcher.Options(1, deadline, FIRST_RETRY, LAST_RETRY),
+                this::deliver);
     }
 
-    /** Gives the plane a turn, ending any back-off. */
-    void wake(Target plane) {
-        schedule(plane, 0);
+    /** Looks at the plane soon, ending any back-off. Synchronized so that a hand-over waits for {@link #news}. */
+    synchronized void wake(Target plane) {
+        calls.add(plane.workspace(), plane);
     }
 
-    /** Gives the plane a turn if the listener is behind and none is planned. */
-    synchronized void catchUp(Target plane) {
-        if (!turns.containsKey(plane)
-                && (isNews(plane, latest.get(plane)) || notes.misled(new Notes.Lane(plane, id)))) {
-            wake(plane);
-        }
+    /** Begins no more calls. */
+    synchronized void close() {
+        closed = true;
+        calls.close();
     }
 
-    /** Makes no more calls. */
-    synchronized void finish() {
-        turns.values().forEach(turn -> turn.cancel(false));
-        thread.shutdown();
+    /** Also interrupts the calls that are running. */
+    void cancel() {
+        close();
+        calls.cancel(Duration.ZERO);
     }
 
-    /** Also interrupts the call that is under way. */
-    synchronized void abort() {
-        thread.shutdownNow();
-    }
-
-    private synchronized void schedule(Target plane, long millis) {
-        if (thread.isShutdown()) {
-            return;
-        }
-        Future<?> earlier = turns.put(plane, thread.schedule(() -> turn(plane), millis, TimeUnit.MILLISECONDS));
-        if (earlier != null) {
-            earlier.cancel(false);
-        }
-    }
-
-    private void turn(Target plane) {
-        synchronized (this) {
-            turns.remove(plane);
-        }
-        if (thread.isShutdown() || !serves.test(plane.workspace())) {
+    private Result deliver(Target plane) throws Exception {
+        if (!serves.test(plane.workspace())) {
             delivered.remove(plane);
-            retryMillis.remove(plane);
-            return;
+            return Result.done();
         }
-        Notes.Lane lane = new Notes.Lane(plane, id);
-        if (!notes.tryEnter(lane)) {
-            // The version before this one is still in the listener.
-            schedule(plane, FIRST_RETRY_MILLIS);
-            return;
+        Subscription subscription = new Subscription(id, plane);
+        Optional<Registration> lock = shared.tryLock(subscription);
+        if (lock.isEmpty()) {
+            return Result.waiting("another version's call is running", FIRST_RETRY);
         }
-        try {
-            deliver(lane);
-            retryMillis.remove(plane);
-        } catch (Throwable failure) {
-            retry(plane, failure);
-        } finally {
-            notes.leave(lane);
+        Thread.currentThread().setContextClassLoader(listener.getClass().getClassLoader());
+        try (Registration held = lock.get()) {
+            Inputs inputs = news(plane, subscription);
+            if (inputs != null) {
+                listener.changed(plane, inputs);
+                delivered.put(plane, inputs);
+            } else if (shared.hasUntoldDeletion(subscription)) {
+                delivered.remove(plane);
+                listener.gone(plane);
+                shared.clearTold(subscription);
+                wake(plane);
+            }
         }
+        return Result.done();
     }
 
-    private void deliver(Notes.Lane lane) throws Exception {
-        Target plane = lane.plane();
-        // Read first: the note on a plane is written before its inputs, so a successor's never slip past the check.
-        Inputs inputs = latest.get(plane);
-        if (notes.misled(lane)) {
-            delivered.remove(plane);
-            listener.gone(plane);
-            notes.untold(lane);
-            wake(plane);
-        } else if (inputs == null) {
-            delivered.remove(plane);
-        } else if (isNews(plane, inputs)) {
-            delivered.remove(plane);
-            notes.told(lane, inputs.uid());
-            listener.changed(plane, inputs);
-            delivered.put(plane, inputs);
-        }
-    }
-
-    /** By identity: a feed that was handed over and back may be equal, yet another version has spoken in between. */
+    /** The inputs to deliver now, noted as told. Null if the listener has them, or must hear of a deletion first. */
+    // A feed that was handed over and back may be equal, yet another version has called the listener in between.
     @SuppressWarnings("ReferenceEquality")
-    private boolean isNews(Target plane, @Nullable Inputs inputs) {
-        return inputs != null && inputs != delivered.get(plane);
-    }
-
-    private void retry(Target plane, Throwable failure) {
-        long millis =
-                retryMillis.merge(plane, FIRST_RETRY_MILLIS, (last, first) -> Math.min(2 * last, LAST_RETRY_MILLIS));
-        if (millis == FIRST_RETRY_MILLIS && !thread.isShutdown()) {
-            String name = listener.getClass().getName();
-            LOG.warn(
-                    "{} failed on {} in {} and will be called again: {}",
-                    name,
-                    plane.name(),
-                    plane.workspace(),
-                    failure.toString());
+    private synchronized @Nullable Inputs news(Target plane, Subscription subscription) {
+        // Read first: a plane is noted before its inputs are stored, so a successor's never pass the check below.
+        Inputs inputs = latest.get(plane);
+        if (inputs != null && inputs == delivered.get(plane)) {
+            return null;
         }
-        LOG.debug("The listener's next try is in {} ms", millis, failure);
-        schedule(plane, millis);
+        delivered.remove(plane);
+        if (inputs == null || closed || shared.hasUntoldDeletion(subscription)) {
+            return null;
+        }
+        shared.setTold(subscription, inputs.uid());
+        return inputs;
     }
 }

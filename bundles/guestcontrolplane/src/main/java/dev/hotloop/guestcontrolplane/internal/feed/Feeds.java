@@ -5,12 +5,13 @@ import dev.hotloop.contracts.guest.Inputs;
 import dev.hotloop.contracts.guest.Source;
 import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,21 +19,25 @@ import org.slf4j.LoggerFactory;
 /** The latest inputs of the planes that this version serves. Thread-safe, and no method waits for a listener. */
 public final class Feeds {
     private static final Logger LOG = LoggerFactory.getLogger(Feeds.class);
-    private static final long SWEEP_MILLIS = 1000;
 
     private final Map<Target, Inputs> latest = new ConcurrentHashMap<>();
     private final Map<Long, Delivery> deliveries = new ConcurrentHashMap<>();
-    private final Notes notes;
+    private final FeedState shared;
     private final Predicate<String> serves;
+
+    // Guarded by this, like adding and removing a listener.
+    private Duration deadline;
+    private boolean closed;
 
     /**
      * Starts with no feeds.
      *
-     * @param memory shared by all versions
      * @param serves whether this version has a workspace now
+     * @param deadline how long one call into a listener may take
      */
-    public Feeds(ConcurrentMap<String, String> memory, Predicate<String> serves) {
-        this.notes = new Notes(memory);
+    public Feeds(SharedState state, Predicate<String> serves, Duration deadline) {
+        this.shared = new FeedState(state);
+        this.deadline = deadline;
         this.serves = serves;
     }
 
@@ -42,7 +47,9 @@ public final class Feeds {
         if (inputs.equals(before)) {
             return;
         }
-        notes.exists(plane, inputs.uid());
+        if (before == null || !before.uid().equals(inputs.uid())) {
+            shared.addPlane(plane, inputs.uid());
+        }
         latest.put(plane, inputs);
         LOG.debug(
                 "Inputs of {} in {}: {} VMs, {} grants, DID '{}', issuer '{}', {} OpenBao status",
@@ -62,7 +69,7 @@ public final class Feeds {
     /** Ends the feed of that very plane. A successor's is left alone. */
     public void forget(Target plane, String uid) {
         latest.computeIfPresent(plane, (key, inputs) -> inputs.uid().equals(uid) ? null : inputs);
-        notes.ended(plane, uid);
+        shared.removePlane(plane, uid);
         wake(plane);
     }
 
@@ -80,7 +87,7 @@ public final class Feeds {
     public Source source(Target plane, Client live) {
         return () -> {
             Inputs inputs = latest.get(plane);
-            if (inputs != null || !notes.exists(plane)) {
+            if (inputs != null || !shared.hasPlane(plane)) {
                 return Optional.ofNullable(inputs);
             }
             return live.get(GuestControlPlane.class, plane.name())
@@ -89,43 +96,57 @@ public final class Feeds {
         };
     }
 
-    public void add(long id, InputListener listener) {
-        Delivery delivery = new Delivery(id, listener, latest, notes, serves);
-        deliveries.put(id, delivery);
-        latest.keySet().forEach(delivery::wake);
-    }
-
-    public void remove(long id) {
-        Delivery delivery = deliveries.remove(id);
-        if (delivery != null) {
-            delivery.abort();
-        }
-    }
-
-    /** Runs until interrupted. It finds what no event announces: calls that an earlier version left unmade. */
-    public void keepDelivering() throws InterruptedException {
-        while (true) {
-            sweep();
-            Thread.sleep(SWEEP_MILLIS);
-        }
-    }
-
-    /** Calls that are under way run to their end, since a listener should not notice a swap. */
-    public void close() {
-        deliveries.values().forEach(Delivery::finish);
-        deliveries.clear();
-    }
-
-    void sweep() {
-        for (Notes.Lane lane : notes.toldLanes()) {
-            Delivery delivery = deliveries.get(lane.listener());
-            if (delivery != null) {
-                delivery.catchUp(lane.plane());
-            } else if (serves.test(lane.plane().workspace())) {
-                notes.untold(lane);
+    /** Makes the calls that an earlier version left unmade in those workspaces. */
+    public synchronized void takeOver(Predicate<String> workspaces) {
+        for (FeedState.Subscription subscription : shared.toldIn(workspaces.and(serves))) {
+            Delivery delivery = deliveries.get(subscription.listener());
+            if (delivery == null && !closed) {
+                // The listener left while no version was running.
+                shared.clearTold(subscription);
+            } else if (delivery != null && shared.hasUntoldDeletion(subscription)) {
+                delivery.wake(subscription.plane());
             }
         }
-        deliveries.values().forEach(delivery -> latest.keySet().forEach(delivery::catchUp));
+        latest.keySet().stream()
+                .filter(plane -> workspaces.test(plane.workspace()))
+                .forEach(this::wake);
+    }
+
+    public synchronized void add(long id, InputListener listener) {
+        if (!closed) {
+            Delivery delivery = new Delivery(id, listener, latest, shared, serves, deadline);
+            deliveries.put(id, delivery);
+            latest.keySet().forEach(delivery::wake);
+        }
+    }
+
+    public synchronized void remove(long id) {
+        Delivery delivery = deliveries.remove(id);
+        if (delivery != null) {
+            delivery.cancel();
+            shared.toldIn(workspace -> true).stream()
+                    .filter(subscription -> subscription.listener() == id)
+                    .forEach(shared::clearTold);
+        }
+    }
+
+    /** To the listeners a new deadline is like a swap: they get the present inputs once more. */
+    public synchronized void setDeadline(Duration changed) {
+        if (!changed.equals(deadline)) {
+            deadline = changed;
+            Map.copyOf(deliveries).forEach((id, delivery) -> {
+                delivery.close();
+                add(id, delivery.listener);
+            });
+            takeOver(workspace -> true);
+        }
+    }
+
+    /** Running calls go on until they end or pass the deadline, since a listener should not notice a swap. */
+    public synchronized void close() {
+        closed = true;
+        deliveries.values().forEach(Delivery::close);
+        deliveries.clear();
     }
 
     private void wake(Target plane) {

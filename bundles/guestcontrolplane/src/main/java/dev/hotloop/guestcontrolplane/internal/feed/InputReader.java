@@ -39,32 +39,43 @@ public final class InputReader {
         this.client = client;
     }
 
-    public static Inputs read(GuestControlPlane plane, Client client) {
-        return new InputReader(client).inputsOf(plane);
+    /** Decodes all of the workspace's VMs and grants. */
+    static Inputs read(GuestControlPlane plane, Client client) {
+        return read(plane, client, vms(), grants());
+    }
+
+    static Inputs read(
+            GuestControlPlane plane,
+            Client client,
+            DecodedList<ComputeVM> vms,
+            DecodedList<GuestIdentityGrant> grants) {
+        return new InputReader(client).inputsOf(plane, vms.read(client), grants.read(client));
+    }
+
+    static DecodedList<ComputeVM> vms() {
+        return new DecodedList<>(ComputeVM.class, vm -> vm.withMetadata(unversioned(vm.metadata())));
+    }
+
+    static DecodedList<GuestIdentityGrant> grants() {
+        return new DecodedList<>(GuestIdentityGrant.class, grant -> grant.withMetadata(unversioned(grant.metadata())));
     }
 
     public static String uidOf(GuestControlPlane plane) {
         return Objects.requireNonNull(plane.metadata().uid(), "A stored object has a UID");
     }
 
-    private Inputs inputsOf(GuestControlPlane plane) {
+    private Inputs inputsOf(GuestControlPlane plane, List<ComputeVM> vms, List<GuestIdentityGrant> grants) {
         GuestControlPlane.Spec spec = plane.specOrEmpty();
         String did = identity(spec)
-                .flatMap(name -> get(MarketIdentity.class, name))
+                .flatMap(name -> get(client, MarketIdentity.class, name))
                 .map(identity -> trimmed(identity.statusOrEmpty().did()))
                 .orElse("");
-        String issuer = get(Exposure.class, Names.ingressExposure(Planes.KIND, plane.name()))
+        String issuer = get(client, Exposure.class, Names.ingressExposure(Planes.KIND, plane.name()))
                 .map(exposure -> trimmed(exposure.statusOrEmpty().address()))
                 .orElse("");
         Optional<OpenBaoServer.Status> openBao = vault(spec.vaultRef())
-                .flatMap(name -> get(OpenBaoServer.class, name))
+                .flatMap(name -> get(client, OpenBaoServer.class, name))
                 .map(OpenBaoServer::statusOrEmpty);
-        List<ComputeVM> vms = list(ComputeVM.class).stream()
-                .map(vm -> vm.withMetadata(unversioned(vm.metadata())))
-                .toList();
-        List<GuestIdentityGrant> grants = list(GuestIdentityGrant.class).stream()
-                .map(grant -> grant.withMetadata(unversioned(grant.metadata())))
-                .toList();
         return new Inputs(uidOf(plane), spec, did, issuer, openBao, vms, grants, problems);
     }
 
@@ -97,7 +108,7 @@ public final class InputReader {
         return Optional.of(ref.name().trim());
     }
 
-    private <T> Optional<T> get(Class<T> kind, String name) {
+    static <T> Optional<T> get(Client client, Class<T> kind, String name) {
         try {
             return client.get(kind, name);
         } catch (ApiException.NotBound none) {
@@ -105,7 +116,7 @@ public final class InputReader {
         }
     }
 
-    private <T> List<T> list(Class<T> kind) {
+    static <T> List<T> list(Client client, Class<T> kind) {
         try {
             return client.list(kind);
         } catch (ApiException.NotBound none) {

@@ -7,29 +7,36 @@ import dev.hotloop.guestcontrolplane.internal.store.Limits;
 import dev.hotloop.guestcontrolplane.internal.store.StateDirectory;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.SharedState;
+import dev.hotloop.runtime.Table;
 import dev.hotloop.runtime.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The hubs that are open. That a hub is open is a note in the manager's memory, {@code hub WORKSPACE NAME = UID PATH},
- * which outlives this version. The directory itself is taken by the first call that needs it and let go at hand-over, so
+ * The hubs that are open. That a hub is open is a row of the shared state, which outlives this version.
+ * The directory itself is taken by the first call that needs it and let go at hand-over, so
  * just one version has it at a time. Thread-safe.
  */
 public final class Hubs {
     private static final int STRIPES = 64;
 
-    private final ConcurrentMap<String, String> memory;
+    /** @param planeUid of the plane that it was opened for */
+    record OpenHub(String planeUid, String stateDir) {}
+
+    /** By the plane's name. */
+    private final Table<String, OpenHub> open;
+
     private final Predicate<String> serves;
     private final Placement placement;
     private final Supplier<Limits> limits;
@@ -41,12 +48,8 @@ public final class Hubs {
     private final List<Object> stripes =
             Stream.generate(Object::new).limit(STRIPES).toList();
 
-    public Hubs(
-            ConcurrentMap<String, String> memory,
-            Predicate<String> serves,
-            Placement placement,
-            Supplier<Limits> limits) {
-        this.memory = memory;
+    public Hubs(SharedState state, Predicate<String> serves, Placement placement, Supplier<Limits> limits) {
+        this.open = state.table("hubs", String.class, OpenHub.class);
         this.serves = serves;
         this.placement = placement;
         this.limits = limits;
@@ -60,7 +63,9 @@ public final class Hubs {
     /** Closes the hub if it was opened for that very plane. Its files stay, since the VMs may outlive it. */
     public void forget(Target plane, String uid) {
         synchronized (stripeOf(plane)) {
-            if (memory.getOrDefault(keyOf(plane), "").startsWith(uid + " ")) {
+            if (open.get(plane.workspace(), plane.name())
+                    .filter(hub -> hub.planeUid().equals(uid))
+                    .isPresent()) {
                 close(plane);
             }
         }
@@ -76,7 +81,7 @@ public final class Hubs {
 
     private void close(Target plane) {
         synchronized (stripeOf(plane)) {
-            memory.remove(keyOf(plane));
+            open.remove(plane.workspace(), plane.name());
             release(plane);
         }
     }
@@ -90,10 +95,6 @@ public final class Hubs {
 
     private Object stripeOf(Target plane) {
         return stripes.get(Math.floorMod(plane.hashCode(), STRIPES));
-    }
-
-    private static String keyOf(Target plane) {
-        return "hub " + plane.workspace() + " " + plane.name();
     }
 
     private static boolean same(Path one, Path other) {
@@ -160,8 +161,7 @@ public final class Hubs {
         }
 
         private Optional<Path> noted() {
-            return Optional.ofNullable(memory.get(keyOf(plane)))
-                    .map(note -> Path.of(note.substring(note.indexOf(' ') + 1)));
+            return open.get(plane.workspace(), plane.name()).map(hub -> Path.of(hub.stateDir()));
         }
 
         /** If this fails, the hub stays as it was. */
@@ -178,7 +178,8 @@ public final class Hubs {
                 directory.close();
                 throw e;
             }
-            memory.put(keyOf(plane), object.metadata().uid() + " " + stateDir);
+            String uid = Objects.requireNonNull(object.metadata().uid());
+            open.put(plane.workspace(), plane.name(), new OpenHub(uid, stateDir.toString()));
             return keep(directory);
         }
 

@@ -10,14 +10,13 @@ import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.contracts.kinds.OpenBaoServer;
 import dev.hotloop.guestcontrolplane.internal.FakeServer;
 import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,7 +30,7 @@ class FeedsTest {
     private static final Target PLANE = Planes.at("root:shop", "guest-kcp");
     private static final Target OTHER = Planes.at("root:other", "guest-kcp");
 
-    private final ConcurrentMap<String, String> memory = new ConcurrentHashMap<>();
+    private final SharedState state = new SharedState();
     private final List<Feeds> versions = new ArrayList<>();
     private final Feeds feeds = version();
     private final Recorder listener = new Recorder();
@@ -50,7 +49,7 @@ class FeedsTest {
         listener.expect("a");
 
         feeds.publish(PLANE, inputs("uid", "a"));
-        feeds.sweep();
+        feeds.takeOver(workspace -> true);
         feeds.publish(OTHER, inputs("uid", "marker"));
         listener.expect("marker");
     }
@@ -71,6 +70,57 @@ class FeedsTest {
         }
         listener.resume.countDown();
         listener.expect("c");
+    }
+
+    @Test
+    void callsThatHangInSomeWorkspacesDelayNoOther() throws Exception {
+        feeds.add(1, (plane, inputs) -> {
+            if (plane.equals(OTHER)) {
+                listener.heard.add(inputs.did());
+            } else {
+                listener.resume.await();
+            }
+        });
+        for (int i = 0; i < 20; i++) {
+            feeds.publish(Planes.at("root:stuck-" + i, "guest-kcp"), inputs("uid", "stuck"));
+        }
+
+        feeds.publish(OTHER, inputs("uid", "other"));
+
+        listener.expect("other");
+    }
+
+    @Test
+    void aCallPastANewDeadlineIsInterruptedAndRepeated() throws Exception {
+        feeds.add(1, listener);
+        feeds.setDeadline(Duration.ofMillis(50));
+
+        feeds.publish(PLANE, inputs("uid", "a"));
+
+        listener.expect("a", "a");
+    }
+
+    @Test
+    void aListenerThatLeavesLeavesNothingBehind() throws Exception {
+        feeds.add(1, listener);
+        feeds.publish(PLANE, inputs("uid", "a"));
+        listener.expect("a");
+
+        feeds.remove(1);
+        feeds.forget(PLANE, "uid");
+
+        await().atMost(Duration.ofSeconds(60)).until(state::isEmpty);
+    }
+
+    @Test
+    void anIdleListenerHasNoThread() throws Exception {
+        BlockingQueue<Thread> threads = new LinkedBlockingQueue<>();
+        feeds.add(1, (plane, inputs) -> threads.add(Thread.currentThread()));
+
+        feeds.publish(PLANE, inputs("uid", "a"));
+
+        Thread used = threads.take();
+        await().atMost(Duration.ofSeconds(60)).until(() -> !used.isAlive());
     }
 
     @Test
@@ -129,11 +179,11 @@ class FeedsTest {
 
         Feeds next = swap();
         next.add(1, listener);
-        next.sweep();
+        next.takeOver(workspace -> true);
         listener.resume.countDown();
 
         listener.expect("gone");
-        await().atMost(Duration.ofSeconds(60)).until(memory::isEmpty);
+        await().atMost(Duration.ofSeconds(60)).until(state::isEmpty);
     }
 
     @Test
@@ -142,7 +192,7 @@ class FeedsTest {
         GuestControlPlane plane = server.plane("guest-kcp", GuestControlPlane.Spec.EMPTY);
         server.vm("web");
         assertThat(feeds.source(PLANE, server.client()).inputs()).isEmpty();
-        assertThat(memory).isEmpty();
+        assertThat(state.isEmpty()).isTrue();
 
         Inputs loaded = InputReader.read(plane, server.client());
         feeds.publish(PLANE, loaded);
@@ -168,7 +218,7 @@ class FeedsTest {
     }
 
     private Feeds version() {
-        versions.add(new Feeds(memory, workspace -> true));
+        versions.add(new Feeds(state, workspace -> true, Duration.ofMinutes(2)));
         return versions.get(versions.size() - 1);
     }
 

@@ -15,6 +15,7 @@ import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.guestcontrolplane.internal.FakeServer;
 import dev.hotloop.guestcontrolplane.internal.store.Limits;
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,8 +23,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.awaitility.Awaitility;
@@ -43,7 +42,7 @@ class HubsTest {
     private final FakeServer server = new FakeServer();
     private final GuestControlPlane plane = server.plane("guest-kcp", GuestControlPlane.Spec.EMPTY);
     private final VmId vm = server.vm("web");
-    private final ConcurrentMap<String, String> memory = new ConcurrentHashMap<>();
+    private SharedState state = new SharedState();
     private final Publishers publishers = new Publishers();
     private final List<Hubs> versions = new ArrayList<>();
     private String sharedVolume = "";
@@ -143,7 +142,7 @@ class HubsTest {
         assertThatThrownBy(() -> hub().append(vm, event(3))).isInstanceOf(HubException.NotOpen.class);
         assertThatThrownBy(() -> hubOf(Planes.at("root:shop", "absent")).open())
                 .isInstanceOf(ApiException.NotFound.class);
-        assertThat(memory).isEmpty();
+        assertThat(state.isEmpty()).isTrue();
         hub().open();
         assertThat(hub().subscribe(vm).next().event()).isEqualTo(event(1));
     }
@@ -221,8 +220,8 @@ class HubsTest {
         sharedVolume = shared.toString();
         hub().open();
         hub().append(vm, event(1));
+        state = new SharedState();
         swap();
-        memory.clear();
         Files.move(shared, dir.resolve("real"));
         Files.createDirectory(shared);
 
@@ -263,7 +262,7 @@ class HubsTest {
         }
         int version = versions.size();
         serving = new Hubs(
-                memory,
+                state,
                 workspace -> version == versions.size() - 1,
                 new Placement(dir.resolve("local"), () -> sharedVolume, () -> severalHosts),
                 () -> new Limits(Limits.QUEUE_EVENTS, Limits.HISTORY_EVENTS, Limits.RECORD_BYTES));

@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -39,11 +41,9 @@ public final class SimulatedPlane implements InputListener {
     private final Clock clock = Clock.systemUTC();
 
     /** Guarded by this, like {@link #stopped}. */
-    private final Map<Seat, SimulatedGuest> guests = new HashMap<>();
+    private final Map<Target, Map<VmId, SimulatedGuest>> guests = new HashMap<>();
 
     private boolean stopped;
-
-    private record Seat(Target plane, VmId vm) {}
 
     @Activate
     public SimulatedPlane(@Reference Handles handles) {
@@ -53,17 +53,19 @@ public final class SimulatedPlane implements InputListener {
     @Deactivate
     synchronized void deactivate() {
         stopped = true;
-        guests.values().forEach(SimulatedGuest::stop);
+        guests.values().forEach(ofPlane -> ofPlane.values().forEach(SimulatedGuest::stop));
     }
 
     /** A step that fails does not hold up the others. Its failure is thrown at the end, to have the call repeated. */
     @Override
     public void changed(Target plane, Inputs inputs) {
+        Map<String, GuestIdentityGrant> grants =
+                inputs.grants().stream().collect(Collectors.toMap(GuestIdentityGrant::name, grant -> grant));
         List<Runnable> steps = new ArrayList<>();
         steps.add(() -> serveGuests(plane, inputs));
         for (ComputeVM vm : inputs.computeVMs()) {
             steps.add(() -> reportIn(plane, vm));
-            steps.add(() -> keepGrant(plane, vm, inputs));
+            steps.add(() -> keepGrant(plane, vm, inputs.did(), grants));
         }
         RuntimeException failure = null;
         for (Runnable step : steps) {
@@ -82,7 +84,7 @@ public final class SimulatedPlane implements InputListener {
 
     @Override
     public void gone(Target plane) {
-        keepGuests(plane, List.of());
+        keepGuests(plane, Set.of());
     }
 
     private void serveGuests(Target plane, Inputs inputs) {
@@ -93,19 +95,23 @@ public final class SimulatedPlane implements InputListener {
                 inputs.computeVMs().stream()
                         .filter(vm -> addressOf(vm).isPresent())
                         .map(VmId::of)
-                        .toList());
+                        .collect(Collectors.toSet()));
         hub.retain(inputs.vmIds());
     }
 
-    private synchronized void keepGuests(Target plane, List<VmId> running) {
-        for (Seat seat : List.copyOf(guests.keySet())) {
-            if (seat.plane().equals(plane) && !running.contains(seat.vm())) {
-                Objects.requireNonNull(guests.remove(seat)).stop();
+    private synchronized void keepGuests(Target plane, Set<VmId> running) {
+        Map<VmId, SimulatedGuest> ofPlane = guests.computeIfAbsent(plane, same -> new HashMap<>());
+        for (VmId vm : List.copyOf(ofPlane.keySet())) {
+            if (!running.contains(vm)) {
+                Objects.requireNonNull(ofPlane.remove(vm)).stop();
             }
         }
         if (!stopped) {
-            running.forEach(vm -> guests.computeIfAbsent(
-                    new Seat(plane, vm), seat -> SimulatedGuest.start(handles.open(Hub.class, plane), vm)));
+            running.forEach(vm ->
+                    ofPlane.computeIfAbsent(vm, same -> SimulatedGuest.start(handles.open(Hub.class, plane), vm)));
+        }
+        if (ofPlane.isEmpty()) {
+            guests.remove(plane);
         }
     }
 
@@ -125,9 +131,9 @@ public final class SimulatedPlane implements InputListener {
     }
 
     /** The VM owns its grant, so the server collects it. */
-    private void keepGrant(Target plane, ComputeVM vm, Inputs inputs) {
+    private void keepGrant(Target plane, ComputeVM vm, String did, Map<String, GuestIdentityGrant> grants) {
         ComputeVM.Spec spec = vm.spec();
-        if (inputs.did().isEmpty()
+        if (did.isEmpty()
                 || spec == null
                 || !live(vm)
                 || spec.requester().did().isEmpty()
@@ -135,13 +141,11 @@ public final class SimulatedPlane implements InputListener {
             return;
         }
         GuestIdentityGrant.Spec wanted = GuestIdentityGrant.Spec.of(
-                        new LocalRef(vm.name()), spec.requester().did(), "simulated-login", inputs.did())
+                        new LocalRef(vm.name()), spec.requester().did(), "simulated-login", did)
                 .withScopes(List.of(spec.vm().role()));
         String name = vm.name() + GRANT_SUFFIX;
-        GuestIdentityGrant grant = inputs.grants().stream()
-                .filter(stored -> stored.name().equals(name))
-                .findFirst()
-                .orElse(new GuestIdentityGrant(Meta.named(name).withOwner(Owner.of(vm)), null, null));
+        GuestIdentityGrant grant = grants.getOrDefault(
+                name, new GuestIdentityGrant(Meta.named(name).withOwner(Owner.of(vm)), null, null));
         if (!wanted.equals(grant.spec())) {
             handles.open(Grants.class, plane).apply(grant.withSpec(wanted));
         }

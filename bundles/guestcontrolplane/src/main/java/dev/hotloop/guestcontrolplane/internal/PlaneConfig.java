@@ -5,7 +5,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 @ObjectClassDefinition(name = "guestcontrolplane", description = "The feeds and hubs of guest control planes")
-public @interface Settings {
+public @interface PlaneConfig {
     String PID = "hotloop.guestcontrolplane";
 
     @AttributeDefinition(description = "The workspaces to serve, as paths in which * stands for any text")
@@ -15,6 +15,9 @@ public @interface Settings {
             description = "The absolute path of a volume that follows workspaces from host to host."
                     + " With several hosts, hubs open only there")
     String sharedVolume() default "";
+
+    @AttributeDefinition(description = "How long one call into a listener may take before it is interrupted", min = "1")
+    int callSeconds() default 120;
 
     @AttributeDefinition(description = "How many events may wait for one guest's acknowledgement", min = "1")
     int queueEvents() default Limits.QUEUE_EVENTS;

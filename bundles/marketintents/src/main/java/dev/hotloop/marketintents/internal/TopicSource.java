@@ -4,7 +4,7 @@ import dev.hotloop.runtime.Request;
 import java.util.Set;
 
 /** What a mailbox needs from the controllers that fill it. Thread-safe. */
-interface Source {
+interface TopicSource {
     /** Whether this version gets the topic's objects now. */
     boolean serves(Topic topic);
 

@@ -10,12 +10,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The six controllers as a {@link Source}. */
-final class Queues implements Source {
+/** The six controllers as a {@link TopicSource}. */
+final class ControllerQueues implements TopicSource {
     private final Manager manager;
     private final Map<MarketKind, Queue> queues = new EnumMap<>(MarketKind.class);
 
-    Queues(Manager manager) {
+    ControllerQueues(Manager manager) {
         this.manager = manager;
         for (MarketKind kind : MarketKind.values()) {
             queues.put(kind, new Queue());
