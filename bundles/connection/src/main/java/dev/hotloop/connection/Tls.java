@@ -105,7 +105,7 @@ final class Tls {
             return factory.getKeyManagers();
         } catch (GeneralSecurityException | IOException | RuntimeException e) {
             throw new KubeconfigException("The kubeconfig's client-certificate and client-key cannot be used. Give both"
-                    + " as PEM, with the certificate's own unencrypted RSA, EC or Ed25519 key.");
+                    + " as PEM, with the certificate's own unencrypted two-prime RSA, EC or Ed25519 key.");
         }
     }
 
