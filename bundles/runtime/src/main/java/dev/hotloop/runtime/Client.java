@@ -15,6 +15,9 @@ import org.osgi.annotation.versioning.ProviderType;
  *
  * <p><b>Reads.</b> In a reconcile, the kinds that the controller watches come from the cache, which includes the host's
  * own writes; there, a workspace that does not bind a kind's export has no objects of it. All else comes from the server.
+ * A read never says that an object is absent when the host merely cannot see it: it fails with
+ * {@link ApiException.Forbidden} if the workspace has not accepted the kind's claim, and with
+ * {@link ApiException.NotBound} for a built-in kind in a workspace that has unbound.
  *
  * <p><b>Writes</b> return the object as stored. One that would change nothing sends nothing. One whose object has a UID
  * reaches that very object or fails with {@link ApiException.NotFound}. They behave the same on both write routes.
@@ -29,6 +32,12 @@ public interface Client {
 
     /** A client that writes as another field manager. */
     Client as(String fieldManager);
+
+    /**
+     * A client for a field manager that never applies. Its edits are booked under exactly that name, and its apply
+     * methods throw {@link IllegalStateException}.
+     */
+    Client editor(String fieldManager);
 
     /** A client that always reads from the server. */
     Client live();
@@ -50,7 +59,11 @@ public interface Client {
         return get(Kind.of(kind), "", name);
     }
 
-    /** The objects that have all these labels, in every namespace, sorted by namespace and name. */
+    /**
+     * The objects that have all these labels, in every namespace, sorted by namespace and name. None is ever left out.
+     *
+     * @throws ApiException.Invalid if one of them cannot be read as {@code T}; {@link Kind#untyped} reads any
+     */
     <T> List<T> list(Kind<T> kind, Map<String, String> labels);
 
     default <T> List<T> list(Kind<T> kind) {
@@ -69,7 +82,7 @@ public interface Client {
     List<FieldOwner> fieldOwners(Object object);
 
     /**
-     * Creates the object, without its status.
+     * Creates the object, without its status. The server completes a name from {@link Meta#generated}.
      *
      * @throws ApiException.Exists if the name is taken, even by an object that is being deleted
      */
@@ -77,8 +90,9 @@ public interface Client {
 
     /**
      * Makes the object's labels, annotations, owners, finalizers and fields other than status say what {@code desired}
-     * says, and creates it if it is missing and {@code desired} has no UID. What this manager set before and now omits is
-     * removed; what others set stays. A field belongs to the manager that last changed it.
+     * says, and creates it if it is missing and {@code desired} has no UID. The result is that of server-side apply: what
+     * this manager applied before and now omits is removed, unless another manager applies it too, and what others or
+     * {@link #edit} set stays. Keyed lists are merged by their keys, in the desired order.
      *
      * @throws ApiException.Conflict if a field that would change belongs to another manager
      */
@@ -88,14 +102,17 @@ public interface Client {
     <T> T forceApply(T desired);
 
     /**
-     * Like {@link #forceApply}, and makes {@code owner} the child's controlling owner.
+     * Like {@link #forceApply}, and makes {@code owner} the child's controlling owner, whose foreground deletion waits for
+     * the child. While the owner is being deleted a missing child is not made again, and {@code desired} is returned as
+     * it is.
      *
+     * @throws ApiException.Invalid if the owner has a namespace and the child is not in it
      * @throws ApiException.Exists if an object of that name exists and is not controlled by {@code owner}
      */
     <T> T applyChild(Object owner, T desired);
 
     /**
-     * Like {@link #forceApply}, for the status of an existing object, in one write.
+     * Like {@link #forceApply}, for the status of an existing object.
      *
      * @param object says which object is meant; only its kind, name, namespace and UID are used
      * @param status a record, map or JSON tree with all the status fields that this manager wants
@@ -104,8 +121,9 @@ public interface Client {
 
     /**
      * Changes the object's latest state, other than its status, whoever owns the fields. If the object changes
-     * meanwhile, {@code change} is called again with the newer state, so no update is lost. Fields that {@code T} does not
-     * know are kept, except inside a list that was changed.
+     * meanwhile, {@code change} is called again with the newer state, so no update is lost. Only what {@code change}
+     * changed is sent, as the field manager {@code NAME/edit}. Fields that {@code T} does not know are kept, in a changed
+     * list item too if it keeps its keys or, in a list without keys, its place and one of its values.
      *
      * @param object says which object is meant; only its kind, name, namespace and UID are used
      */

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param uid null until the server has stored the object. A write that carries a UID reaches that object or fails with
  *     {@link ApiException.NotFound}: it never revives it, and never hits a successor of the same name.
  * @param generation 0 until stored, and for kinds that have none
+ * @param generateName the start of a name that the server completes, or null
  */
 public record Meta(
         String name,
@@ -28,13 +30,48 @@ public record Meta(
         Map<String, String> labels,
         Map<String, String> annotations,
         List<Owner> ownerReferences,
-        List<String> finalizers) {
+        List<String> finalizers,
+        @Nullable String generateName) {
 
+    @JsonCreator
     public Meta {
         labels = sorted(labels);
         annotations = sorted(annotations);
         ownerReferences = List.copyOf(ownerReferences);
         finalizers = List.copyOf(finalizers);
+    }
+
+    /** Metadata without {@code generateName}. */
+    public Meta(
+            String name,
+            @Nullable String namespace,
+            @Nullable String uid,
+            @Nullable String resourceVersion,
+            long generation,
+            @Nullable Instant creationTimestamp,
+            @Nullable Instant deletionTimestamp,
+            Map<String, String> labels,
+            Map<String, String> annotations,
+            List<Owner> ownerReferences,
+            List<String> finalizers) {
+        this(
+                name,
+                namespace,
+                uid,
+                resourceVersion,
+                generation,
+                creationTimestamp,
+                deletionTimestamp,
+                labels,
+                annotations,
+                ownerReferences,
+                finalizers,
+                null);
+    }
+
+    /** For {@link Client#create}: the server makes a name that starts with the prefix. Until then the name is empty. */
+    public static Meta generated(String prefix) {
+        return new Meta("", null, null, null, 0, null, null, Map.of(), Map.of(), List.of(), List.of(), prefix);
     }
 
     public static Meta named(String name) {
@@ -133,7 +170,8 @@ public record Meta(
                 labels,
                 annotations,
                 ownerReferences,
-                finalizers);
+                finalizers,
+                generateName);
     }
 
     private Meta with(
@@ -152,7 +190,8 @@ public record Meta(
                 newLabels,
                 newAnnotations,
                 newOwners,
-                newFinalizers);
+                newFinalizers,
+                generateName);
     }
 
     private static Map<String, String> plus(Map<String, String> map, String key, String value) {

@@ -11,11 +11,16 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Builds real bundles from the package of {@link Gadget}. */
-final class GadgetJars {
+public final class GadgetJars {
     private GadgetJars() {}
 
     static Path build(Path folder, String symbolicName) throws Exception {
-        String packagePath = Gadget.class.getPackageName().replace('.', '/');
+        return build(folder, symbolicName, Gadget.class);
+    }
+
+    /** A bundle of the package that has this kind. */
+    public static Path build(Path folder, String symbolicName, Class<?> kind) throws Exception {
+        String packagePath = kind.getPackageName().replace('.', '/');
         Path classes = folder.resolve(symbolicName);
         Path copies = Files.createDirectories(classes.resolve(packagePath));
         try (Stream<Path> files = Files.list(Path.of("target/test-classes", packagePath))) {

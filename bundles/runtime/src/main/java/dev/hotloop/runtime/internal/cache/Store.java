@@ -32,6 +32,7 @@ public final class Store {
     private record ClusterList(long version, long listsBegun) {}
 
     private final Map<String, Map<Key, Stored>> seen = new HashMap<>();
+    private final Map<String, LabelIndex> labelIndexes = new HashMap<>();
     private final Overlay overlay = new Overlay();
     private final Set<Key> staleKeys = new HashSet<>();
     private final Map<String, CatchUp> catchUps = new ConcurrentHashMap<>();
@@ -108,6 +109,28 @@ public final class Store {
             mine.values().stream().filter(entry -> !entry.removed()).forEach(entry -> all.add(entry.object()));
         }
         return all;
+    }
+
+    /** The objects that have all these labels, in no order. It costs only as much as the rarest label's matches. */
+    public synchronized List<Stored> list(String cluster, Map<String, String> labels) {
+        if (labels.isEmpty()) {
+            return list(cluster);
+        }
+        Map<Key, Stored> objects = seen.get(cluster);
+        Set<Key> keys = objects == null
+                ? new HashSet<>()
+                : labelIndexes
+                        .computeIfAbsent(cluster, absent -> new LabelIndex())
+                        .candidates(labels, objects);
+        keys.addAll(overlay.in(cluster).keySet());
+        List<Stored> matches = new ArrayList<>();
+        for (Key key : keys) {
+            Stored object = get(key);
+            if (object != null && object.mayHaveLabels(labels)) {
+                matches.add(object);
+            }
+        }
+        return matches;
     }
 
     /** What the watch has seen, in every cluster. */
@@ -268,6 +291,7 @@ public final class Store {
             objects.addAll(missing(catchUp.inherited));
         }
         seen.remove(cluster);
+        labelIndexes.remove(cluster);
         overlay.forget(cluster);
         aheadOfWatch.remove(cluster);
         staleKeys.removeIf(key -> key.cluster().equals(cluster));
@@ -346,6 +370,7 @@ public final class Store {
                 : new Key(key.cluster().intern(), key.namespace().intern(), key.name());
         Stored kept = object.at(held);
         seen.computeIfAbsent(held.cluster(), cluster -> new HashMap<>()).put(held, kept);
+        reindex(held, before, kept);
         if (before == null) {
             size++;
             tell(new Change(arrival, kept, null, isStale()));
@@ -356,13 +381,25 @@ public final class Store {
 
     private void drop(Stored last) {
         Key key = last.key();
+        reindex(key, seen(key), null);
         Map<Key, Stored> objects = seen.get(key.cluster());
         if (objects != null && objects.remove(key) != null && objects.isEmpty()) {
             seen.remove(key.cluster());
+            labelIndexes.remove(key.cluster());
         }
         staleKeys.remove(key);
         size--;
         tell(new Change(Change.Type.DELETED, last));
+    }
+
+    private void reindex(Key key, @Nullable Stored before, @Nullable Stored after) {
+        LabelIndex index = labelIndexes.get(key.cluster());
+        if (index != null && before != null) {
+            index.remove(before);
+        }
+        if (index != null && after != null) {
+            index.add(after);
+        }
     }
 
     /** Ends the overlay of a key if the watch has caught up with it. */

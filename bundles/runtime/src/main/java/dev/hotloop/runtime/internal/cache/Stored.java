@@ -69,21 +69,23 @@ public final class Stored {
         return uid * 31 + version;
     }
 
-    /** Whether it has all these labels. An object too large to keep has none. */
-    public boolean hasLabels(Map<String, String> labels) {
-        for (Map.Entry<String, String> label : labels.entrySet()) {
-            if (json == null) {
-                return false;
-            }
-            Cursor cursor = new Cursor(json, 0, json.length);
-            if (!cursor.find("metadata")
-                    || !cursor.find("labels")
-                    || !cursor.find(label.getKey())
-                    || !cursor.string().equals(label.getValue())) {
-                return false;
-            }
+    /** Whether it may have all these labels. An object too large to keep may have any, so no list leaves it out. */
+    public boolean mayHaveLabels(Map<String, String> labels) {
+        return json == null
+                || labels.entrySet().stream().allMatch(label -> label.getValue().equals(label(label.getKey())));
+    }
+
+    @Nullable
+    String label(String name) {
+        if (json == null) {
+            return null;
         }
-        return true;
+        Cursor cursor = new Cursor(json, 0, json.length);
+        return cursor.find("metadata") && cursor.find("labels") && cursor.find(name) ? cursor.string() : null;
+    }
+
+    boolean hasContent() {
+        return json != null;
     }
 
     /** A fresh tree, without {@code managedFields}. */

@@ -19,18 +19,25 @@ public final class Clients {
     final Server server;
     final Topology topology;
     final Supplier<Settings> settings;
-    final Residues residues = new Residues();
+    final Schemas schemas;
+    final ApplyHistory history = new ApplyHistory();
     private final Map<String, Integer> inFlight = new HashMap<>();
 
     public Clients(Server server, Topology topology, Supplier<Settings> settings) {
         this.server = server;
         this.topology = topology;
         this.settings = settings;
+        this.schemas = new Schemas(server, this::providerUrl, topology::schemaChanges, System::nanoTime);
     }
 
     /** @param cluster empty to go by the path at each call */
     public Client open(Session session, String cluster, String path) {
-        return new WorkspaceClient(this, session, cluster, path);
+        return new WorkspaceClient(this, session, cluster, path, false);
+    }
+
+    private String providerUrl() {
+        var site = topology.site(settings.get().request());
+        return site.direct(site.provider());
     }
 
     /**

@@ -5,6 +5,9 @@ import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.internal.cache.Key;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -68,13 +71,31 @@ record Name(
         return remote.key(namespace, name);
     }
 
-    /** The object as it would be created: without status, and without the metadata that is the server's. */
-    ObjectNode document(JsonNode object) {
+    /** The object as it would be created: with these labels, without status, and without the server's metadata. */
+    ObjectNode document(JsonNode object, Map<String, String> labels) {
         ObjectNode bare = Json.object().put("apiVersion", kind.apiVersion()).put("kind", kind.name());
         ObjectNode metadata = bare.putObject("metadata").put("name", name);
         if (!namespace.isEmpty()) {
             metadata.put("namespace", namespace);
         }
-        return Part.MAIN.into(bare, Part.MAIN.of(object));
+        ObjectNode document = Part.MAIN.into(bare, Part.MAIN.of(object));
+        labels.forEach((key, value) -> document.withObject("/metadata/labels").putIfAbsent(key, Json.tree(value)));
+        if (kind.group().isEmpty() && kind.plural().equals("secrets")) {
+            encodeStringData(document);
+        }
+        return document;
+    }
+
+    /** The server stores {@code stringData} as {@code data}, so only there can it be compared and owned. */
+    private static void encodeStringData(ObjectNode secret) {
+        JsonNode plain = secret.remove("stringData");
+        if (plain != null && !plain.isEmpty()) {
+            ObjectNode data = Json.object().setAll(secret.withObjectProperty("data"));
+            for (Map.Entry<String, JsonNode> entry : plain.properties()) {
+                byte[] bytes = entry.getValue().asString("").getBytes(StandardCharsets.UTF_8);
+                data.put(entry.getKey(), Base64.getEncoder().encodeToString(bytes));
+            }
+            secret.set("data", data);
+        }
     }
 }

@@ -11,17 +11,17 @@ import tools.jackson.databind.node.ObjectNode;
 enum Part {
     /** Labels, annotations, owners, finalizers and all top-level fields but status. */
     MAIN(""),
-    STATUS("/status");
+    STATUS("status");
 
     private static final Set<String> APART = Set.of("apiVersion", "kind", "metadata", "status");
     private static final List<String> MAPS = List.of("labels", "annotations");
     private static final List<String> LISTS = List.of("ownerReferences", "finalizers");
 
-    /** What follows the object's URL. */
-    final String suffix;
+    /** Empty for the main resource. */
+    final String subresource;
 
-    Part(String suffix) {
-        this.suffix = suffix;
+    Part(String subresource) {
+        this.subresource = subresource;
     }
 
     /** This part of the object, without the marks that kcp keeps on it. */

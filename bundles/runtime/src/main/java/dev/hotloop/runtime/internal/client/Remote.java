@@ -1,7 +1,6 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
-import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Key;
@@ -12,17 +11,13 @@ import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One kind in one workspace, for the length of one call. Each method is at most one request, and tells the cache what
- * it learned.
+ * One kind in one workspace, for the length of one call, and the reads of it. Each tells the cache what it learned.
  *
  * @param url of the workspace
  * @param store null if nobody watches the kind
@@ -62,9 +57,7 @@ record Remote(
 
     List<Stored> list(Map<String, String> labels) {
         if (cached) {
-            return syncedStore().list(cluster).stream()
-                    .filter(object -> object.hasLabels(labels))
-                    .toList();
+            return syncedStore().list(cluster, labels);
         }
         // Labels are checked here as well, since a value could hold the selector's own syntax.
         String selector = labels.entrySet().stream()
@@ -77,12 +70,12 @@ record Remote(
                     .limited(cluster, workspace, () -> Listing.fetch(clients.server, all, cluster, Bounds.NONE))
                     .objects()
                     .stream()
-                    .filter(object -> object.hasLabels(labels))
+                    .filter(object -> object.mayHaveLabels(labels))
                     .toList();
         } catch (Server.Refusal refusal) {
-            throw failure(refusal.reply(), failed, "");
+            throw Refusals.of(resource, refusal.reply(), failed, "");
         } catch (IOException e) {
-            throw unknown(failed, e);
+            throw Refusals.unknownOutcome(failed, e);
         }
     }
 
@@ -95,7 +88,7 @@ record Remote(
         try {
             reply = clients.limited(cluster, workspace, () -> clients.server.send("GET", address(key), null));
         } catch (IOException e) {
-            throw unknown(failed, e);
+            throw Refusals.unknownOutcome(failed, e);
         }
         if (reply.lacks(key.name())) {
             gone(key, believed);
@@ -108,102 +101,8 @@ record Remote(
         return object;
     }
 
-    Stored create(Key key, ObjectNode document) {
-        String failed = "Cannot create " + describe(key);
-        Reply reply = write("POST", url + resource.path(key.namespace()) + options(), key, document, failed);
-        if (!key.namespace().isEmpty() && reply.lacks(key.namespace())) {
-            throw reply.failure(failed);
-        }
-        return wrote(scan(reply, failed, key));
-    }
-
-    /** The document's UID and resourceVersion guard the write. */
-    Stored update(Stored before, Part part, ObjectNode document) {
-        Key key = before.key();
-        String failed = "Cannot update " + (part == Part.STATUS ? "the status of " : "") + describe(key);
-        Stored after =
-                wrote(scan(write("PUT", address(key) + part.suffix + options(), key, document, failed), failed, key));
-        if (before.deleting() && part == Part.MAIN && unheld(document) && !session.dryRun()) {
-            session.permit().wrote(before.uid());
-            gone(key, before);
-        }
-        return after;
-    }
-
-    /** @return false if that object was gone already */
-    boolean delete(Key key, @Nullable String uid) {
-        String failed = "Cannot delete " + describe(key);
-        Stored believed = store == null ? null : store.get(key);
-        ObjectNode options = Json.object()
-                .put("apiVersion", "v1")
-                .put("kind", "DeleteOptions")
-                .put("propagationPolicy", "Background");
-        if (uid != null) {
-            options.putObject("preconditions").put("uid", uid);
-            believed = believed != null && believed.hasUid(uid) ? believed : null;
-        }
-        if (session.dryRun()) {
-            options.putArray("dryRun").add("All");
-        }
-        Reply reply = write("DELETE", address(key) + (session.dryRun() ? "?dryRun=All" : ""), key, options, failed);
-        if (reply.lacks(key.name())
-                || (reply.status() == 409 && uid != null && reply.message().contains("UID"))) {
-            gone(key, believed);
-            return false;
-        }
-        // The answer is the object if finalizers keep it, and else the object or a Status.
-        Stored answer = scan(reply, failed, key);
-        if (answer.deleting() && !unheld(answer.tree())) {
-            wrote(answer);
-        } else if (believed != null && !session.dryRun()) {
-            session.permit().wrote(believed.uid());
-            gone(key, believed);
-        }
-        return true;
-    }
-
-    /** Whether nothing keeps a deleted object in existence. */
-    private static boolean unheld(JsonNode object) {
-        return object.at("/metadata/finalizers").isEmpty()
-                && object.at("/spec/finalizers").isEmpty()
-                && object.at("/metadata/deletionGracePeriodSeconds").asLong(0) == 0;
-    }
-
-    private Reply write(String method, String to, Key key, JsonNode body, String failed) {
-        byte[] bytes = Json.bytes(body);
-        try {
-            Reply reply = clients.limited(
-                    cluster, workspace, () -> clients.server.send(method, to, bytes, () -> requirePermit(failed)));
-            if (reply.status() >= 500 && store != null) {
-                store.markStale(key);
-            }
-            return reply;
-        } catch (IOException e) {
-            if (store != null) {
-                store.markStale(key);
-            }
-            throw unknown(failed, e);
-        }
-    }
-
-    private void requirePermit(String failed) {
-        String refusal = session.permit().refusal();
-        if (!refusal.isEmpty()) {
-            throw new ApiException.Fenced(failed + ": " + refusal);
-        }
-    }
-
-    private Stored wrote(Stored object) {
-        if (!session.dryRun()) {
-            session.permit().wrote(object.stamp());
-            if (store != null) {
-                store.confirm(object);
-            }
-        }
-        return object;
-    }
-
-    private void gone(Key key, @Nullable Stored believed) {
+    /** Tells the cache that the server has no object under the key. */
+    void gone(Key key, @Nullable Stored believed) {
         if (store != null && believed != null) {
             store.confirmGone(believed);
         } else if (store != null && store.get(key) == null) {
@@ -211,48 +110,15 @@ record Remote(
         }
     }
 
-    private Stored scan(Reply reply, String failed, Key key) {
+    Stored scan(Reply reply, String failed, Key key) {
         if (!reply.ok()) {
-            throw failure(reply, failed, key.name());
+            throw Refusals.of(resource, reply, failed, key.name());
         }
         try {
             return Scanner.scan(reply.body(), cluster);
         } catch (IllegalArgumentException e) {
-            throw unknown(failed, e);
+            throw Refusals.unknownOutcome(failed, e);
         }
-    }
-
-    private ApiException failure(Reply reply, String failed, String name) {
-        if (reply.status() == 404 && (name.isEmpty() || !reply.lacks(name))) {
-            return new ApiException.Unavailable(failed + ": the server does not serve " + resource
-                    + " there. Check that the export has or claims the kind, and run `hotloop install`.");
-        }
-        String group = resource.group();
-        boolean builtIn = !group.contains(".") || group.endsWith(".k8s.io");
-        // Quotas and admission refuse with 403 too, in other words.
-        if (reply.status() == 403 && builtIn && reply.message().contains(" cannot ")) {
-            return new ApiException.Forbidden(failed + ": " + reply.message() + ". Check that @Claim("
-                    + (group.isEmpty() ? "" : "group = \"" + group + "\", ") + "resource = \"" + resource.plural()
-                    + "\") stands beside @ApiKind, and run `hotloop install` and `hotloop bind`.");
-        }
-        ApiException failure = reply.failure(failed);
-        if (failure instanceof ApiException.Invalid
-                && resource.plural().equals("secrets")
-                && resource.group().isEmpty()) {
-            // The server's message can quote the content.
-            List<String> fields = reply.json()
-                    .at("/details/causes")
-                    .valueStream()
-                    .map(cause -> cause.path("field").asString(""))
-                    .toList();
-            return new ApiException.Invalid(
-                    failed + ": the server refuses it (HTTP " + reply.status() + "). Check its fields " + fields + ".");
-        }
-        return failure;
-    }
-
-    private static ApiException unknown(String failed, Exception cause) {
-        return new ApiException.Unavailable(failed + ": " + cause.getMessage(), Duration.ZERO, cause);
     }
 
     private Store syncedStore() {
@@ -262,13 +128,7 @@ record Remote(
         return store;
     }
 
-    private String address(Key key) {
+    String address(Key key) {
         return url + resource.path(key.namespace()) + "/" + Listing.escape(key.name());
-    }
-
-    /** Strict, because a field that the server drops would be missed and sent again. */
-    private String options() {
-        return "?fieldValidation=Strict&fieldManager=" + Listing.escape(session.fieldManager())
-                + (session.dryRun() ? "&dryRun=All" : "");
     }
 }

@@ -10,6 +10,10 @@ import java.util.Set;
  * @param cached the kinds whose events wake this code, so that it may trust the cache for them
  */
 public record Session(String fieldManager, String export, Set<Source> cached, boolean dryRun, Permit permit) {
+    Writer writer() {
+        return new Writer(permit, dryRun);
+    }
+
     Session as(String manager) {
         return new Session(manager, export, cached, dryRun, permit);
     }

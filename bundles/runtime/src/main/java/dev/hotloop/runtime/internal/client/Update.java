@@ -5,88 +5,87 @@ import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.merge.Edit;
+import dev.hotloop.runtime.internal.merge.Patch;
+import dev.hotloop.runtime.internal.merge.Schema;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Changes one part of one object by reading it, working out the new state and writing that under the resourceVersion
- * that was read. The first attempt starts from the cache if it may; whatever goes wrong there is checked on the server.
+ * Changes one part of one object by reading it, working out the new state, and sending the difference under the
+ * resourceVersion that was read. The first attempt starts from the cache if it may; whatever goes wrong there is checked
+ * on the server.
  *
+ * @param export empty if the kind is reached without one
  * @param uid if set, only that very object will do
  */
-record Update(Remote remote, Key key, @Nullable String uid, Part part) {
+record Update(
+        Remote remote, String export, Key key, @Nullable String uid, Part part) {
     private static final int ATTEMPTS = 8;
 
-    /**
-     * @param document the whole object as it would be created
-     * @param controller if set, an existing object must be controlled by the owner with that UID
-     */
-    Stored apply(ObjectNode document, boolean force, @Nullable String controller) {
-        ObjectNode desired = part.of(document);
-        return attempt(current -> {
-            if (current == null && uid == null && part == Part.MAIN) {
-                return noted(desired, desired, sending(() -> remote.create(key, document)));
-            }
-            Stored meant = meant(current);
-            ObjectNode object = meant.tree();
-            if (controller != null) {
-                requireControlled(object, controller);
-            }
-            ObjectNode present = part.of(object);
-            Merge merge = new Merge(
-                    present,
-                    desired,
-                    Ownership.of(meant.owners().entries(), remote.session().fieldManager()));
-            if (Json.same(merge.result(), present)
-                    || remote.clients().residues.explains(write(meant), desired, present)) {
-                return meant;
-            }
-            if (!force && !merge.contested().isEmpty()) {
-                throw conflict(merge);
-            }
-            return noted(desired, merge.result(), put(meant, object, merge.result()));
-        });
+    /** The server has refused a write, perhaps only because the object is no longer as it was read. */
+    private static final class Outdated extends RuntimeException {
+        /** What to throw if the object turns out to be as it was read. */
+        private final @Nullable ApiException refusal;
+
+        Outdated(@Nullable ApiException refusal) {
+            super(null, null, false, false);
+            this.refusal = refusal;
+        }
     }
 
-    <T> Stored edit(Kind<T> kind, UnaryOperator<T> change) {
+    <T> Stored edit(String manager, Kind<T> kind, UnaryOperator<T> change) {
         return attempt(current -> {
             Stored meant = meant(current);
             T view = meant.decode(kind);
             JsonNode before = part.of(kind.encode(view));
             JsonNode after = part.of(kind.encode(change.apply(view)));
+            if (Json.same(before, after)) {
+                return meant;
+            }
             ObjectNode object = meant.tree();
-            JsonNode present = part.of(object);
-            JsonNode changed = Edit.carryOver(present, before, after);
-            return Json.same(changed, present) ? meant : put(meant, object, changed);
+            Schema schema = schema(after);
+            ObjectNode changed = part.into(object, Edit.carryOver(schema, part.of(object), before, after));
+            if (Json.same(changed, object)) {
+                return meant;
+            }
+            return patch(meant, changed, manager, new Patch(object).change(schema, object, changed));
         });
     }
 
-    /** The server has refused a write because the object is no longer as it was read. */
-    private static final class Outdated extends RuntimeException {
-        Outdated() {
-            super(null, null, false, false);
-        }
+    /** @param document what is about to be written, since a field that the known schema lacks calls for a newer one */
+    Schema schema(JsonNode document) {
+        return remote.clients().schemas.of(remote, export, document);
     }
 
-    private Stored attempt(Function<@Nullable Stored, Stored> step) {
+    /** Gives the step the object, or null if there is none, until the step ends without an outdated write. */
+    <R extends @Nullable Stored> R attempt(Function<@Nullable Stored, R> step) {
+        Stored basis = null;
+        ApiException refusal = null;
         if (remote.trusts(key)) {
+            basis = remote.get(key);
             try {
-                return step.apply(remote.get(key));
-            } catch (Outdated | ApiException.NotFound | ApiException.Conflict | ApiException.Exists e) {
+                return step.apply(basis);
+            } catch (Outdated e) {
+                refusal = e.refusal;
+            } catch (ApiException.NotFound | ApiException.Conflict | ApiException.Exists e) {
                 // The cache may be behind, so the server has the last word.
             }
         }
         for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
             Stored current = remote.fetch(key);
+            if (refusal != null && basis != null && current != null && isSameState(basis, current)) {
+                throw refusal;
+            }
+            basis = current;
             try {
                 return step.apply(current);
             } catch (Outdated e) {
+                refusal = e.refusal;
                 if (current == null && attempt > 2) {
                     throw new ApiException.Exists(
                             remote.describe(key) + " exists, but is hidden from this export. Check the"
@@ -98,42 +97,43 @@ record Update(Remote remote, Key key, @Nullable String uid, Part part) {
                 remote.describe(key) + " kept changing during " + ATTEMPTS + " attempts to write it.", List.of());
     }
 
-    private Stored put(Stored meant, ObjectNode object, JsonNode changed) {
-        ObjectNode document = part.into(object, changed);
-        // The items of a built-in kind's list come without these two.
-        String group = remote.resource().group();
-        document.put(
-                "apiVersion",
-                (group.isEmpty() ? "" : group + "/") + remote.resource().version());
-        document.put("kind", remote.resource().kind());
+    /** Within {@link #attempt}. */
+    Stored create(String manager, ObjectNode document) {
         try {
-            return sending(() -> remote.update(meant, part, document));
-        } catch (ApiException.NotFound e) {
-            throw new Outdated();
-        }
-    }
-
-    private static Stored sending(Supplier<Stored> write) {
-        try {
-            return write.get();
+            return remote.session().writer().create(remote, key, manager, document);
         } catch (ApiException.Conflict | ApiException.Exists e) {
-            throw new Outdated();
+            throw new Outdated(null);
         }
     }
 
-    private Stored noted(JsonNode desired, JsonNode sent, Stored stored) {
-        JsonNode kept = part.of(stored.tree());
-        if (!remote.session().dryRun() && !Json.same(kept, sent)) {
-            remote.clients().residues.note(write(stored), desired, kept);
+    /**
+     * Within {@link #attempt}.
+     *
+     * @param changed the object as the patch leaves it
+     */
+    Stored patch(Stored before, JsonNode changed, String manager, Patch patch) {
+        Writer writer = remote.session().writer();
+        try {
+            Stored after = writer.patch(remote, before, part, manager, patch);
+            if (before.deleting() && !Writer.isHeld(changed)) {
+                writer.released(remote, before);
+            }
+            return after;
+        } catch (ApiException.Conflict | ApiException.NotFound e) {
+            throw new Outdated(null);
+        } catch (ApiException.Invalid e) {
+            // The server runs a patch before it compares resource versions, and a path that has gone gives 422.
+            throw new Outdated(e);
         }
-        return stored;
     }
 
-    private Residues.Write write(Stored object) {
-        return new Residues.Write(object.uid(), remote.session().fieldManager(), part);
+    /** The main resource of the same object. */
+    Update main() {
+        return new Update(remote, export, key, uid, Part.MAIN);
     }
 
-    private Stored meant(@Nullable Stored current) {
+    /** @throws ApiException.NotFound unless that is the object that the caller means */
+    Stored meant(@Nullable Stored current) {
         if (current == null) {
             throw new ApiException.NotFound(remote.describe(key) + " does not exist.");
         }
@@ -143,23 +143,9 @@ record Update(Remote remote, Key key, @Nullable String uid, Part part) {
         return current;
     }
 
-    private void requireControlled(JsonNode object, String controller) {
-        boolean controlled = object.at("/metadata/ownerReferences")
-                .valueStream()
-                .anyMatch(owner -> owner.path("controller").asBoolean(false)
-                        && owner.path("uid").asString("").equals(controller));
-        if (!controlled) {
-            throw new ApiException.Exists(remote.describe(key)
-                    + " exists and is not controlled by this owner. Delete it, or use another name.");
-        }
-    }
-
-    private ApiException conflict(Merge merge) {
-        String fields = merge.contested().entrySet().stream()
-                .map(field -> field.getKey() + " belongs to " + field.getValue())
-                .collect(Collectors.joining(", "));
-        return new ApiException.Conflict(
-                "Cannot apply " + remote.describe(key) + ": " + fields + ". Leave that out, or use forceApply.",
-                List.copyOf(merge.contested().keySet()));
+    /** While a schema changes, one resource version can have two contents. */
+    private static boolean isSameState(Stored one, Stored other) {
+        List<String> absentFromLists = List.of("apiVersion", "kind");
+        return Json.same(one.tree().without(absentFromLists), other.tree().without(absentFromLists));
     }
 }

@@ -6,12 +6,11 @@ import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
-import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.merge.FieldManager;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,42 +19,52 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The {@link Client}: finds out where a kind lives, and converts between Java types and stored objects.
  *
  * @param cluster empty to go by the path at each call
+ * @param editsOnly whether the field manager never applies, so that its edits need no manager of their own
  */
-record WorkspaceClient(Clients clients, Session session, String cluster, String workspace) implements Client {
-    private static final Logger LOG = LoggerFactory.getLogger(WorkspaceClient.class);
+record WorkspaceClient(Clients clients, Session session, String cluster, String workspace, boolean editsOnly)
+        implements Client {
     private static final Comparator<Stored> BY_NAME = Comparator.comparing(
                     (Stored object) -> object.key().namespace())
             .thenComparing(object -> object.key().name());
 
     @Override
     public Client in(String other) {
-        return other.trim().equals(workspace) ? this : new WorkspaceClient(clients, session, "", other.trim());
+        return other.trim().equals(workspace)
+                ? this
+                : new WorkspaceClient(clients, session, "", other.trim(), editsOnly);
     }
 
     @Override
     public Client as(String fieldManager) {
+        return as(fieldManager, false);
+    }
+
+    @Override
+    public Client editor(String fieldManager) {
+        return as(fieldManager, true);
+    }
+
+    private Client as(String fieldManager, boolean onlyEdits) {
         if (fieldManager.isBlank()) {
             throw new IllegalArgumentException("A field manager needs a name.");
         }
-        return new WorkspaceClient(clients, session.as(fieldManager.trim()), cluster, workspace);
+        return new WorkspaceClient(clients, session.as(fieldManager.trim()), cluster, workspace, onlyEdits);
     }
 
     @Override
     public Client live() {
-        return new WorkspaceClient(clients, session.live(), cluster, workspace);
+        return new WorkspaceClient(clients, session.live(), cluster, workspace, editsOnly);
     }
 
     @Override
     public Client dryRun() {
-        return new WorkspaceClient(clients, session.dry(), cluster, workspace);
+        return new WorkspaceClient(clients, session.dry(), cluster, workspace, editsOnly);
     }
 
     @Override
@@ -74,7 +83,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
 
     @Override
     public List<FieldOwner> fieldOwners(Object object) {
-        Update target = update(object, Part.MAIN);
+        Update target = update(Name.of(Kind.ofObject(object), Meta.of(object)), Part.MAIN);
         Stored stored = target.remote().get(target.key());
         if (stored == null || (target.uid() != null && !stored.hasUid(target.uid()))) {
             throw new ApiException.NotFound(target.remote().describe(target.key()) + " does not exist.");
@@ -98,57 +107,73 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
                     + ": it has a UID, so it has been stored before. Start its metadata with Meta.named.");
         }
         Remote remote = forWriting(kind);
-        return remote.create(name.checked().in(remote), name.document(encoded)).decode(kind);
-    }
-
-    @Override
-    public <T> T apply(T desired) {
-        return apply(desired, false, null);
-    }
-
-    @Override
-    public <T> T forceApply(T desired) {
-        return apply(desired, true, null);
-    }
-
-    @Override
-    public <T> T applyChild(Object owner, T desired) {
-        return apply(desired, true, Owner.controlling(owner));
-    }
-
-    private <T> T apply(T desired, boolean force, @Nullable Owner controller) {
-        Kind<T> kind = Kind.ofObject(desired);
-        ObjectNode encoded = kind.encode(desired);
-        Name name = Name.of(kind, encoded).checked();
-        if (controller != null) {
-            encoded.withObjectProperty("metadata")
-                    .withArrayProperty("ownerReferences")
-                    .removeIf(other -> other.path("uid").asString("").equals(controller.uid()))
-                    .add(Json.tree(controller));
+        ObjectNode document = name.document(encoded, remote.claimLabels());
+        String prefix = encoded.at("/metadata/generateName").asString("");
+        if (name.name().isEmpty() && !prefix.isEmpty()) {
+            Name.of(kind, name.namespace(), prefix).checked();
+            document.withObjectProperty("metadata").put("generateName", prefix).remove("name");
+        } else {
+            name.checked();
         }
-        Remote remote = forWriting(kind);
-        return new Update(remote, name.in(remote), name.uid(), Part.MAIN)
-                .apply(name.document(encoded), force, controller == null ? null : controller.uid())
+        return session.writer()
+                .create(remote, name.in(remote), session.fieldManager(), document)
                 .decode(kind);
     }
 
     @Override
+    public <T> T apply(T desired) {
+        return apply(desired, false);
+    }
+
+    @Override
+    public <T> T forceApply(T desired) {
+        return apply(desired, true);
+    }
+
+    private <T> T apply(T desired, boolean force) {
+        Kind<T> kind = Kind.ofObject(desired);
+        ObjectNode encoded = kind.encode(desired);
+        Name name = Name.of(kind, encoded);
+        Applier applier = applier(name, Part.MAIN);
+        return applier.apply(name.document(encoded, applier.claimLabels()), force)
+                .decode(kind);
+    }
+
+    @Override
+    public <T> T applyChild(Object owner, T desired) {
+        Kind<T> kind = Kind.ofObject(desired);
+        ObjectNode encoded = kind.encode(desired);
+        Name name = Name.of(kind, encoded);
+        Parent parent = Parent.of(owner, name);
+        Applier applier = applier(name, Part.MAIN);
+        Stored child = applier.applyChild(name.document(encoded, applier.claimLabels()), parent);
+        return child == null ? desired : child.decode(kind);
+    }
+
+    @Override
     public <T> T applyStatus(T object, Object status) {
-        return update(object, Part.STATUS)
-                .apply(Json.object().set("status", Json.tree(status)), true, null)
-                .decode(Kind.ofObject(object));
+        Kind<T> kind = Kind.ofObject(object);
+        return applier(Name.of(kind, Meta.of(object)), Part.STATUS)
+                .apply(Json.object().set("status", Json.tree(status)), true)
+                .decode(kind);
     }
 
     @Override
     public <T> T edit(T object, UnaryOperator<T> change) {
-        Kind<T> kind = Kind.ofObject(object);
-        return update(object, Part.MAIN).edit(kind, change).decode(kind);
+        return edit(object, Part.MAIN, change);
     }
 
     @Override
     public <T> T editStatus(T object, UnaryOperator<T> change) {
+        return edit(object, Part.STATUS, change);
+    }
+
+    private <T> T edit(T object, Part part, UnaryOperator<T> change) {
         Kind<T> kind = Kind.ofObject(object);
-        return update(object, Part.STATUS).edit(kind, change).decode(kind);
+        String manager = editsOnly ? session.fieldManager() : FieldManager.editorOf(session.fieldManager());
+        return update(Name.of(kind, Meta.of(object)), part)
+                .edit(manager, kind, change)
+                .decode(kind);
     }
 
     @Override
@@ -169,7 +194,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
                 return cached != null;
             }
         }
-        return remote.delete(key, name.uid());
+        return session.writer().delete(remote, key, name.uid());
     }
 
     @Override
@@ -196,24 +221,26 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
                 condition);
     }
 
-    /** An object that does not fit its class is left out, so that it harms only its own reconcile. */
-    private <T> List<T> decodeAll(Kind<T> kind, List<Stored> objects) {
-        List<T> decoded = new ArrayList<>();
-        for (Stored object : objects.stream().sorted(BY_NAME).toList()) {
-            try {
-                decoded.add(object.decode(kind));
-            } catch (ApiException.Invalid e) {
-                LOG.warn("A list of {} in {} leaves one out: {}", kind, workspace, e.getMessage());
-            }
-        }
-        return List.copyOf(decoded);
+    private static <T> List<T> decodeAll(Kind<T> kind, List<Stored> objects) {
+        return objects.stream()
+                .sorted(BY_NAME)
+                .map(object -> object.decode(kind))
+                .toList();
     }
 
-    private Update update(Object object, Part part) {
-        Kind<?> kind = Kind.ofObject(object);
-        Name name = Name.of(kind, Meta.of(object)).checked();
-        Remote remote = forWriting(kind);
-        return new Update(remote, name.in(remote), name.uid(), part);
+    private Applier applier(Name name, Part part) {
+        if (editsOnly) {
+            throw new IllegalStateException(
+                    "The editor " + session.fieldManager() + " cannot apply. Get the client with as(name) instead.");
+        }
+        return new Applier(update(name, part), session.fieldManager());
+    }
+
+    private Update update(Name name, Part part) {
+        Remote remote = forWriting(name.checked().kind());
+        String export =
+                name.kind().export().isEmpty() ? session.export() : name.kind().export();
+        return new Update(remote, export, name.in(remote), name.uid(), part);
     }
 
     private Remote forWriting(Kind<?> kind) {

@@ -33,8 +33,8 @@ class ScannerTest {
         assertThat(stored.version()).isEqualTo(42);
         assertThat(stored.generation()).isEqualTo(3);
         assertThat(stored.hasUid("u-1")).isTrue();
-        assertThat(stored.hasLabels(Map.of("text", text))).isTrue();
-        assertThat(stored.hasLabels(Map.of("text", text + "x"))).isFalse();
+        assertThat(stored.mayHaveLabels(Map.of("text", text))).isTrue();
+        assertThat(stored.mayHaveLabels(Map.of("text", text + "x"))).isFalse();
         assertThat(stored.owners().entries()).extracting(FieldOwner::manager).containsExactly(text);
         object.withObjectProperty("metadata").remove("managedFields");
         assertThat(stored.tree()).isEqualTo(object);

@@ -29,12 +29,15 @@ final class Inbound {
                 .withParameter(
                         "includeObject", request.parameter("includeObject").replace("None", ""));
         Body body = request.body();
-        if (body.isEmpty() || request.method().equals("DELETE") || body.is("json-patch") || body.is("protobuf")) {
+        if (body.isEmpty() || request.method().equals("DELETE") || body.is("protobuf")) {
             return real;
         }
         JsonNode document = Json.parse(body);
         if (document instanceof ObjectNode object) {
             translate(target, object);
+        } else if (body.is("json-patch")) {
+            document.forEach(step ->
+                    References.renameSubjects(target.resource(), step, name -> RealName.of(target.cluster(), name)));
         }
         return real.withBody(Json.body(body.contentType(), document));
     }

@@ -19,7 +19,7 @@ final class References {
                 Json.edit(owner, "name", change);
             }
         }
-        if (resource.equals(Builtin.ROLE_BINDINGS) || resource.equals(Builtin.CLUSTER_ROLE_BINDINGS)) {
+        if (isBinding(resource)) {
             object.path("subjects").forEach(subject -> Json.edit(subject, "namespace", change));
             if (Json.text(object, "roleRef", "kind").equals("ClusterRole")) {
                 Json.edit(
@@ -27,6 +27,21 @@ final class References {
             }
         }
         Json.edit(subjectOfEvent(resource, object), "namespace", change);
+    }
+
+    /** The same for the namespaces of a binding's subjects in one step of a JSON patch. */
+    static void renameSubjects(Resource resource, JsonNode step, UnaryOperator<String> change) {
+        String path = Json.text(step, "path");
+        if (isBinding(resource) && path.startsWith("/subjects")) {
+            step.findParents("namespace").forEach(subject -> Json.edit(subject, "namespace", change));
+            if (path.endsWith("/namespace")) {
+                Json.edit(step, "value", change);
+            }
+        }
+    }
+
+    private static boolean isBinding(Resource resource) {
+        return resource.equals(Builtin.ROLE_BINDINGS) || resource.equals(Builtin.CLUSTER_ROLE_BINDINGS);
     }
 
     /** A missing node if the object is no Event. */

@@ -1,0 +1,204 @@
+package dev.hotloop.runtime.internal.client;
+
+import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.merge.Applied;
+import dev.hotloop.runtime.internal.merge.Apply;
+import dev.hotloop.runtime.internal.merge.FieldManager;
+import dev.hotloop.runtime.internal.merge.Ownership;
+import dev.hotloop.runtime.internal.merge.Patch;
+import dev.hotloop.runtime.internal.merge.Schema;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One manager's apply to one part of one object. It sends nothing if nothing would change, and otherwise one request. A
+ * status whose fields are shared with another manager can take a second, since the server accepts {@code managedFields}
+ * only on the main resource.
+ */
+record Applier(Update update, String manager) {
+
+    Map<String, String> claimLabels() {
+        return update.remote().claimLabels();
+    }
+
+    /** @param document the whole object as it would be created */
+    Stored apply(ObjectNode document, boolean force) {
+        return update.attempt(
+                current -> mayCreate(current) ? create(document) : write(plan(update.meant(current), document), force));
+    }
+
+    /** Null if the child is missing and its owner is being deleted. */
+    @Nullable
+    Stored applyChild(ObjectNode document, Parent parent) {
+        return update.<@Nullable Stored>attempt(current -> {
+            if (current == null && parent.deleting()) {
+                return null;
+            }
+            if (mayCreate(current)) {
+                return create(parent.owning(document, true));
+            }
+            Stored child = update.meant(current);
+            JsonNode reference = parent.referenceIn(child.tree());
+            if (reference.isMissingNode()) {
+                throw new ApiException.Exists(
+                        describe() + " exists and is not controlled by this owner. Delete it, or use another name.");
+            }
+            // A stored child without the flag gets it with its next change, and is not written for that alone.
+            boolean blocking = reference.path("blockOwnerDeletion").asBoolean(false);
+            Plan plan = plan(child, parent.owning(document, blocking));
+            return write(blocking || !plan.changesValues ? plan : plan(child, parent.owning(document, true)), true);
+        });
+    }
+
+    /**
+     * @param object the stored object's JSON, and {@code changed} the same after the apply
+     * @param desired the part of the document that is applied
+     */
+    private record Plan(
+            Stored stored,
+            ObjectNode object,
+            ObjectNode changed,
+            JsonNode desired,
+            Schema schema,
+            Ownership ownership,
+            Apply apply,
+            boolean changesValues) {}
+
+    private Plan plan(Stored stored, ObjectNode document) {
+        ObjectNode desired = update.part().of(document);
+        ObjectNode object = stored.tree();
+        Schema schema = update.schema(desired);
+        Ownership ownership = ownership(stored);
+        Apply apply = merge(schema, update.part().of(object), desired, ownership);
+        ObjectNode changed = update.part().into(object, apply.result());
+        return new Plan(stored, object, changed, desired, schema, ownership, apply, !Json.same(changed, object));
+    }
+
+    private boolean mayCreate(@Nullable Stored current) {
+        return current == null && update.uid() == null && update.part() == Part.MAIN;
+    }
+
+    private Stored create(ObjectNode document) {
+        ObjectNode desired = Part.MAIN.of(document);
+        Ownership none = new Ownership(List.of(), fieldManager(), Map.of());
+        Apply apply = merge(update.schema(desired), Json.object(), desired, none);
+        return remember(update.create(manager, document), desired, apply);
+    }
+
+    private Stored write(Plan plan, boolean force) {
+        Stored stored = plan.stored;
+        Apply apply = plan.apply;
+        ApplyHistory.Id id = id(stored);
+        ApplyHistory history = history();
+        if (plan.changesValues
+                && history.explains(id, plan.desired, update.part().of(plan.object))) {
+            return stored;
+        }
+        if (!force && !apply.conflicts().isEmpty()) {
+            history.update(stored.uid(), known -> ownership(plan.stored, known).toRemember());
+            throw conflict(apply.conflicts());
+        }
+        boolean changesOwnership = apply.changesOwnership()
+                && (plan.changesValues || !history.explains(id, plan.desired, stored.owners()));
+        if (!plan.changesValues && !changesOwnership) {
+            note(stored, apply.result(), apply);
+            return stored;
+        }
+        if (plan.changesValues) {
+            Patch patch = new Patch(plan.object).change(plan.schema, plan.object, plan.changed);
+            if (changesOwnership && update.part() == Part.MAIN) {
+                apply.changeOwnership(patch, apiVersion(), plan.ownership);
+                changesOwnership = false;
+            }
+            stored = remember(send(update, stored, plan.changed, patch), plan.desired, apply);
+        }
+        if (changesOwnership && !isDryRun()) {
+            ObjectNode object = stored.tree();
+            Patch patch = new Patch(object);
+            apply.changeOwnership(patch, apiVersion(), ownership(stored));
+            stored = remember(send(update.main(), stored, object, patch), plan.desired, apply);
+            history.noteBooked(id, plan.desired, stored.owners());
+        }
+        return stored;
+    }
+
+    /** What is remembered of the last apply would be wrong after a write that landed unseen. */
+    private Stored send(Update target, Stored before, JsonNode changed, Patch patch) {
+        try {
+            return target.patch(before, changed, manager, patch);
+        } catch (ApiException.Unavailable e) {
+            history().forget(before.uid());
+            throw e;
+        }
+    }
+
+    private Stored remember(Stored stored, JsonNode desired, Apply apply) {
+        JsonNode kept = update.part().of(stored.tree());
+        note(stored, kept, apply);
+        if (!isDryRun() && !Json.same(kept, apply.result())) {
+            history().noteAltered(id(stored), desired, kept);
+        }
+        return stored;
+    }
+
+    private void note(Stored stored, JsonNode part, Apply apply) {
+        if (!isDryRun()) {
+            history().update(stored.uid(), known -> apply.toRemember(part, ownership(stored, known)));
+        }
+    }
+
+    private Apply merge(Schema schema, JsonNode live, JsonNode desired, Ownership ownership) {
+        try {
+            return new Apply(schema, live, desired, ownership);
+        } catch (ApiException.Invalid e) {
+            throw new ApiException.Invalid("Cannot apply " + describe() + ": " + e.getMessage());
+        }
+    }
+
+    private Ownership ownership(Stored stored) {
+        return ownership(stored, history().of(stored.uid()));
+    }
+
+    private Ownership ownership(Stored stored, Map<FieldManager, Applied> remembered) {
+        return new Ownership(stored.owners().entries(), fieldManager(), remembered);
+    }
+
+    private ApplyHistory.Id id(Stored stored) {
+        return new ApplyHistory.Id(stored.uid(), fieldManager());
+    }
+
+    private FieldManager fieldManager() {
+        return new FieldManager(manager, update.part().subresource);
+    }
+
+    private ApplyHistory history() {
+        return update.remote().clients().history;
+    }
+
+    private boolean isDryRun() {
+        return update.remote().session().dryRun();
+    }
+
+    private String apiVersion() {
+        return update.remote().resource().apiVersion();
+    }
+
+    private String describe() {
+        return update.remote().describe(update.key());
+    }
+
+    private ApiException conflict(Map<String, String> conflicts) {
+        String fields = conflicts.entrySet().stream()
+                .map(field -> field.getKey() + " belongs to " + field.getValue())
+                .collect(Collectors.joining(", "));
+        return new ApiException.Conflict(
+                "Cannot apply " + describe() + ": " + fields + ". Leave that out, or use forceApply.",
+                List.copyOf(conflicts.keySet()));
+    }
+}
