@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,14 +88,14 @@ class VisibilityTest {
         Workspace tenant = hotloop.unboundWorkspace();
         Untyped secret = tenant.create(secret("password", Map.of()));
         bind(tenant, "Rejected", ALL);
-        List<Function<Client, Object>> calls = List.of(
+        List<Consumer<Client>> calls = List.of(
                 client -> client.get(SECRETS, "default", "password"),
                 client -> client.list(SECRETS),
                 client -> client.live().list(SECRETS),
                 client -> client.delete(secret("password", Map.of())));
         hotloop.startHost().run(reader(tenant, client -> {
             long refused = calls.stream()
-                    .filter(call -> isRefused(() -> call.apply(client.dryRun())))
+                    .filter(call -> isRefused(() -> call.accept(client.dryRun())))
                     .count();
             return refused + " refused";
         }));

@@ -12,6 +12,11 @@ public interface Permit {
      */
     String refusal();
 
+    /** Whether a queue runs this code again after a failure. It then gets a 429 at once, and no worker sleeps. */
+    default boolean isRetried() {
+        return false;
+    }
+
     /** Hears the stamp that the watch event of a write will have. */
     default void wrote(long stamp) {}
 }

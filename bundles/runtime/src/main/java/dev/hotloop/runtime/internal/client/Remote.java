@@ -86,7 +86,7 @@ record Remote(
         Stored believed = store == null ? null : store.get(key);
         Reply reply;
         try {
-            reply = clients.limited(cluster, workspace, () -> clients.server.send("GET", address(key), null));
+            reply = send("GET", address(key), null, () -> {});
         } catch (IOException e) {
             throw Refusals.unknownOutcome(failed, e);
         }
@@ -99,6 +99,16 @@ record Remote(
             store.confirm(object);
         }
         return object;
+    }
+
+    /** @param guard see {@link Server#send} */
+    Reply send(String method, String to, byte @Nullable [] body, Runnable guard) throws IOException {
+        return clients.limited(
+                cluster,
+                workspace,
+                () -> session.permit().isRetried()
+                        ? clients.server.sendOnce(method, to, body, guard)
+                        : clients.server.send(method, to, body, guard));
     }
 
     /** Tells the cache that the server has no object under the key. */

@@ -88,13 +88,8 @@ record Writer(Permit permit, boolean dryRun) {
     }
 
     private Reply send(Remote remote, String method, String url, Key key, Object body, String failed) {
-        byte[] bytes = Json.bytes(body);
-        Clients clients = remote.clients();
         try {
-            Reply reply = clients.limited(
-                    remote.cluster(),
-                    remote.workspace(),
-                    () -> clients.server.send(method, url, bytes, () -> requirePermit(failed)));
+            Reply reply = remote.send(method, url, Json.bytes(body), () -> requirePermit(failed));
             if (reply.status() >= 500) {
                 mayHaveLanded(remote, key);
             }

@@ -72,6 +72,11 @@ public final class Invocation implements Permit {
         return context.clients().open(session, cluster, path);
     }
 
+    @Override
+    public boolean isRetried() {
+        return worker != null;
+    }
+
     /** The stamps of the events that its own writes cause. */
     Set<Long> writes() {
         return Set.copyOf(writes);

@@ -156,7 +156,7 @@ final class Reconciliation<T> {
     /** Null if the object has gone. */
     private @Nullable Untyped finalizers(Meta meta, UnaryOperator<Meta> change) {
         try {
-            return client.as(spec.fieldManager() + "/finalizer")
+            return client.editor(spec.fieldManager() + "/finalizer")
                     .edit(
                             Untyped.of(spec.kind(), meta.identity()),
                             now -> now.with("metadata", change.apply(now.metadata())));
