@@ -35,6 +35,7 @@ final class Comparison {
     private final Documents documents;
     private final List<String> steps = new ArrayList<>();
     private boolean crowded;
+    private boolean comparable = true;
 
     /** @param workspace as {@code server} names it */
     Comparison(Host host, Client client, ControlPlane server, String workspace, Kind<Untyped> kind, long seed) {
@@ -59,7 +60,7 @@ final class Comparison {
         int managers = 1 + random.nextInt(3);
         try {
             apply("m0", documents.main(kind), true);
-            for (int applies = 1; applies < APPLIES; applies++) {
+            for (int applies = 1; applies < APPLIES && comparable; applies++) {
                 if (managers > 1) {
                     disturb();
                 }
@@ -111,6 +112,12 @@ final class Comparison {
                 ? () -> writer.applyStatus(ours, document.get("status"))
                 : force ? () -> writer.forceApply(ours) : () -> writer.apply(ours);
 
+        if (madeANull(real)) {
+            write.run();
+            assertThat(stored("ours").toString()).as(this::story).doesNotContain(":null");
+            comparable = false;
+            return;
+        }
         long before = host.writes();
         assertThat(outcome(write))
                 .as(() -> story() + "\nThe server said: " + real.message())
@@ -128,6 +135,22 @@ final class Comparison {
             write.run();
             assertThat(host.writes()).as(() -> story() + "\nand the same again").isEqualTo(after);
         }
+    }
+
+    /**
+     * Before Kubernetes 1.36, real apply turns a map that it empties into null, and then stores or refuses that. The client
+     * leaves it empty, as later servers do, so the twins part there.
+     */
+    private boolean madeANull(Reply real) {
+        boolean made = real.ok()
+                ? real.body().toString().contains(":null")
+                : real.message().contains("Invalid value: \"null\"");
+        return made
+                && server.request(workspace, "GET", "/version", null)
+                                .body()
+                                .path("minor")
+                                .asInt()
+                        < 36;
     }
 
     private static int outcome(Runnable write) {
