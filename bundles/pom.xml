@@ -18,6 +18,7 @@
     <module>codegen</module>
     <module>host</module>
     <module>deployer</module>
+    <module>console</module>
     <module>shell</module>
     <module>observability</module>
     <module>contracts</module>

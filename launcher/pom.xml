@@ -12,7 +12,6 @@
   <packaging>pom</packaging>
 
   <modules>
-    <module>console</module>
     <module>install</module>
     <module>authoring</module>
     <module>sdk</module>

@@ -4,8 +4,9 @@
 
   <parent>
     <groupId>dev.hotloop</groupId>
-    <artifactId>hotloop-launcher</artifactId>
+    <artifactId>hotloop</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>console</artifactId>
