@@ -148,7 +148,8 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         });
     }
 
-    private Result refuse(Cluster cluster, Refusal refusal, Client client) {
+    private Result refuse(Cluster cluster, Refusal refusal, Client home) {
+        Client client = home.editor(FieldManagers.CLUSTER_PROVIDER);
         if (cluster.metadata().deleting()) {
             // Nothing was ever made for it, so a finalizer that its creator added has nothing to wait for.
             client.edit(cluster, latest -> latest.withMetadata(latest.metadata().withoutFinalizer(Finalizers.CLUSTER)));

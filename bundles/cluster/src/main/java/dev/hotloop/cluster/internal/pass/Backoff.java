@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** The memory of failed claims, which lives in {@code status.scaling}: how many, how long to wait, whom to avoid. */
+/** Reads and updates the record of failed claims in {@code status.scaling}: their count, the wait and the denied bidders. */
 final class Backoff {
     private Backoff() {}
 

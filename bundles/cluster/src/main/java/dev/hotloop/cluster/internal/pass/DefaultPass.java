@@ -6,6 +6,7 @@ import dev.hotloop.contracts.cluster.Probe;
 import dev.hotloop.contracts.cluster.Ref;
 import dev.hotloop.contracts.kinds.AtprotoIdentity;
 import dev.hotloop.contracts.kinds.Cluster;
+import dev.hotloop.contracts.kinds.FieldManagers;
 import dev.hotloop.contracts.kinds.HostProcess;
 import dev.hotloop.contracts.kinds.Node;
 import dev.hotloop.contracts.kinds.NodeClaim;
@@ -50,7 +51,8 @@ public final class DefaultPass implements Pass {
     }
 
     @Override
-    public Result pass(Ref ref, Cluster cluster, Client client) throws Exception {
+    public Result pass(Ref ref, Cluster cluster, Client home) throws Exception {
+        Client client = home.editor(FieldManagers.CLUSTER_PROVIDER);
         Plan plan = Planner.byItself(ref, cluster, clock.instant()).orElseGet(() -> decide(ref, cluster, client));
         try {
             if (!plan.report().onto(cluster).statusOrEmpty().equals(cluster.statusOrEmpty())) {
@@ -77,8 +79,9 @@ public final class DefaultPass implements Pass {
 
     /** A teardown that was cut short by taking the finalizer off is still a teardown. {@link Leftovers} finishes it. */
     @Override
-    public void gone(Ref ref, Cluster last, Client client) {
+    public void gone(Ref ref, Cluster last, Client home) {
         if (last.metadata().deleting()) {
+            Client client = home.editor(FieldManagers.CLUSTER_PROVIDER);
             Writer writer = new Writer(client, client.in(settings.hostWorkspace()));
             HostObjects.read(writer.host(), ref.key())
                     .heldBy(last)
@@ -117,7 +120,7 @@ public final class DefaultPass implements Pass {
 
     /**
      * The cache shows a workspace that is not bound as empty. Taking that for "all gone" would end a teardown early, so
-     * only the server is believed when it comes to a missing store.
+     * a missing store is checked with the server.
      */
     private static HostObjects readHost(Ref ref, Client host) {
         HostObjects cached = HostObjects.read(host, ref.key());

@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Looks after stores whose Cluster went without a teardown, also while no host was running. Their members are stopped.
+ * Handles stores whose Cluster was removed without a teardown, also while no host was running. Their members are stopped.
  * The data is wiped only if the Cluster was seen to be deleted: a home that is restored from a backup has new UIDs, and
  * must not lose its data for that.
  */
@@ -73,7 +73,8 @@ public final class Leftovers implements Controller<Postgres> {
                                 + " spec.deleteData on the store to remove it and its members.");
             }
         }
-        Writer writer = new Writer(client, client);
+        Client editor = client.editor(FieldManagers.CLUSTER_PROVIDER);
+        Writer writer = new Writer(editor, editor);
         HostObjects left = HostObjects.read(client, key.get()).of(uid);
         if (!left.members().isEmpty()) {
             Reap.members(left, member -> true).forEach(writer::send);

@@ -28,7 +28,9 @@ final class Running {
         ControlPlane plane = ControlPlane.plan(seen, settings);
         StatusDraft before = identify(StatusDraft.of(cluster, now).without(StatusDraft.TENANT_PATH_SHUT), seen);
         String capped = capped(seen, settings);
-        StatusDraft phased = plane.missing().isEmpty() ? whole(before, seen, capped) : partial(before, plane, settings);
+        StatusDraft phased = plane.missing().isEmpty()
+                ? allMembersReady(before, seen, capped)
+                : membersMissing(before, plane, settings);
         Scaling scaling = Scaling.plan(seen, phased, settings);
         StatusDraft report = scaling.report();
 
@@ -65,7 +67,7 @@ final class Running {
         return seen.wantedNodes().orElse(0) > max ? " It asks for more than the limit of " + max + " nodes." : "";
     }
 
-    private static StatusDraft whole(StatusDraft report, Observed seen, String capped) {
+    private static StatusDraft allMembersReady(StatusDraft report, Observed seen, String capped) {
         return seen.identities().stream()
                 .filter(identity -> identity.specOrEmpty().scope().equals(AtprotoIdentity.Scope.ACCOUNT))
                 .findFirst()
@@ -83,7 +85,7 @@ final class Running {
      * The deadline runs from Ready's transition time. That stands still while Ready stays false, so the condition is
      * dropped first whenever it was false for some other reason, or timed out under another spec.
      */
-    private static StatusDraft partial(StatusDraft before, ControlPlane plane, ClusterSettings settings) {
+    private static StatusDraft membersMissing(StatusDraft before, ControlPlane plane, ClusterSettings settings) {
         boolean sameSpec = before.condition(StatusDraft.READY)
                 .filter(ready -> ready.observedGeneration() == before.generation())
                 .isPresent();

@@ -132,6 +132,7 @@ public final class ClientComposer implements Composer {
             return fields;
         }
         Untyped after = place.client()
+                .editor(place.root().manager())
                 .edit(
                         live,
                         latest -> latest.with(
@@ -168,7 +169,7 @@ public final class ClientComposer implements Composer {
                 .filter(place.ownership()::owns)
                 .orElseThrow(() -> new ApiException.NotFound(place.root() + " has no child " + kind.name() + "/" + name
                         + " in " + place.client().workspace() + ". Apply it first."));
-        place.client().as(place.root().manager() + "/" + sideManager).edit(child, latest -> {
+        place.client().editor(place.root().manager() + "/" + sideManager).edit(child, latest -> {
             ObjectNode spec = latest.spec() instanceof ObjectNode object ? object.deepCopy() : Json.object();
             fields.forEach((key, value) -> {
                 if (value == null) {
@@ -184,7 +185,7 @@ public final class ClientComposer implements Composer {
     @Override
     public void event(Root root, String workspace, Resource about, String type, String reason, String message) {
         Events.record(
-                RootWorkspace.of(client, root, workspace).client(),
+                RootWorkspace.of(client, root, workspace).client().editor(root.manager()),
                 Events.document(root, about, type, reason, message, clock.instant()));
     }
 

@@ -33,7 +33,7 @@ final class Events {
 
     private Events() {}
 
-    /** Creates the Event or counts the repeat. It never fails: the work that the Event tells of is done. */
+    /** Creates the Event or counts the repeat. It never fails: the work that the Event reports is done. */
     static void record(Client client, Untyped event) {
         try {
             try {

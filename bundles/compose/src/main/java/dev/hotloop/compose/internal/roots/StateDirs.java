@@ -9,6 +9,7 @@ import dev.hotloop.contracts.kinds.Conditions;
 import dev.hotloop.contracts.kinds.Names;
 import dev.hotloop.contracts.kinds.RootStatus;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Untyped;
 import java.util.List;
@@ -59,6 +60,7 @@ final class StateDirs {
         String stored = kept.getOrDefault(key, own);
         String known = isFolder(stored, leaf) ? stored : own;
         String folder = client.get(type.kind(), name)
+                .filter(new Ownership(root, true)::mayApply)
                 .flatMap(live -> folderOf(live, leaf).filter(found -> found.equals(known) || trusted(live)))
                 .orElse(known);
         if (folder.equals(own)) {
@@ -115,11 +117,11 @@ final class StateDirs {
 
     /** A value that someone else wrote is an edit to revert, unless the root is new and adopts the component. */
     private boolean trusted(Untyped component) {
-        return new Ownership(root, true).mayApply(component)
-                && (firstPass
-                        || client.fieldOwners(component).stream()
-                                .anyMatch(owner -> owner.manager().equals(root.manager())
-                                        && owner.fields().path("f:spec").has("f:stateDir")));
+        List<String> writers = client.fieldOwners(component).stream()
+                .filter(owner -> owner.fields().path("f:spec").has("f:stateDir"))
+                .map(FieldOwner::manager)
+                .toList();
+        return firstPass || writers.isEmpty() || writers.contains(root.manager());
     }
 
     private static String stateDir(Untyped component) {
