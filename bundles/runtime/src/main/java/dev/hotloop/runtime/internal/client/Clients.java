@@ -36,8 +36,8 @@ public final class Clients {
     }
 
     private String providerUrl() {
-        var site = topology.site(settings.get().request());
-        return site.direct(site.provider());
+        var serverInfo = topology.serverInfo(settings.get().request());
+        return serverInfo.direct(serverInfo.provider());
     }
 
     /**

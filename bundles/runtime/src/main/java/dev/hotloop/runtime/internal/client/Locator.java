@@ -4,7 +4,7 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.topology.Endpoint;
-import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Workspace;
 import java.util.Map;
@@ -28,13 +28,14 @@ record Locator(Clients clients, Session session, String cluster, String workspac
     @Nullable
     Remote forReading(Kind<?> kind) {
         Source source = source(kind);
-        Site site = clients.topology.site(clients.settings.get().request());
+        ServerInfo serverInfo =
+                clients.topology.serverInfo(clients.settings.get().request());
         if (source.export().isEmpty()) {
             if (!workspace.matches("[a-z0-9:-]+")) {
                 throw new IllegalArgumentException(
                         "'" + workspace + "' is no workspace. Write a path such as root:shop.");
             }
-            String url = site.direct(workspace);
+            String url = serverInfo.direct(workspace);
             return new Remote(clients, session, source.resource(), url, workspace, workspace, null, false, Map.of());
         }
         boolean cached = session.cached().contains(source);
@@ -51,7 +52,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
         if (cached || !direct) {
             clients.topology.awaitVisible(endpoint, source.resource(), found, cached);
         }
-        String url = direct ? site.direct(found.cluster()) : endpoint.in(found.cluster());
+        String url = direct ? serverInfo.direct(found.cluster()) : endpoint.in(found.cluster());
         return new Remote(
                 clients,
                 session,

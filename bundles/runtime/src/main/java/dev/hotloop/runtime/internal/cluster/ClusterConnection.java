@@ -13,8 +13,8 @@ import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.topology.Health;
-import dev.hotloop.runtime.internal.topology.Site;
-import dev.hotloop.runtime.internal.topology.SiteFinder;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
+import dev.hotloop.runtime.internal.topology.ServerProbe;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
@@ -41,7 +41,7 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
         this.credentials = new Credentials(kubeconfig, clock);
         this.observers = observers;
         this.server = new Transport(credentials, () -> settings.get().request(), observers);
-        this.topology = new Topology(server, new SiteFinder(server, credentials::access, provider), settings);
+        this.topology = new Topology(server, new ServerProbe(server, credentials::access, provider), settings);
     }
 
     public void start() {
@@ -50,8 +50,8 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
 
     /** @throws KubeconfigException if the kubeconfig has never been usable */
     public String url() {
-        Site site = topology.site();
-        return site != null ? site.base() : credentials.access().base();
+        ServerInfo serverInfo = topology.serverInfo();
+        return serverInfo != null ? serverInfo.base() : credentials.access().base();
     }
 
     public Server server() {

@@ -3,7 +3,7 @@ package dev.hotloop.runtime.internal.hosts;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.Listing;
-import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param group hosts with different endpoint slices have different work, and do not count one another
  */
-record CoordinationStore(Server server, Supplier<Site> site, String group) {
+record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String group) {
     private static final String DECISIONS = "hotloop-decisions";
     private static final String ENTRY = "decisions.json";
     private static final int ATTEMPTS = 8;
@@ -112,7 +112,7 @@ record CoordinationStore(Server server, Supplier<Site> site, String group) {
     private Reply require(Reply reply, String action) {
         if (reply.status() == 403) {
             throw new ApiException.Forbidden("This identity may not " + action + " in the namespace "
-                    + site.get().namespace() + " of " + site.get().provider()
+                    + serverInfo.get().namespace() + " of " + serverInfo.get().provider()
                     + ". Grant it Leases and ConfigMaps there, as `hotloop install` does.");
         }
         if (!reply.ok()) {
@@ -130,7 +130,7 @@ record CoordinationStore(Server server, Supplier<Site> site, String group) {
     }
 
     private String home(String api) {
-        Site found = site.get();
+        ServerInfo found = serverInfo.get();
         return found.direct(found.provider()) + api + "/namespaces/" + found.namespace();
     }
 }

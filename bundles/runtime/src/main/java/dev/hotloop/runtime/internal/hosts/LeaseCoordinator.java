@@ -14,7 +14,7 @@ import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
-import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.time.Clock;
@@ -84,7 +84,7 @@ public final class LeaseCoordinator implements Coordinator {
         this.changed = changed;
         this.store = new CoordinationStore(
                 server,
-                () -> topology.site(Duration.ZERO),
+                () -> topology.serverInfo(Duration.ZERO),
                 "group" + settings.get().sliceSuffix());
         this.membership = new Membership(
                 store,
@@ -305,7 +305,7 @@ public final class LeaseCoordinator implements Coordinator {
                 changed.raise();
             }
         });
-        ListWatch watch = new ListWatch(server, settings, Bounds::of, url, Site.ONLY, cache, () -> {});
+        ListWatch watch = new ListWatch(server, settings, Bounds::of, url, ServerInfo.PLAIN_WORKSPACE, cache, () -> {});
         watch.start("hosts");
         return watch;
     }

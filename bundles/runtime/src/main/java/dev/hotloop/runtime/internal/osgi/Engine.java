@@ -23,7 +23,7 @@ import dev.hotloop.runtime.internal.support.Settings;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Health;
-import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Topology;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -171,11 +171,11 @@ final class Engine implements AutoCloseable {
                     .filter(problem -> ofControllers.stream().noneMatch(line -> line.endsWith(problem)))
                     .forEach(problems::add);
         }
-        Site site = cluster.topology().site();
+        ServerInfo serverInfo = cluster.topology().serverInfo();
         return new HostInfo(
                 ready,
                 server,
-                site == null ? provider : site.provider(),
+                serverInfo == null ? provider : serverInfo.provider(),
                 coordinator().role(),
                 List.copyOf(problems));
     }

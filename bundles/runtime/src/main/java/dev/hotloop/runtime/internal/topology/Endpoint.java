@@ -158,7 +158,7 @@ public final class Endpoint {
 
     void start() {
         if (plain) {
-            admit(Site.ONLY, Site.ONLY, Binding.EMPTY, CatchUp.NOW);
+            admit(ServerInfo.PLAIN_WORKSPACE, ServerInfo.PLAIN_WORKSPACE, Binding.EMPTY, CatchUp.NOW);
         }
         definitions.store().subscribe(plain ? this::crdChanged : this::bindingChanged);
         definitions.start(export + "-" + definitionKind().plural());

@@ -57,7 +57,7 @@ public final class Health {
             for (Endpoint endpoint : export.endpoints()) {
                 if (!endpoint.listed()) {
                     // A missing slice or export is reported as the export's problem.
-                    problems.add(export.problem().isEmpty() ? Troubles.ofUnlisted(endpoint) : "");
+                    problems.add(export.problem().isEmpty() ? ProblemMessages.ofUnlisted(endpoint) : "");
                     continue;
                 }
                 problems.add(persistent(endpoint, endpoint.definitionKind(), endpoint.definitions()));
@@ -65,7 +65,9 @@ public final class Health {
                     endpoint.caches()
                             .forEach((resource, cache) -> problems.add(persistent(endpoint, resource, cache.watch())));
                 }
-                endpoint.schemas().mixed().forEach(kind -> problems.add(Troubles.ofMixedSchemas(endpoint, kind)));
+                endpoint.schemas()
+                        .mixed()
+                        .forEach(kind -> problems.add(ProblemMessages.ofMixedSchemas(endpoint, kind)));
             }
         }
         return problems.stream()
@@ -125,7 +127,9 @@ public final class Health {
 
     private static String persistent(Endpoint endpoint, ApiResource resource, ListWatch watch) {
         ListWatch.Trouble trouble = watch.trouble();
-        return trouble == null || trouble.failures() < PERSISTENT ? "" : Troubles.ofWatch(endpoint, resource, trouble);
+        return trouble == null || trouble.failures() < PERSISTENT
+                ? ""
+                : ProblemMessages.ofWatch(endpoint, resource, trouble);
     }
 
     private static WatchInfo info(Endpoint endpoint, ApiResource resource, ListWatch watch) {
@@ -138,6 +142,6 @@ public final class Health {
                 trouble != null ? "retrying" : current ? "watching" : "listing",
                 watch.store().size(),
                 watch.lists(),
-                trouble == null ? "" : Troubles.ofWatch(endpoint, resource, trouble));
+                trouble == null ? "" : ProblemMessages.ofWatch(endpoint, resource, trouble));
     }
 }

@@ -16,16 +16,16 @@ final class Slices implements AutoCloseable {
     /** @param problem empty for a healthy slice, which has no URL while nobody binds the export */
     record Slice(List<String> urls, String problem) {}
 
-    private final Site site;
+    private final ServerInfo serverInfo;
     private final ListWatch watch;
 
     /** @param changed called with locks held, so it should only schedule work */
-    Slices(Site site, TopologyContext context, Runnable changed) {
-        this.site = site;
+    Slices(ServerInfo serverInfo, TopologyContext context, Runnable changed) {
+        this.serverInfo = serverInfo;
         Store store = new Store(cluster -> false);
         store.subscribe(change -> changed.run());
-        this.watch =
-                context.listWatch(site.direct(site.provider()) + SLICES.path(""), any -> Bounds.NONE, store, changed);
+        this.watch = context.listWatch(
+                serverInfo.direct(serverInfo.provider()) + SLICES.path(""), any -> Bounds.NONE, store, changed);
     }
 
     void start() {
@@ -40,9 +40,9 @@ final class Slices implements AutoCloseable {
     String problem() {
         ListWatch.Trouble trouble = watch.trouble();
         if (trouble != null && (trouble.failures() > 1 || !synced())) {
-            return Troubles.ofProvider(site.provider(), trouble.status(), trouble.message());
+            return ProblemMessages.ofProvider(serverInfo.provider(), trouble.status(), trouble.message());
         }
-        return synced() ? "" : "The endpoint slices of " + site.provider() + " are being listed.";
+        return synced() ? "" : "The endpoint slices of " + serverInfo.provider() + " are being listed.";
     }
 
     Slice of(String export, String suffix) {
@@ -51,14 +51,14 @@ final class Slices implements AutoCloseable {
                 .findAny()
                 .map(Stored::tree)
                 .orElse(null);
-        String missing = "The export " + export + " does not exist in " + site.provider()
+        String missing = "The export " + export + " does not exist in " + serverInfo.provider()
                 + ". Check its name, or run `hotloop install` with the controller's jar.";
         if (slice == null) {
             return new Slice(
                     List.of(),
                     suffix.isEmpty()
                             ? missing
-                            : "The endpoint slice " + export + suffix + " does not exist in " + site.provider()
+                            : "The endpoint slice " + export + suffix + " does not exist in " + serverInfo.provider()
                                     + ". Create it, or correct the setting sliceSuffix.");
         }
         List<String> urls = slice.at("/status/endpoints")

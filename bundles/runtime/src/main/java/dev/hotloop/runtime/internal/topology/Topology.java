@@ -49,14 +49,14 @@ public final class Topology implements AutoCloseable {
     private final Signal learned = new Signal();
     private final Signal slicesChanged = new Signal();
     private final TopologyContext context;
-    private final SiteFinder finder;
-    private volatile @Nullable Site site;
+    private final ServerProbe probe;
+    private volatile @Nullable ServerInfo serverInfo;
     private volatile @Nullable Slices slices;
     private volatile @Nullable Thread thread;
     private boolean closed;
 
-    public Topology(Server server, SiteFinder finder, Supplier<Settings> settings) {
-        this.finder = finder;
+    public Topology(Server server, ServerProbe probe, Supplier<Settings> settings) {
+        this.probe = probe;
         ScheduledThreadPoolExecutor background =
                 new ScheduledThreadPoolExecutor(BACKGROUND_THREADS, Threads.factory("catch-up"), (job, closing) -> {});
         background.setKeepAliveTime(1, TimeUnit.SECONDS);
@@ -88,8 +88,8 @@ public final class Topology implements AutoCloseable {
 
     public Health health() {
         Slices known = slices;
-        Site found = site;
-        String server = found == null ? finder.problem() : known == null ? "" : known.problem();
+        ServerInfo found = serverInfo;
+        String server = found == null ? probe.problem() : known == null ? "" : known.problem();
         return new Health(server, Map.copyOf(exports));
     }
 
@@ -186,7 +186,7 @@ public final class Topology implements AutoCloseable {
         for (long seen = -1; ; seen = learned.count()) {
             Binding.Claim claim = endpoint.claim(resource, workspace.cluster());
             if (claim != null && claim.state() == Binding.State.REFUSED) {
-                throw new ApiException.Forbidden(Troubles.ofRefusedClaim(endpoint, resource, workspace.path()));
+                throw new ApiException.Forbidden(ProblemMessages.ofRefusedClaim(endpoint, resource, workspace.path()));
             }
             String delay = endpoint.delay(resource, workspace.cluster(), cached);
             if (delay.isEmpty()) {
@@ -229,22 +229,22 @@ public final class Topology implements AutoCloseable {
     }
 
     /** @throws ApiException.Unavailable if the server has not answered within that time */
-    public Site site(Duration patience) {
+    public ServerInfo serverInfo(Duration patience) {
         long deadline = System.nanoTime() + patience.toNanos();
         for (long seen = -1; ; seen = learned.count()) {
-            Site found = site;
+            ServerInfo found = serverInfo;
             if (found != null) {
                 return found;
             }
             if (!awaitNews(seen, deadline)) {
-                throw new ApiException.Unavailable(finder.problem());
+                throw new ApiException.Unavailable(probe.problem());
             }
         }
     }
 
     /** Null until the server has answered. */
-    public @Nullable Site site() {
-        return site;
+    public @Nullable ServerInfo serverInfo() {
+        return serverInfo;
     }
 
     @Override
@@ -308,20 +308,20 @@ public final class Topology implements AutoCloseable {
 
     private void run() {
         try {
-            run(finder.find());
+            run(probe.find());
         } catch (InterruptedException e) {
             // That is how close() ends this thread.
         }
     }
 
     /** Follows the slices of that server until the thread is interrupted. */
-    void run(Site found) throws InterruptedException {
+    void run(ServerInfo found) throws InterruptedException {
         try (Slices all = new Slices(found, context, slicesChanged::raise)) {
             if (!found.plain()) {
                 slices = all;
                 all.start();
             }
-            site = found;
+            serverInfo = found;
             while (true) {
                 long seen = slicesChanged.count();
                 follow(found, all);
@@ -331,7 +331,7 @@ public final class Topology implements AutoCloseable {
         }
     }
 
-    private synchronized void follow(Site found, Slices all) {
+    private synchronized void follow(ServerInfo found, Slices all) {
         if (closed) {
             return;
         }

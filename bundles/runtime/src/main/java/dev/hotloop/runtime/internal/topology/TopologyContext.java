@@ -26,6 +26,6 @@ record TopologyContext(
         Runnable followSlices) {
 
     ListWatch listWatch(String url, Function<Settings, Bounds> bounds, Store store, Runnable stateChanged) {
-        return new ListWatch(server, settings, bounds, url, Site.ONLY, store, stateChanged);
+        return new ListWatch(server, settings, bounds, url, ServerInfo.PLAIN_WORKSPACE, store, stateChanged);
     }
 }

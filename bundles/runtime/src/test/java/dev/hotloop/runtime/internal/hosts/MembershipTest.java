@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hotloop.runtime.ApiException;
-import dev.hotloop.runtime.internal.topology.Site;
+import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
@@ -24,9 +24,9 @@ class MembershipTest {
     @Test
     void aShorterLeaseHoldsEvenIfTheReplyToItIsLost() {
         InstantSource time = () -> now;
-        Site site = new Site("http://server.invalid", true, Site.ONLY, "default");
+        ServerInfo serverInfo = new ServerInfo("http://server.invalid", true, ServerInfo.PLAIN_WORKSPACE, "default");
         Membership membership = new Membership(
-                new CoordinationStore(new Echo(), () -> site, "group"), time.withZone(ZoneOffset.UTC), "me");
+                new CoordinationStore(new Echo(), () -> serverInfo, "group"), time.withZone(ZoneOffset.UTC), "me");
         membership.publish(Duration.ofHours(6), false, Set.of(), Map.of());
 
         repliesAreLost = true;

@@ -162,15 +162,23 @@ class TopologyTest {
 
     @Test
     void onPlainKubernetesAKindIsListedAgainWhenItsCrdChanges() {
-        server.put("customresourcedefinitions", Site.ONLY, "widgets.shop.dev", "{'metadata': {'generation': 1}}");
-        server.put("widgets", Site.ONLY, "widget", "{}");
-        start(new Site("https://plain", true, Site.ONLY, "default"));
+        server.put(
+                "customresourcedefinitions",
+                ServerInfo.PLAIN_WORKSPACE,
+                "widgets.shop.dev",
+                "{'metadata': {'generation': 1}}");
+        server.put("widgets", ServerInfo.PLAIN_WORKSPACE, "widget", "{}");
+        start(new ServerInfo("https://plain", true, ServerInfo.PLAIN_WORKSPACE, "default"));
         await().until(() -> lists("customresourcedefinitions") == 1);
         awaitHeard("LISTED default widget");
         server.serveBy(object -> object.put("size", 3));
         server.stall(url -> url.contains("widgets?limit"));
 
-        server.put("customresourcedefinitions", Site.ONLY, "widgets.shop.dev", "{'metadata': {'generation': 2}}");
+        server.put(
+                "customresourcedefinitions",
+                ServerInfo.PLAIN_WORKSPACE,
+                "widgets.shop.dev",
+                "{'metadata': {'generation': 2}}");
 
         await().untilAsserted(() ->
                 assertThat(topology.health().watches()).map(WatchInfo::state).containsExactly("watching", "listing"));
@@ -217,17 +225,17 @@ class TopologyTest {
             server.put("widgets", cluster, "widget", "{}");
         }
         server.put("secrets", "a", "secret", "{}");
-        start(new Site("https://kcp", false, "provider", "default"));
+        start(new ServerInfo("https://kcp", false, "provider", "default"));
         await().until(() -> workspace("a") != null && workspace("b") != null && !held("a") && !held("b"));
         awaitHeard("LISTED a widget", "LISTED b widget", "LISTED a secret");
     }
 
-    private void start(Site site) {
+    private void start(ServerInfo serverInfo) {
         topology.hold(WIDGETS, this::hear);
         topology.hold(SECRETS, this::hear);
         thread = new Thread(() -> {
             try {
-                topology.run(site);
+                topology.run(serverInfo);
             } catch (InterruptedException e) {
                 // The test has ended.
             }

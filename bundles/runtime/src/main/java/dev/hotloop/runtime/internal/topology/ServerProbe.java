@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Asks until it knows whether the server is kcp or a plain cluster, and says meanwhile what is in the way. */
-public final class SiteFinder {
+public final class ServerProbe {
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
 
     private final Server server;
@@ -22,7 +22,7 @@ public final class SiteFinder {
     private volatile String problem = "The first answer of the server is awaited.";
 
     /** @param access may throw {@link KubeconfigException} */
-    public SiteFinder(Server server, Supplier<Access> access, String provider) {
+    public ServerProbe(Server server, Supplier<Access> access, String provider) {
         this.server = server;
         this.access = access;
         this.provider = provider;
@@ -32,23 +32,23 @@ public final class SiteFinder {
         return problem;
     }
 
-    Site find() throws InterruptedException {
+    ServerInfo find() throws InterruptedException {
         for (int failures = 1; ; failures++) {
             Duration asked = Duration.ZERO;
             try {
                 return ask(access.get());
             } catch (Server.Refusal refusal) {
-                problem = Troubles.ofProvider(
+                problem = ProblemMessages.ofProvider(
                         provider, refusal.reply().status(), refusal.reply().message());
                 asked = refusal.reply().retryAfter();
             } catch (KubeconfigException | IOException e) {
-                problem = Troubles.sentence(String.valueOf(e.getMessage()));
+                problem = ProblemMessages.sentence(String.valueOf(e.getMessage()));
             }
             Thread.sleep(Math.max(asked.toMillis(), RETRY.after(failures).toMillis()));
         }
     }
 
-    private Site ask(Access to) throws IOException {
+    private ServerInfo ask(Access to) throws IOException {
         List<Reply> replies = new ArrayList<>();
         ServerKind kind = ServerKind.detect(to, List.of(provider), url -> {
             Reply reply = server.send("GET", url, null);
@@ -56,8 +56,8 @@ public final class SiteFinder {
             return ServerKind.Answer.of(reply.status(), reply.body());
         });
         return switch (kind) {
-            case KCP -> new Site(to.base(), false, provider, "default");
-            case KUBERNETES -> new Site(to.server(), true, Site.ONLY, to.namespace());
+            case KCP -> new ServerInfo(to.base(), false, provider, "default");
+            case KUBERNETES -> new ServerInfo(to.server(), true, ServerInfo.PLAIN_WORKSPACE, to.namespace());
             case UNKNOWN -> throw new Server.Refusal(replies.get(0));
         };
     }

@@ -4,11 +4,11 @@ import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 
 /** Words a failed list or watch as one line with its remedy. */
-final class Troubles {
+final class ProblemMessages {
     private static final String REFUSED =
             "The server refuses the credential. Get a fresh kubeconfig, for example from `hotloop install`.";
 
-    private Troubles() {}
+    private ProblemMessages() {}
 
     static String ofProvider(String provider, int status, String message) {
         return switch (status) {
