@@ -19,6 +19,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>host</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>runtime</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,6 +1,6 @@
-/** What only the launcher can do, because it lies outside the framework. The system bundle exports this package. */
+/** What the launcher shares with bundles. The system bundle exports this package. */
 @Export(substitution = Export.Substitution.NOIMPORT)
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.host;
 

@@ -69,8 +69,7 @@ final class Maven {
         } catch (IOException e) {
             throw new AuthoringException("cannot run mvn; install Maven 3.8 or later, and put it on the PATH", e);
         }
-        Thread stop = new Thread(maven::destroy);
-        Runtime.getRuntime().addShutdownHook(stop);
+        Runtime.getRuntime().addShutdownHook(new Thread(maven::destroy));
         try {
             maven.getOutputStream().close();
             int status = maven.waitFor();
@@ -84,15 +83,6 @@ final class Maven {
             }
         } finally {
             maven.destroy();
-            removeHook(stop);
-        }
-    }
-
-    private static void removeHook(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException ending) {
-            // The hook is running already.
         }
     }
 

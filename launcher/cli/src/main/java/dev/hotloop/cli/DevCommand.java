@@ -2,7 +2,7 @@ package dev.hotloop.cli;
 
 import dev.hotloop.authoring.AuthoringException;
 import dev.hotloop.authoring.DevLoop;
-import dev.hotloop.framework.logs.LogFormat;
+import dev.hotloop.host.Escapes;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
@@ -113,6 +113,6 @@ final class DevCommand implements Runnable {
     }
 
     private static void print(String text) {
-        text.lines().map(line -> LogFormat.printable(line.replace('\t', ' '))).forEach(System.out::println);
+        text.lines().map(line -> Escapes.line(line.replace('\t', ' '))).forEach(System.out::println);
     }
 }

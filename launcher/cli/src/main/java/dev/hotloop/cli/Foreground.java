@@ -1,12 +1,13 @@
 package dev.hotloop.cli;
 
 import dev.hotloop.framework.HostException;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a command running until one of its tasks ends it, or a signal does. Thread-safe. Only the first outcome counts. */
 final class Foreground {
-    private final CompletableFuture<Optional<String>> failure = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable Void> outcome = new CompletableFuture<>();
 
     interface Task {
         void run() throws InterruptedException;
@@ -29,7 +30,7 @@ final class Foreground {
                     try {
                         task.run();
                     } catch (InterruptedException | RuntimeException | Error e) {
-                        failure.completeExceptionally(e);
+                        outcome.completeExceptionally(e);
                     }
                 },
                 "hotloop-" + name);
@@ -38,18 +39,25 @@ final class Foreground {
     }
 
     void end() {
-        failure.complete(Optional.empty());
+        outcome.complete(null);
     }
 
     /** Ends the command with one line for the user. */
     void fail(String line) {
-        failure.complete(Optional.of(line));
+        outcome.completeExceptionally(new HostException(line));
     }
 
-    /** Returns after {@link #end}, and throws after {@link #fail}. */
+    /** Returns after {@link #end}, and throws what made the command fail. */
     void await() {
-        failure.join().ifPresent(line -> {
-            throw new HostException(line);
-        });
+        join(outcome);
+    }
+
+    /** Waits for a future, and throws its failure without a wrapper. */
+    static <T extends @Nullable Object> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
     }
 }

@@ -3,9 +3,7 @@ package dev.hotloop.cli;
 import dev.hotloop.console.Console;
 import dev.hotloop.framework.FelixHost;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /** A started host in the foreground: says when it is ready, opens the shell, and stops it on a signal. */
@@ -46,15 +44,11 @@ final class ForegroundHost {
         foreground.await();
     }
 
-    private void announceWhenReady(String advice) throws InterruptedException {
-        try {
-            String server = host.whenReady().get();
-            String page = host.statusPage().map(url -> ", status page " + url).orElse("");
-            System.out.print("hotloop ready: serving " + server + page + "\n" + advice);
-            System.out.flush();
-            announced.countDown();
-        } catch (ExecutionException e) {
-            foreground.fail(String.valueOf(Objects.requireNonNull(e.getCause()).getMessage()));
-        }
+    private void announceWhenReady(String advice) {
+        String server = Foreground.join(host.whenReady());
+        String page = host.statusPage().map(url -> ", status page " + url).orElse("");
+        System.out.print("hotloop ready: serving " + server + page + "\n" + advice);
+        System.out.flush();
+        announced.countDown();
     }
 }

@@ -3,8 +3,8 @@ package dev.hotloop.cli;
 import dev.hotloop.authoring.AuthoringException;
 import dev.hotloop.framework.Catalog;
 import dev.hotloop.framework.HostException;
-import dev.hotloop.framework.logs.LogFormat;
 import dev.hotloop.framework.logs.Logs;
+import dev.hotloop.host.Escapes;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.sandbox.SandboxException;
@@ -156,7 +156,7 @@ final class Hotloop {
     }
 
     private static void printError(CommandLine command, String line) {
-        command.getErr().println("hotloop: " + LogFormat.printable(line));
+        command.getErr().println("hotloop: " + Escapes.line(line));
         command.getErr().flush();
     }
 }

@@ -9,9 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** The demo's workspaces, and the objects that they begin with. */
@@ -48,17 +45,9 @@ final class Samples {
 
     /** Makes what is missing, in all workspaces at once. */
     void make() {
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try {
-            CompletableFuture.allOf(in(catalog)
-                            .map(sample -> CompletableFuture.runAsync(() -> make(sample), threads))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        } finally {
-            threads.shutdown();
-        }
+        Foreground.join(CompletableFuture.allOf(in(catalog)
+                .map(sample -> CompletableFuture.runAsync(() -> make(sample), task -> new Thread(task).start()))
+                .toArray(CompletableFuture<?>[]::new)));
     }
 
     private void make(Sample sample) {

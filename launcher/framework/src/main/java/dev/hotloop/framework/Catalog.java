@@ -1,7 +1,6 @@
 package dev.hotloop.framework;
 
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,18 +34,17 @@ public final class Catalog {
         this.features = features;
     }
 
-    /** Looks at the system property {@code hotloop.root}, else above this class's jar, else above the working directory. */
+    /** Uses the system property {@code hotloop.root}, which the script sets, or else looks above the working directory. */
     public static Catalog find() {
         String named = System.getProperty("hotloop.root");
         if (named != null) {
             return at(Path.of(named));
         }
-        return at(
-                rootAbove(ownJar())
-                        .or(() -> rootAbove(Path.of("").toAbsolutePath()))
-                        .orElseThrow(
-                                () -> new HostException(
-                                        "cannot find Hotloop's features; set the system property hotloop.root to the folder that holds features/")));
+        return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+                .filter(directory -> Files.isRegularFile(directory.resolve("features/" + CORE + Feature.SUFFIX)))
+                .findFirst()
+                .map(Catalog::at)
+                .orElseThrow(() -> new HostException("cannot find features/; set the system property hotloop.root"));
     }
 
     /** The catalog whose {@code features/} and {@code bundles/} lie in this directory. */
@@ -153,23 +150,5 @@ public final class Catalog {
             throw new HostException("the bundle " + jar + " is missing; " + remedy);
         }
         return jar;
-    }
-
-    private static Optional<Path> rootAbove(Path start) {
-        return Stream.iterate(start, Objects::nonNull, Path::getParent)
-                .filter(directory -> Files.isRegularFile(directory.resolve("features/" + CORE + Feature.SUFFIX)))
-                .findFirst();
-    }
-
-    private static Path ownJar() {
-        try {
-            return Path.of(Catalog.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }

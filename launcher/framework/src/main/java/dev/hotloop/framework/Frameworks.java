@@ -22,7 +22,7 @@ final class Frameworks {
     /** The packages on the launcher's class path that bundles may import. */
     private static final String SHARED_PACKAGES = String.join(
             ",",
-            "dev.hotloop.host;version=1.0.0",
+            "dev.hotloop.host;version=1.1.0",
             "org.osgi.service.cm;version=1.6.1",
             "org.osgi.service.log;version=1.5.0",
             "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20");

@@ -1,5 +1,6 @@
 package dev.hotloop.observability.internal;
 
+import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.KeyInfo;

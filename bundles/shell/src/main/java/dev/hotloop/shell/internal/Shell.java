@@ -4,12 +4,12 @@ import static dev.hotloop.shell.internal.commands.CommandException.FAILED;
 import static dev.hotloop.shell.internal.commands.CommandException.USAGE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hotloop.host.Escapes;
 import dev.hotloop.shell.internal.commands.Client;
 import dev.hotloop.shell.internal.commands.CommandException;
 import dev.hotloop.shell.internal.commands.Completion;
 import dev.hotloop.shell.internal.commands.Services;
 import dev.hotloop.shell.internal.text.SafeOutput;
-import dev.hotloop.shell.internal.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -71,7 +71,7 @@ public final class Shell {
             }
             return 0;
         } catch (CommandException e) {
-            client.err().accept(Text.line(String.valueOf(e.getMessage())) + "\n");
+            client.err().accept(Escapes.line(String.valueOf(e.getMessage())) + "\n");
             return e.status();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

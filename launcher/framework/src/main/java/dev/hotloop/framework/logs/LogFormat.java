@@ -3,6 +3,7 @@ package dev.hotloop.framework.logs;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.StackTraceElementProxy;
+import dev.hotloop.host.Escapes;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -31,31 +32,9 @@ public enum LogFormat {
         return this == TEXT ? text(event) : json(event);
     }
 
-    /** The text with escapes in place of control characters, line separators and marks of writing direction. */
-    public static String printable(String text) {
-        StringBuilder result = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            switch (c) {
-                case '\n' -> result.append("\\n");
-                case '\r' -> result.append("\\r");
-                case '\t' -> result.append("\\t");
-                default -> result.append(needsEscape(c) ? String.format("\\u%04x", (int) c) : c);
-            }
-        }
-        return result.toString();
-    }
-
-    private static boolean needsEscape(char c) {
-        return switch (Character.getType(c)) {
-            case Character.CONTROL, Character.FORMAT, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> true;
-            default -> false;
-        };
-    }
-
     private static String text(ILoggingEvent event) {
         String logger = event.getLoggerName();
-        StringBuilder line = new StringBuilder(printable(String.format(
+        StringBuilder line = new StringBuilder(Escapes.line(String.format(
                 "%s %-5s %s: %s",
                 TIME.format(event.getInstant()),
                 event.getLevel(),
@@ -64,7 +43,7 @@ public enum LogFormat {
         context(event)
                 .forEach((key, value) ->
                         line.append(' ').append(word(key)).append('=').append(word(value)));
-        trace(event).forEach(part -> line.append("\n    ").append(printable(part)));
+        trace(event).forEach(part -> line.append("\n    ").append(Escapes.line(part)));
         return line.append('\n').toString();
     }
 
@@ -126,6 +105,6 @@ public enum LogFormat {
 
     /** A JSON string. */
     private static String quoted(String text) {
-        return '"' + printable(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
+        return '"' + Escapes.line(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
     }
 }

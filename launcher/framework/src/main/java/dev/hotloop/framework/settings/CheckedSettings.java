@@ -105,7 +105,10 @@ record CheckedSettings(Map<String, String> good, Map<String, Object> typed, List
         Optional<Setting> setting = schema.setting(line.key());
         if (setting.isEmpty()) {
             List<String> keys = schema.settings().stream().map(Setting::key).toList();
-            return Optional.of("there is no setting '" + line.key() + "'; " + Spelling.advice(line.key(), keys));
+            String advice = Spelling.nearest(line.key(), keys)
+                    .map(key -> "did you mean " + key + "?")
+                    .orElse("choose from " + String.join(", ", keys));
+            return Optional.of("there is no setting '" + line.key() + "'; " + advice);
         }
         return setting.filter(known -> known.convert(line.value()).isEmpty())
                 .map(known -> known.key() + " must be " + known.expected() + ", not '" + line.value() + "'");

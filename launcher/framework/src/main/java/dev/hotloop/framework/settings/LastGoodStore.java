@@ -26,7 +26,8 @@ final class LastGoodStore {
         try {
             SettingsFile.readAll(directory).stream()
                     .filter(file -> file.name().endsWith(SettingsFile.SUFFIX))
-                    .forEach(file -> byPid.put(file.pid(), file.values()));
+                    .forEach(file -> byPid.put(
+                            file.pid(), CheckedSettings.of(file, null, Map.of()).good()));
         } catch (IOException e) {
             log.warn("cannot read the last good settings in {} ({}); make it readable", directory, e.toString());
         }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.felix.metatype.AD;
 import org.apache.felix.metatype.Designate;
 import org.apache.felix.metatype.MetaData;
@@ -16,7 +17,7 @@ import org.apache.felix.metatype.OCD;
  * The settings of one PID. It is read from the metatype document and not from the metatype service, which hides the
  * limits of a number and answers only for a bundle that is resolved.
  */
-public record Schema(String pid, String description, List<Setting> settings) {
+public record Schema(String pid, List<Setting> settings) {
     /** Where a bundle keeps its metatype documents. */
     public static final String DIRECTORY = "OSGI-INF/metatype/";
 
@@ -48,14 +49,7 @@ public record Schema(String pid, String description, List<Setting> settings) {
 
     private static Schema of(String pid, OCD definition) {
         Map<?, ?> attributes = definition.getAttributeDefinitions();
-        return new Schema(
-                pid,
-                definition.getDescription() == null ? "" : definition.getDescription(),
-                attributes == null
-                        ? List.of()
-                        : attributes.values().stream()
-                                .map(AD.class::cast)
-                                .map(attribute -> Setting.of(pid, attribute))
-                                .toList());
+        Stream<?> declared = attributes == null ? Stream.empty() : attributes.values().stream();
+        return new Schema(pid, declared.map(each -> Setting.of(pid, (AD) each)).toList());
     }
 }

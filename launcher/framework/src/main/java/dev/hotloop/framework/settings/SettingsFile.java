@@ -9,9 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -79,13 +77,6 @@ record SettingsFile(String name, @Nullable String text) {
             }
         }
         return lines;
-    }
-
-    /** The settings, unchecked. */
-    Map<String, String> values() {
-        Map<String, String> values = new HashMap<>();
-        lines().forEach(line -> values.put(line.key(), line.value()));
-        return values;
     }
 
     private static Line parse(int number, String line) {

@@ -1,13 +1,12 @@
 package dev.hotloop.shell.internal.commands;
 
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.host.Escapes;
 import dev.hotloop.shell.internal.text.JsonText;
-import dev.hotloop.shell.internal.text.Text;
 import java.lang.reflect.Method;
 import java.time.Clock;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -27,19 +26,14 @@ public final class Commands {
     }
 
     /** Gives picocli the objects whose methods are the commands. */
-    private record Groups(Map<Class<?>, Object> byType) implements CommandLine.IFactory {
-        Groups() {
-            this(new HashMap<>());
-        }
-
-        void add(Object group) {
-            byType.put(group.getClass(), group);
-        }
-
+    private record Groups(List<Object> objects) implements CommandLine.IFactory {
         @Override
         public <K> K create(Class<K> type) throws Exception {
-            Object group = byType.get(type);
-            return group == null ? CommandLine.defaultFactory().create(type) : type.cast(group);
+            Optional<K> group =
+                    objects.stream().filter(type::isInstance).map(type::cast).findAny();
+            return group.isPresent()
+                    ? group.get()
+                    : CommandLine.defaultFactory().create(type);
         }
     }
 
@@ -66,8 +60,8 @@ public final class Commands {
      * @throws CommandException if the command is misused or fails for a reason that the user can act on
      */
     public List<String> run(String name, List<String> arguments, Client client) throws Exception {
-        Groups groups = new Groups();
-        CommandLine command = commandLine(Objects.requireNonNull(METHODS.get(name)), groups);
+        List<Object> groups = new ArrayList<>();
+        CommandLine command = commandLine(Objects.requireNonNull(METHODS.get(name)), new Groups(groups));
         try {
             ParseResult parsed = command.parseArgs(arguments.toArray(String[]::new));
             if (parsed.isUsageHelpRequested()) {
@@ -82,7 +76,7 @@ public final class Commands {
             Report report = command.getExecutionResult();
             return format == Format.json
                     ? JsonText.indented(report.data()).lines().toList()
-                    : report.lines().stream().map(Text::line).toList();
+                    : report.lines().stream().map(Escapes::line).toList();
         } catch (CommandLine.ParameterException e) {
             String reason = String.valueOf(e.getMessage()).replaceFirst("\\.$", "");
             throw new CommandException(CommandException.USAGE, reason + ". See `help " + name + "`.");
@@ -97,7 +91,7 @@ public final class Commands {
 
     /** The command as picocli sees it, for help and completion. */
     static Optional<CommandLine> describe(String name) {
-        return Optional.ofNullable(METHODS.get(name)).map(method -> commandLine(method, new Groups()));
+        return Optional.ofNullable(METHODS.get(name)).map(method -> commandLine(method, new Groups(List.of())));
     }
 
     static List<String> usage(CommandLine command) {

@@ -2,10 +2,10 @@ package dev.hotloop.shell.internal.commands;
 
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.deployer.Deployment;
+import dev.hotloop.host.Escapes;
 import dev.hotloop.host.Host;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
-import dev.hotloop.shell.internal.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -35,7 +35,7 @@ public record Completion(Services services) {
                         .flatMap(command -> arguments(command.getCommandSpec(), words, directory));
         return candidates
                 .filter(candidate ->
-                        candidate.startsWith(begun) && Text.line(candidate).equals(candidate))
+                        candidate.startsWith(begun) && Escapes.line(candidate).equals(candidate))
                 .distinct()
                 .sorted()
                 .toList();

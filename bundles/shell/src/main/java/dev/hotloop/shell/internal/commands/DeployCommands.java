@@ -3,6 +3,7 @@ package dev.hotloop.shell.internal.commands;
 import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.Preview;
+import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.shell.internal.text.Table;
 import dev.hotloop.shell.internal.text.Text;
@@ -96,7 +97,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
 
             @Override
             public void tell(String progress) {
-                client.err().accept(Text.line(progress) + "\n");
+                client.err().accept(Escapes.line(progress) + "\n");
             }
 
             @Override

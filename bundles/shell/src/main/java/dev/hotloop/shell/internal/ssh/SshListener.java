@@ -9,7 +9,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.server.SshServer;
@@ -40,8 +39,8 @@ record SshListener(SshServer server, String fingerprint) implements Closeable {
         server.setPublickeyAuthenticator(new AuthorizedKeys(home.resolve("etc/authorized_keys")));
         server.setChannelFactories(List.of(ChannelSessionFactory.INSTANCE));
         server.setForwardingFilter(RejectAllForwardingFilter.INSTANCE);
-        server.setShellFactory(channel -> new SshSession(shell, home, Optional.empty()));
-        server.setCommandFactory((channel, line) -> new SshSession(shell, home, Optional.of(line)));
+        server.setShellFactory(channel -> new SshSession(shell, home, null));
+        server.setCommandFactory((channel, line) -> new SshSession(shell, home, line));
         CoreModuleProperties.AUTH_TIMEOUT.set(server, LOGIN_LIMIT);
         CoreModuleProperties.IDLE_TIMEOUT.set(server, Duration.ofMinutes(settings.sshIdleMinutes()));
         try {

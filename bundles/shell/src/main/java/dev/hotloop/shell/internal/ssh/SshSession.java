@@ -19,104 +19,74 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.sshd.server.Environment;
-import org.apache.sshd.server.ExitCallback;
 import org.apache.sshd.server.Signal;
 import org.apache.sshd.server.channel.ChannelSession;
-import org.apache.sshd.server.command.Command;
+import org.apache.sshd.server.command.AbstractCommandSupport;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.ExternalTerminal;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One SSH channel: a single command, a prompt if the client has a terminal, or else the lines of its input. */
-final class SshSession implements Command {
+final class SshSession extends AbstractCommandSupport {
     private static final Logger LOG = LoggerFactory.getLogger(SshSession.class);
     private static final int DEFAULT_COLUMNS = 80;
     private static final int DEFAULT_ROWS = 24;
 
     private final Shell shell;
     private final Path home;
-    private final Optional<String> line;
 
-    // sshd sets these four before it calls start.
-    private InputStream in = InputStream.nullInputStream();
-    private OutputStream out = OutputStream.nullOutputStream();
-    private OutputStream err = OutputStream.nullOutputStream();
-    private ExitCallback exit = (status, message, immediately) -> {};
-
-    SshSession(Shell shell, Path home, Optional<String> line) {
+    /** @param line null for a prompt */
+    SshSession(Shell shell, Path home, @Nullable String line) {
+        super(line, null);
         this.shell = shell;
         this.home = home;
-        this.line = line;
     }
 
     @Override
-    public void setInputStream(InputStream in) {
-        this.in = in;
+    public void run() {
+        int status = CommandException.FAILED;
+        try {
+            status = serve(getEnvironment(), getInputStream(), getOutputStream());
+        } catch (IOException | IOError e) {
+            LOG.debug("An SSH client left early", e);
+        } finally {
+            onExit(status);
+        }
     }
 
-    @Override
-    public void setOutputStream(OutputStream out) {
-        this.out = out;
-    }
-
-    @Override
-    public void setErrorStream(OutputStream err) {
-        this.err = err;
-    }
-
-    @Override
-    public void setExitCallback(ExitCallback exit) {
-        this.exit = exit;
-    }
-
-    @Override
-    public void start(ChannelSession channel, Environment environment) {
-        Thread thread = new Thread(
-                () -> {
-                    int status = CommandException.FAILED;
-                    try {
-                        status = serve(channel, environment);
-                    } catch (IOException | IOError e) {
-                        LOG.debug("An SSH client left early", e);
-                    } finally {
-                        exit.onExit(status);
-                    }
-                },
-                "hotloop-ssh");
-        thread.setDaemon(true);
-        thread.start();
-    }
-
+    /** The channel's input ends, and with it the prompt. A running command is not interrupted, as for ctl. */
     @Override
     public void destroy(ChannelSession channel) {
-        // The channel's input ends, and with it the prompt. A command under way goes on, as it does for ctl.
+        getExecutorService().shutdown();
     }
 
-    private int serve(ChannelSession channel, Environment environment) throws IOException {
+    private int serve(Environment environment, InputStream in, OutputStream out) throws IOException {
+        String line = getCommand();
         String type = environment.getEnv().get(Environment.ENV_TERM);
         if (type == null) {
-            Prompt prompt = prompt(channel, printingTo(out), printingTo(err));
-            return line.isPresent()
-                    ? prompt.command().applyAsInt(line.get())
+            Prompt prompt = prompt(printingTo(out), printingTo(getErrorStream()));
+            return line != null
+                    ? prompt.command().applyAsInt(line)
                     : prompt.runScript(new BufferedReader(new InputStreamReader(in, UTF_8)));
         }
         try (Terminal terminal = terminal(type, environment)) {
-            Prompt prompt = prompt(channel, Prompt.printingTo(terminal), Prompt.printingTo(terminal));
-            if (line.isPresent()) {
-                return prompt.command().applyAsInt(line.get());
+            Prompt prompt = prompt(Prompt.printingTo(terminal), Prompt.printingTo(terminal));
+            if (line != null) {
+                return prompt.command().applyAsInt(line);
             }
             prompt.runInteractive(terminal, Optional.empty());
             return 0;
         }
     }
 
-    private Prompt prompt(ChannelSession channel, Consumer<String> output, Consumer<String> errors) {
+    private Prompt prompt(Consumer<String> output, Consumer<String> errors) {
         Client client = new Client(
-                Objects.requireNonNull(channel.getSession().getAttribute(AuthorizedKeys.WHO)),
-                "ssh " + channel.getSession().getClientAddress().toString().replaceFirst("^.*/", ""),
+                Objects.requireNonNull(getServerSession().getAttribute(AuthorizedKeys.WHO)),
+                "ssh " + getServerSession().getClientAddress().toString().replaceFirst("^.*/", ""),
                 home,
                 output,
                 errors,
@@ -127,7 +97,7 @@ final class SshSession implements Command {
     private Terminal terminal(String type, Environment environment) throws IOException {
         // JLine hands the type to the infocmp program.
         String knownType = type.matches("\\w[\\w.+-]*") ? type : "ansi";
-        Terminal terminal = new ExternalTerminal("ssh", knownType, in, out, UTF_8);
+        Terminal terminal = new ExternalTerminal("ssh", knownType, getInputStream(), getOutputStream(), UTF_8);
         Attributes modes = terminal.getAttributes();
         modes.setOutputFlag(Attributes.OutputFlag.OPOST, true);
         modes.setOutputFlag(Attributes.OutputFlag.ONLCR, true);

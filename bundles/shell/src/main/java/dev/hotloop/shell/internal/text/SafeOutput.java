@@ -2,6 +2,7 @@ package dev.hotloop.shell.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hotloop.host.Escapes;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.function.Consumer;
@@ -25,7 +26,7 @@ public final class SafeOutput extends OutputStream {
         StringBuilder whole = new StringBuilder();
         for (int i = offset; i < offset + length; i++) {
             if (bytes[i] == '\n') {
-                whole.append(Text.line(line.toString(UTF_8).replace("\t", "    ")))
+                whole.append(Escapes.line(line.toString(UTF_8).replace("\t", "    ")))
                         .append('\n');
                 line.reset();
             } else {

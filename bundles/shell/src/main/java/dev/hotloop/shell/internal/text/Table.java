@@ -1,5 +1,6 @@
 package dev.hotloop.shell.internal.text;
 
+import dev.hotloop.host.Escapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class Table {
     }
 
     public void add(Object... cells) {
-        rows.add(Arrays.stream(cells).map(cell -> Text.line(cell.toString())).toList());
+        rows.add(Arrays.stream(cells).map(cell -> Escapes.line(cell.toString())).toList());
     }
 
     /** @param ifEmpty what to say when there are no rows */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import dev.hotloop.sandbox.Progress;
+import dev.hotloop.sandbox.internal.Daemons;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,9 +93,7 @@ record KcpRelease(URI base, String platform, Duration timeout) {
             fetch(base.resolve("kcp_" + VERSION + "_checksums.txt"), text, line -> {});
             return text.toString(UTF_8);
         });
-        Thread thread = new Thread(list, "kcp-checksums");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.named("kcp-checksums").newThread(list).start();
         try {
             return list.get(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .lines()
