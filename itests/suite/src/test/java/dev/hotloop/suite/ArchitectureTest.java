@@ -110,7 +110,6 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(packages(LAYERS.stream().skip(i + 1L)))
-                    .allowEmptyShould(true)
                     .check(classes);
         }
     }

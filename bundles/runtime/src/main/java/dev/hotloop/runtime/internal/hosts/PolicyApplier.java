@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 final class PolicyApplier implements AutoCloseable {
     private final Consumer<Policy> apply;
     private final Runnable applied;
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.factory("applier"));
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Threads.factory("policy"));
     /** The policy in force, and then those that follow it. */
     private final Deque<Policy> line = new ArrayDeque<>();
 
