@@ -14,6 +14,7 @@
   <modules>
     <module>suite</module>
     <module>bench/counter</module>
+    <module>bench/probe</module>
     <module>bench/josdk-peer</module>
     <module>bench/driver</module>
     <module>bench/micro</module>

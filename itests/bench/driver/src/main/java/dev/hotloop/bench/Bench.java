@@ -28,12 +28,13 @@ public final class Bench implements Callable<Integer> {
         SINGLE,
         REPLAY,
         DENSE,
-        SCALE
+        SCALE,
+        CONTROLLERS
     }
 
     @Parameters(
-            description = "Any of kcp, single (one workspace), replay, dense (replay's objects in ten workspaces)"
-                    + " and scale (ten times replay's size).")
+            description = "Any of kcp, single (one workspace), replay, dense (replay's objects in ten workspaces),"
+                    + " scale (ten times replay's size) and controllers (the four, at two sizes).")
     List<Part> parts = List.of(Part.values());
 
     @Option(names = "--rounds", description = "How often each contender runs.")
@@ -44,6 +45,9 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--alone", description = "Leaves the peers out, for tuning.")
     boolean alone;
+
+    @Option(names = "--backend", description = "The server of the part controllers: kube or kcp.")
+    Backend backend = Backend.KUBE;
 
     private final Built built;
     private final Path folder;
@@ -63,7 +67,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, GeneralSecurityException {
+    public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
         System.err.println("Logs and homes are in " + folder);
         for (Part part : parts) {
             switch (part) {
@@ -71,6 +75,7 @@ public final class Bench implements Callable<Integer> {
                 case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
                 case DENSE -> onReplay(10, 100_000 / shrink, true);
                 case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
+                case CONTROLLERS -> onControllers();
             }
         }
         return 0;
@@ -123,6 +128,24 @@ public final class Bench implements Callable<Integer> {
             }
         }
         figures.print();
+    }
+
+    private void onControllers() throws IOException, GeneralSecurityException, InterruptedException {
+        int few = Math.max(1, 100 / shrink);
+        int many = 10 * few;
+        Path directory = Files.createTempDirectory(folder, "sandbox");
+        try (Sandbox sandbox = Sandbox.in(directory).backend(backend).start();
+                ControlPlane plane = ControlPlane.connect(sandbox.kubeconfig(), null)) {
+            Api api = Api.of(sandbox.kubeconfig());
+            Tenants tenants = new Tenants(api, plane, built);
+            Figures figures = new Figures(
+                    "The four controllers, on " + backend, OnControllers.column(many), OnControllers.column(few));
+            OnControllers measures =
+                    new OnControllers(built, folder, kubeconfig(api, Tenants.PROVIDER), figures, rounds, shrink);
+            measures.measure(tenants, few);
+            measures.measure(tenants, many);
+            figures.print();
+        }
     }
 
     private void onReplay(int workspaces, int objects, boolean withPeer) throws IOException, GeneralSecurityException {

@@ -18,6 +18,19 @@ record Built(Path bench) {
         return bench.resolve("counter/target/counter.jar");
     }
 
+    /** One of the project's own bundles. */
+    Path bundle(String name) {
+        return bench.resolve("../../bundles/" + name + "/target/" + name + ".jar");
+    }
+
+    Path sample(String name) {
+        return bench.resolve("../../features/samples/" + name + ".yaml");
+    }
+
+    Path probe() {
+        return bench.resolve("probe/target/probe.jar");
+    }
+
     Path goPeer() {
         return bench.resolve("target/go-peer");
     }

@@ -1,0 +1,133 @@
+package dev.hotloop.bench.probe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hotloop.contracts.guest.InputListener;
+import dev.hotloop.contracts.guest.Inputs;
+import dev.hotloop.contracts.market.Subscriber;
+import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Admin;
+import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Run;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/**
+ * A subscriber and a listener that do nothing, and a thread that connects to the driver and answers each of its lines:
+ *
+ * <pre>
+ * reconcile BUNDLE WORKSPACE NAME   runs one pass, and answers with its outcome, or with ABSENT
+ * delivery                          waits for one call into the subscriber or listener, and answers with DONE
+ * forget                            forgets the calls so far, and answers with DONE
+ * </pre>
+ */
+@Component(immediate = true)
+public final class Probe implements Observer, Subscriber, InputListener {
+    private static final long PATIENCE_SECONDS = 60;
+
+    private final BlockingQueue<Run> runs = new LinkedBlockingQueue<>();
+    private final Semaphore deliveries = new Semaphore(0);
+    private final Admin admin;
+
+    @Activate
+    public Probe(@Reference Admin admin) {
+        this.admin = admin;
+    }
+
+    @Activate
+    void start() {
+        Thread thread = new Thread(this::serve, "bench-probe");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void reconciled(Run run) {
+        runs.add(run);
+    }
+
+    @Override
+    public Subscription subscription() {
+        String[] workspaces = variable("BENCH_WORKSPACES").split(",", -1);
+        return Subscription.in(workspaces[0], workspaces)
+                .onEveryKind(change -> {
+                    deliveries.release();
+                    return Result.done();
+                })
+                .whenSynced(() -> {});
+    }
+
+    @Override
+    public void changed(Target plane, Inputs inputs) {
+        deliveries.release();
+    }
+
+    private void serve() {
+        try (Socket driver = new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(variable("BENCH_DRIVER")))) {
+            driver.setTcpNoDelay(true);
+            BufferedReader in = new BufferedReader(new InputStreamReader(driver.getInputStream(), UTF_8));
+            PrintWriter out = new PrintWriter(driver.getOutputStream(), true, UTF_8);
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                out.println(answer(line.split(" ", -1)));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private String answer(String[] words) throws InterruptedException {
+        return switch (words[0]) {
+            case "reconcile" -> reconcile(words[1], words[2], words[3]);
+            case "delivery" -> deliveries.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS) ? "DONE" : "no delivery came";
+            case "forget" -> {
+                deliveries.drainPermits();
+                yield "DONE";
+            }
+            default -> "unknown command";
+        };
+    }
+
+    private String reconcile(String bundle, String workspace, String name) throws InterruptedException {
+        runs.clear();
+        try {
+            if (admin.reconcile(bundle, Workspaces.matching(workspace), name) == 0) {
+                return "ABSENT";
+            }
+        } catch (IllegalArgumentException notDeployedYet) {
+            return "ABSENT";
+        }
+        while (true) {
+            Run run = runs.poll(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            if (run == null) {
+                return "no pass came";
+            }
+            Request object = run.object();
+            if (object.workspace().equals(workspace) && object.name().equals(name)) {
+                return (run.outcome() + " " + run.message()).trim();
+            }
+        }
+    }
+
+    private static String variable(String name) {
+        return Objects.requireNonNull(System.getenv(name), name);
+    }
+}
