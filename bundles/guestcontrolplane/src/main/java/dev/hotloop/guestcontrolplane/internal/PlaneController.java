@@ -150,8 +150,8 @@ public final class PlaneController {
                 .onTakeOver(feeds::takeOver)
                 .onHandOver(workspaces -> handOver(workspaces, again))
                 .offers(Source.class, (target, client) -> feeds.source(checked(target), client))
-                .offers(Guests.class, (target, client) -> new GuestWrites(client))
-                .offers(Grants.class, (target, client) -> new GrantWrites(client))
+                .offers(Guests.class, (target, client) -> new GuestWrites(editor(client)))
+                .offers(Grants.class, (target, client) -> new GrantWrites(editor(client)))
                 .offers(Hub.class, this::hub)
                 .offers(Events.class, this::hub);
         for (Kind<?> kind : InputReader.KINDS) {
@@ -187,12 +187,17 @@ public final class PlaneController {
     }
 
     private PlaneHub hub(Target target, Client client) {
-        return new PlaneHub(hubs.call(checked(target), client), publishers);
+        return new PlaneHub(hubs.call(checked(target), editor(client)), publishers);
     }
 
     private Limits limits() {
         PlaneConfig now = settings;
         return new Limits(now.queueEvents(), now.historyEvents(), now.recordBytes());
+    }
+
+    /** This bundle never applies, so its edits keep the field manager's own name. */
+    private static Client editor(Client client) {
+        return client.editor(FieldManagers.GUEST_CONTROL_PLANE);
     }
 
     private static Duration deadlineOf(PlaneConfig settings) {

@@ -30,7 +30,7 @@ final class RequesterWrites extends Writes implements RequesterIntents {
 
     @Override
     public ComputeContract releaseComputeContract(ComputeContract contract) {
-        return as(FieldManagers.REQUESTER_RELEASE).edit(stored(contract), latest -> {
+        return editor(FieldManagers.REQUESTER_RELEASE).edit(stored(contract), latest -> {
             ComputeContract.Spec spec = latest.specOrEmpty();
             return spec.release() && spec.releaseRequestedAt() != null
                     ? latest

@@ -61,14 +61,14 @@ sealed class Writes implements Intents permits BidderWrites, RequesterWrites {
 
     @Override
     public Optional<StateSync> applyStateSyncStatus(StateSync sync, UnaryOperator<StateSync.Status> change) {
-        return unlessGone(() -> as(FieldManagers.STATE_SYNC)
+        return unlessGone(() -> editor(FieldManagers.STATE_SYNC)
                 .editStatus(stored(sync), latest -> latest.withStatus(change.apply(latest.statusOrEmpty()))));
     }
 
     @Override
     public void setStateSyncFinalizer(StateSync sync, String finalizer, boolean present) {
         String name = required(finalizer, "A finalizer");
-        unlessGone(() -> as(FieldManagers.STATE_SYNC_FINALIZER)
+        unlessGone(() -> editor(FieldManagers.STATE_SYNC_FINALIZER)
                 .edit(
                         part(sync),
                         latest -> present && latest.metadata().deleting()
@@ -92,12 +92,12 @@ sealed class Writes implements Intents permits BidderWrites, RequesterWrites {
         return new Untyped(object.kind(), json);
     }
 
-    final Client as(String fieldManager) {
-        return client.as(fieldManager);
+    final Client editor(String fieldManager) {
+        return client.editor(fieldManager);
     }
 
     final Client asOwner() {
-        return as(FieldManagers.of(ownerKind.name()));
+        return editor(FieldManagers.of(ownerKind.name()));
     }
 
     final <T extends Resource> T create(T object) {
@@ -114,7 +114,7 @@ sealed class Writes implements Intents permits BidderWrites, RequesterWrites {
     /** Applies {@code spec}, which may be partial, under a manager that writes nothing else. */
     final <T extends Resource> T applySpec(T object, String fieldManager, Object spec) {
         return Kind.ofObject(object)
-                .decode(as(fieldManager)
+                .decode(client.as(fieldManager)
                         .forceApply(part(object).with("spec", spec))
                         .json());
     }

@@ -110,7 +110,7 @@ abstract class RentalContract {
                         bid.spec().provider()))
                 .containsExactly("allow", "free", "kcp");
         assertThat(bid.status().phase()).isEqualTo("Won");
-        assertThat(managers(shop, bid, "spec.rfp")).containsExactly("P/bidder");
+        assertThat(managers(shop, bid, "spec.rfp")).containsExactlyInAnyOrder("P/bidder", "P/bidder-spec");
         assertThat(managers(shop, bid, "spec.policy.verdict")).containsExactly("P/bidder-spec");
         assertThat(managers(shop, bid, "status")).containsExactly("P/bidder");
     }
