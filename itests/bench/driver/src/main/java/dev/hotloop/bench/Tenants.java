@@ -56,7 +56,7 @@ final class Tenants {
         this.plane = plane;
         rootSample = Files.readString(built.sample("shop"));
         installer = new Installer(plane, PROVIDER, change -> {});
-        installer.manifests.Manifests.in(List.of(built.bundle("contracts"))));
+        installer.install(Manifests.in(List.of(built.bundle("contracts"))));
         List.of(SHOP, HOSTS, ACCOUNT).forEach(this::addWorkspace);
         create(SHOP, GuestControlPlane.of(Meta.named(PLANE), GuestControlPlane.Spec.EMPTY));
     }
