@@ -28,6 +28,13 @@ public interface Manager {
     /** What all versions of the calling bundle share. It outlives a swap, but not an uninstall or the host. */
     SharedState state();
 
+    /**
+     * A work queue with threads of its own, which starts none yet. It is closed when the calling bundle stops, if not before.
+     *
+     * @param name for its threads and the log
+     */
+    <K> Dispatcher<K> dispatcher(String name, Dispatcher.Options options, Dispatcher.Handler<K> handler);
+
     /** Plain strings that are shared and kept as {@link #state} is. */
     ConcurrentMap<String, String> memory();
 

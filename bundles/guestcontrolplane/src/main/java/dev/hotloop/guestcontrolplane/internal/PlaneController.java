@@ -74,7 +74,7 @@ public final class PlaneController {
         this.settings = settings;
         Predicate<String> serves = workspace -> manager.serves(NAME, workspace);
         Path home = Path.of(Objects.requireNonNullElse(context.getProperty("hotloop.home"), ""));
-        feeds = new Feeds(manager.state(), serves, deadlineOf(settings));
+        feeds = new Feeds(manager.state(), serves, manager::dispatcher, deadlineOf(settings));
         placement = new Placement(
                 home.toAbsolutePath().resolve("data").resolve(NAME),
                 () -> this.settings.sharedVolume(),

@@ -31,12 +31,17 @@ final class Mailbox {
 
     private boolean closed;
 
-    Mailbox(Recipient recipient, Ledger ledger, TopicSource source, Dispatcher.Options options) {
+    Mailbox(
+            Recipient recipient,
+            Ledger ledger,
+            TopicSource source,
+            Dispatcher.Factory dispatchers,
+            Dispatcher.Options options) {
         this.recipient = recipient;
         this.ledger = ledger;
         this.source = source;
-        this.barrier = new SyncBarrier(recipient, ledger, source, options);
-        this.calls = new Dispatcher<>(recipient.name(), options, this::deliver);
+        this.barrier = new SyncBarrier(recipient, ledger, source, dispatchers, options);
+        this.calls = dispatchers.create(recipient.name(), options, this::deliver);
     }
 
     Recipient recipient() {

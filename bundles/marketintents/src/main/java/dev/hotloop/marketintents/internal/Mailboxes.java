@@ -1,6 +1,7 @@
 package dev.hotloop.marketintents.internal;
 
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.SharedState;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +16,14 @@ final class Mailboxes implements AutoCloseable {
 
     private final SharedState state;
     private final TopicSource source;
+    private final Dispatcher.Factory dispatchers;
     private final DeliveryOptions options;
     private final Map<Long, Mailbox> byId = new ConcurrentHashMap<>();
     private final Map<Topic, List<Mailbox>> byTopic = new ConcurrentHashMap<>();
     private boolean closed;
 
-    Mailboxes(SharedState state, TopicSource source, DeliveryOptions options) {
+    Mailboxes(SharedState state, TopicSource source, Dispatcher.Factory dispatchers, DeliveryOptions options) {
+        this.dispatchers = dispatchers;
         this.state = state;
         this.source = source;
         this.options = options;
@@ -40,7 +43,7 @@ final class Mailboxes implements AutoCloseable {
         }
         Recipient recipient = Recipient.of(name, subscription, options.scope());
         warnOfSilence(recipient);
-        Mailbox mailbox = new Mailbox(recipient, new Ledger(state, id), source, options.calls());
+        Mailbox mailbox = new Mailbox(recipient, new Ledger(state, id), source, dispatchers, options.calls());
         byId.put(id, mailbox);
         for (Topic topic : recipient.topics()) {
             byTopic.put(

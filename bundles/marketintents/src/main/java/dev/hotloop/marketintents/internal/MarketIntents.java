@@ -43,7 +43,7 @@ public final class MarketIntents {
         this.manager = manager;
         options = DeliveryOptions.of(settings);
         queues = new ControllerQueues(manager);
-        mailboxes = new Mailboxes(manager.state(), queues, options);
+        mailboxes = new Mailboxes(manager.state(), queues, manager::dispatcher, options);
     }
 
     /** Runs after the present subscribers are bound, so none of them misses a deletion or its say on a contract. */

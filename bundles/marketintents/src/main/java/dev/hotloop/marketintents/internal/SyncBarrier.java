@@ -85,13 +85,18 @@ final class SyncBarrier {
     }
 
     /** A subscriber without a task is synced from the start. */
-    SyncBarrier(Recipient recipient, Ledger ledger, TopicSource source, Dispatcher.Options options) {
+    SyncBarrier(
+            Recipient recipient,
+            Ledger ledger,
+            TopicSource source,
+            Dispatcher.Factory dispatchers,
+            Dispatcher.Options options) {
         this.recipient = recipient;
         this.task = recipient.subscription().synced().orElse(null);
         this.ledger = ledger;
         this.source = source;
         this.options = options;
-        this.jobs = new Dispatcher<>(recipient.name(), options, job -> job.equals(TASK) ? runTask() : check(job));
+        this.jobs = dispatchers.create(recipient.name(), options, job -> job.equals(TASK) ? runTask() : check(job));
         if (task != null) {
             recipient.topics().stream()
                     .collect(Collectors.groupingBy(Topic::workspace))

@@ -8,6 +8,7 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,11 @@ final class Version implements TopicSource, AutoCloseable {
     volatile Predicate<Topic> serving = topic -> true;
 
     Version(SharedState state, Dispatcher.Options calls) {
-        mailboxes =
-                new Mailboxes(state, this, new DeliveryOptions(Workspaces.matching("root:*"), calls, Duration.ZERO));
+        mailboxes = new Mailboxes(
+                state,
+                this,
+                PooledDispatcher::new,
+                new DeliveryOptions(Workspaces.matching("root:*"), calls, Duration.ZERO));
     }
 
     /** An object whose name is its UID up to any {@code #}. */

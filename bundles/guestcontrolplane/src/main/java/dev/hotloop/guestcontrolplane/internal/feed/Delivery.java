@@ -39,13 +39,14 @@ final class Delivery {
             Map<Target, Inputs> latest,
             FeedState shared,
             Predicate<String> serves,
+            Dispatcher.Factory dispatchers,
             Duration deadline) {
         this.id = id;
         this.listener = listener;
         this.latest = latest;
         this.shared = shared;
         this.serves = serves;
-        calls = new Dispatcher<>(
+        calls = dispatchers.create(
                 listener.getClass().getName(),
                 new Dispatcher.Options(1, deadline, FIRST_RETRY, LAST_RETRY),
                 this::deliver);

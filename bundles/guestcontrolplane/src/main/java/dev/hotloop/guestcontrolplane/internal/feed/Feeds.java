@@ -5,6 +5,7 @@ import dev.hotloop.contracts.guest.Inputs;
 import dev.hotloop.contracts.guest.Source;
 import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
 import java.time.Duration;
@@ -24,6 +25,7 @@ public final class Feeds {
     private final Map<Long, Delivery> deliveries = new ConcurrentHashMap<>();
     private final FeedState shared;
     private final Predicate<String> serves;
+    private final Dispatcher.Factory dispatchers;
 
     // Guarded by this, like adding and removing a listener.
     private Duration deadline;
@@ -35,7 +37,8 @@ public final class Feeds {
      * @param serves whether this version has a workspace now
      * @param deadline how long one call into a listener may take
      */
-    public Feeds(SharedState state, Predicate<String> serves, Duration deadline) {
+    public Feeds(SharedState state, Predicate<String> serves, Dispatcher.Factory dispatchers, Duration deadline) {
+        this.dispatchers = dispatchers;
         this.shared = new FeedState(state);
         this.deadline = deadline;
         this.serves = serves;
@@ -114,7 +117,7 @@ public final class Feeds {
 
     public synchronized void add(long id, InputListener listener) {
         if (!closed) {
-            Delivery delivery = new Delivery(id, listener, latest, shared, serves, deadline);
+            Delivery delivery = new Delivery(id, listener, latest, shared, serves, dispatchers, deadline);
             deliveries.put(id, delivery);
             latest.keySet().forEach(delivery::wake);
         }

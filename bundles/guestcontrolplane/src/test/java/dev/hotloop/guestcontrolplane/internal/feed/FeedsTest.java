@@ -12,6 +12,7 @@ import dev.hotloop.guestcontrolplane.internal.FakeServer;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
+import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -218,7 +219,7 @@ class FeedsTest {
     }
 
     private Feeds version() {
-        versions.add(new Feeds(state, workspace -> true, Duration.ofMinutes(2)));
+        versions.add(new Feeds(state, workspace -> true, PooledDispatcher::new, Duration.ofMinutes(2)));
         return versions.get(versions.size() - 1);
     }
 

@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
@@ -9,9 +10,12 @@ import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import org.osgi.framework.Bundle;
@@ -25,6 +29,9 @@ final class BundleManager implements Manager {
     private final ConcurrentMap<String, String> memory;
     private final SharedState state;
     private final Set<Registration> registrations = ConcurrentHashMap.newKeySet();
+    /** Weak, so that those which the bundle has closed and dropped are not kept. Guarded by itself. */
+    private final Set<Dispatcher<?>> dispatchers = Collections.newSetFromMap(new WeakHashMap<>());
+
     private volatile boolean closed;
 
     BundleManager(Engine engine, Bundle bundle, Origin origin) {
@@ -48,7 +55,10 @@ final class BundleManager implements Manager {
     /** The bundle has let go of the service, so what it registered and forgot to close ends too. */
     void close() {
         List.copyOf(registrations).forEach(Registration::close);
-        closed = true;
+        synchronized (dispatchers) {
+            closed = true;
+            dispatchers.forEach(Dispatcher::close);
+        }
     }
 
     @Override
@@ -62,11 +72,15 @@ final class BundleManager implements Manager {
     }
 
     private <T> Registration define(Controller<T> controller) {
+        requireOpen();
+        return registerWith(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
+    }
+
+    private void requireOpen() {
         if (closed) {
             throw new IllegalStateException(
                     "The bundle " + origin.shortName() + " has released this Manager. Get it again.");
         }
-        return registerWith(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
     }
 
     @Override
@@ -85,6 +99,16 @@ final class BundleManager implements Manager {
     @Override
     public SharedState state() {
         return state;
+    }
+
+    @Override
+    public <K> Dispatcher<K> dispatcher(String name, Dispatcher.Options options, Dispatcher.Handler<K> handler) {
+        synchronized (dispatchers) {
+            requireOpen();
+            Dispatcher<K> dispatcher = new PooledDispatcher<>(name, options, handler);
+            dispatchers.add(dispatcher);
+            return dispatcher;
+        }
     }
 
     @Override

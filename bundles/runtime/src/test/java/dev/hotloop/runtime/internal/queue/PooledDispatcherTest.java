@@ -1,8 +1,10 @@
-package dev.hotloop.runtime;
+package dev.hotloop.runtime.internal.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.Result;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -12,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class DispatcherTest {
+class PooledDispatcherTest {
     private static final Dispatcher.Options HASTY =
             new Dispatcher.Options(1, Duration.ofMillis(300), Duration.ofMillis(1), Duration.ofMillis(5));
 
@@ -22,7 +24,7 @@ class DispatcherTest {
     @Test
     void aCallPastItsDeadlineIsInterruptedAndRepeated() throws Exception {
         AtomicInteger calls = new AtomicInteger();
-        try (Dispatcher<String> dispatcher = new Dispatcher<>("deadline", HASTY, key -> {
+        try (Dispatcher<String> dispatcher = new PooledDispatcher<>("deadline", HASTY, key -> {
             if (calls.incrementAndGet() == 1) {
                 never.await();
             }
@@ -37,7 +39,7 @@ class DispatcherTest {
 
     @Test
     void aCallThatHangsAtTheCloseIsStillInterruptedAndNoThreadStays() throws Exception {
-        Dispatcher<String> dispatcher = new Dispatcher<>("closing", HASTY, key -> {
+        Dispatcher<String> dispatcher = new PooledDispatcher<>("closing", HASTY, key -> {
             heard.add(key);
             never.await();
             return Result.done();
