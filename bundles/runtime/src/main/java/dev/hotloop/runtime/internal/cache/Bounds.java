@@ -1,6 +1,6 @@
 package dev.hotloop.runtime.internal.cache;
 
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 
 /**
  * What an object may be like if its content is to be kept.
@@ -12,7 +12,7 @@ public record Bounds(int bytes, int depth) {
     /** Keeps no object's content. */
     public static final Bounds IDENTITY = new Bounds(0, 0);
 
-    public static Bounds of(Settings settings) {
+    public static Bounds of(RuntimeConfig settings) {
         return new Bounds(settings.objectBytes(), settings.objectDepth());
     }
 }

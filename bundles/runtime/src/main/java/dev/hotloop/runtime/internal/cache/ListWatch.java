@@ -2,7 +2,7 @@ package dev.hotloop.runtime.internal.cache;
 
 import dev.hotloop.runtime.internal.support.Backoff;
 import dev.hotloop.runtime.internal.support.Failures;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
@@ -41,7 +41,7 @@ public final class ListWatch implements AutoCloseable {
     public record Trouble(int status, String message, int failures) {}
 
     private final Server server;
-    private final Supplier<Settings> settings;
+    private final Supplier<RuntimeConfig> settings;
     private final Supplier<Bounds> bounds;
     private final String url;
     private final String cluster;
@@ -66,8 +66,8 @@ public final class ListWatch implements AutoCloseable {
      */
     public ListWatch(
             Server server,
-            Supplier<Settings> settings,
-            Function<Settings, Bounds> bounds,
+            Supplier<RuntimeConfig> settings,
+            Function<RuntimeConfig, Bounds> bounds,
             String url,
             String cluster,
             Store store,

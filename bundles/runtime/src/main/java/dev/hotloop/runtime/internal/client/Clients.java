@@ -2,7 +2,7 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
@@ -18,12 +18,12 @@ public final class Clients {
 
     final Server server;
     final Topology topology;
-    final Supplier<Settings> settings;
+    final Supplier<RuntimeConfig> settings;
     final Schemas schemas;
     final ApplyHistory history = new ApplyHistory();
     private final Map<String, Integer> inFlight = new HashMap<>();
 
-    public Clients(Server server, Topology topology, Supplier<Settings> settings) {
+    public Clients(Server server, Topology topology, Supplier<RuntimeConfig> settings) {
         this.server = server;
         this.topology = topology;
         this.settings = settings;

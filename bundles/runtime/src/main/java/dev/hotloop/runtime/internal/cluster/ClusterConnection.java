@@ -11,7 +11,7 @@ import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Observers;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.ServerProbe;
@@ -37,7 +37,11 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
 
     /** @param provider the path of the workspace that holds the exports */
     public ClusterConnection(
-            Kubeconfig kubeconfig, String provider, Supplier<Settings> settings, Observers observers, Clock clock) {
+            Kubeconfig kubeconfig,
+            String provider,
+            Supplier<RuntimeConfig> settings,
+            Observers observers,
+            Clock clock) {
         this.credentials = new Credentials(kubeconfig, clock);
         this.observers = observers;
         this.server = new Transport(credentials, () -> settings.get().request(), observers);

@@ -6,7 +6,7 @@ import dev.hotloop.runtime.internal.client.Permit;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.support.Observers;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.time.Clock;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 public record DispatchContext(
         ClusterView cluster,
         ClientFactory clients,
-        Supplier<Settings> settings,
+        Supplier<RuntimeConfig> settings,
         Observers observers,
         ScheduledExecutorService timers,
         Clock clock,

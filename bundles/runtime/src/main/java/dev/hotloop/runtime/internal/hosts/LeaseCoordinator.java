@@ -11,7 +11,7 @@ import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.routing.Policy;
 import dev.hotloop.runtime.internal.routing.Share;
 import dev.hotloop.runtime.internal.support.Failures;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
@@ -44,7 +44,7 @@ public final class LeaseCoordinator implements Coordinator {
 
     private final Registry registry;
     private final Topology topology;
-    private final Supplier<Settings> settings;
+    private final Supplier<RuntimeConfig> settings;
     private final Server server;
     private final DisabledFile file;
     private final CoordinationStore store;
@@ -71,7 +71,7 @@ public final class LeaseCoordinator implements Coordinator {
     public LeaseCoordinator(
             Registry registry,
             ClusterConnection cluster,
-            Supplier<Settings> settings,
+            Supplier<RuntimeConfig> settings,
             Clock clock,
             Signal changed,
             DisabledFile file) {
@@ -293,7 +293,7 @@ public final class LeaseCoordinator implements Coordinator {
     }
 
     private boolean sharded() {
-        return settings.get().hosts() == Settings.Hosts.SHARDED;
+        return settings.get().hosts() == RuntimeConfig.Hosts.SHARDED;
     }
 
     /** An event only starts the next round early; that round reads from the server. */

@@ -5,7 +5,7 @@ import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.routing.Policy;
 import dev.hotloop.runtime.internal.routing.Share;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs everything that is not disabled. While the disabled set cannot be read it runs nothing. */
 public final class SingleHostCoordinator implements Coordinator {
     private final Registry registry;
-    private final Supplier<Settings> settings;
+    private final Supplier<RuntimeConfig> settings;
     private final DisabledFile file;
     private @Nullable Disabled disabled;
     private volatile String problem = "";
 
-    public SingleHostCoordinator(Registry registry, Supplier<Settings> settings, DisabledFile file) {
+    public SingleHostCoordinator(Registry registry, Supplier<RuntimeConfig> settings, DisabledFile file) {
         this.registry = registry;
         this.settings = settings;
         this.file = file;

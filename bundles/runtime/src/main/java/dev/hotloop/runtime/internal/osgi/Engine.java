@@ -19,7 +19,7 @@ import dev.hotloop.runtime.internal.report.ControllerReports;
 import dev.hotloop.runtime.internal.report.KeyReports;
 import dev.hotloop.runtime.internal.support.ChangeNotifier;
 import dev.hotloop.runtime.internal.support.Observers;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Health;
@@ -50,10 +50,10 @@ final class Engine implements AutoCloseable {
     private final DispatchContext dispatch;
     private final Registry registry;
     private final ControllerReports reports;
-    private volatile Settings settings;
+    private volatile RuntimeConfig settings;
     private volatile @Nullable Coordinator coordinator;
 
-    Engine(Kubeconfig kubeconfig, String provider, Path home, Settings first, Clock clock) {
+    Engine(Kubeconfig kubeconfig, String provider, Path home, RuntimeConfig first, Clock clock) {
         this.provider = provider;
         this.settings = first;
         this.disabledFile = new DisabledFile(home.resolve("data").resolve("disabled.json"));
@@ -130,9 +130,9 @@ final class Engine implements AutoCloseable {
                 TimeUnit.SECONDS);
     }
 
-    synchronized void configure(Settings next) {
-        boolean single = next.hosts() == Settings.Hosts.SINGLE;
-        boolean restart = single != (settings.hosts() == Settings.Hosts.SINGLE)
+    synchronized void configure(RuntimeConfig next) {
+        boolean single = next.hosts() == RuntimeConfig.Hosts.SINGLE;
+        boolean restart = single != (settings.hosts() == RuntimeConfig.Hosts.SINGLE)
                 || (!single && !next.sliceSuffix().equals(settings.sliceSuffix()));
         if (restart) {
             coordinator().close();
@@ -197,7 +197,7 @@ final class Engine implements AutoCloseable {
     }
 
     private void startCoordinator() {
-        coordinator = settings.hosts() == Settings.Hosts.SINGLE
+        coordinator = settings.hosts() == RuntimeConfig.Hosts.SINGLE
                 ? new SingleHostCoordinator(registry, () -> settings, disabledFile)
                 : new LeaseCoordinator(
                         registry, cluster, () -> settings, dispatch.clock(), registryChanged, disabledFile);

@@ -6,8 +6,8 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
-import dev.hotloop.runtime.internal.support.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -117,8 +117,8 @@ public final class RuntimeComponent {
         }
     }
 
-    private static Settings settings(BundleContext context, Map<String, Object> configured) {
-        return Settings.from(
+    private static RuntimeConfig settings(BundleContext context, Map<String, Object> configured) {
+        return RuntimeConfig.from(
                 key -> configured.containsKey(key) ? configured.get(key) : context.getProperty(PID + "." + key));
     }
 

@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 import org.osgi.service.metatype.annotations.Option;
 
-/** The names, meanings and defaults of the runtime's settings. {@link Settings} holds their values. */
+/** The names, meanings and defaults of the runtime's settings. {@link RuntimeConfig} holds their values. */
 @ObjectClassDefinition(name = "Runtime", description = "What every controller runs on.")
 public @interface SettingKeys {
     @AttributeDefinition(

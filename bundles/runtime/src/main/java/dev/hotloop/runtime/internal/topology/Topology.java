@@ -7,7 +7,7 @@ import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.transport.Server;
@@ -55,7 +55,7 @@ public final class Topology implements AutoCloseable {
     private volatile @Nullable Thread thread;
     private boolean closed;
 
-    public Topology(Server server, ServerProbe probe, Supplier<Settings> settings) {
+    public Topology(Server server, ServerProbe probe, Supplier<RuntimeConfig> settings) {
         this.probe = probe;
         ScheduledThreadPoolExecutor background =
                 new ScheduledThreadPoolExecutor(BACKGROUND_THREADS, Threads.factory("catch-up"), (job, closing) -> {});

@@ -3,7 +3,7 @@ package dev.hotloop.runtime.internal.topology;
 import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,14 +18,14 @@ import java.util.function.Supplier;
  */
 record TopologyContext(
         Server server,
-        Supplier<Settings> settings,
+        Supplier<RuntimeConfig> settings,
         Directory directory,
         Topology.Listener listener,
         ScheduledExecutorService background,
         AtomicLong schemaChanges,
         Runnable followSlices) {
 
-    ListWatch listWatch(String url, Function<Settings, Bounds> bounds, Store store, Runnable stateChanged) {
+    ListWatch listWatch(String url, Function<RuntimeConfig, Bounds> bounds, Store store, Runnable stateChanged) {
         return new ListWatch(server, settings, bounds, url, ServerInfo.PLAIN_WORKSPACE, store, stateChanged);
     }
 }

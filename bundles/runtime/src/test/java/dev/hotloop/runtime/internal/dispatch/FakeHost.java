@@ -15,7 +15,7 @@ import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.routing.Policy;
 import dev.hotloop.runtime.internal.routing.Share;
 import dev.hotloop.runtime.internal.support.Observers;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.spi.ControllerSpec;
@@ -40,7 +40,7 @@ public final class FakeHost implements AutoCloseable {
     private final ScheduledExecutorService timers = Threads.scheduler("test-timers");
 
     public FakeHost() {
-        Settings settings = Settings.from(Map.<String, Object>of("drainSeconds", "0")::get);
+        RuntimeConfig settings = RuntimeConfig.from(Map.<String, Object>of("drainSeconds", "0")::get);
         DispatchContext.ClientFactory clients = (session, id, path) -> {
             permits.add(session.permit());
             return null;

@@ -10,7 +10,7 @@ import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
-import dev.hotloop.runtime.internal.support.Settings;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ class TopologyTest {
     private static final String URL = "https://one/services/apiexport/provider/shop";
 
     private final FakeServer server = new FakeServer();
-    private final Settings settings = Settings.from(key -> null);
+    private final RuntimeConfig settings = RuntimeConfig.from(key -> null);
     private final Topology topology = new Topology(server, null, () -> settings);
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private Thread thread;

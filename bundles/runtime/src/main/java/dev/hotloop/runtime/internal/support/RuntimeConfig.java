@@ -8,7 +8,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The values of the settings that {@link SettingKeys} describes. */
-public record Settings(
+public record RuntimeConfig(
         Workspaces workspaces,
         boolean direct,
         Duration drain,
@@ -36,9 +36,9 @@ public record Settings(
      * @param values gives a key's value, or null for its default
      * @throws IllegalArgumentException naming the first bad value
      */
-    public static Settings from(Function<String, @Nullable Object> values) {
+    public static RuntimeConfig from(Function<String, @Nullable Object> values) {
         Reader read = new Reader(values);
-        return new Settings(
+        return new RuntimeConfig(
                 Workspaces.matching(read.text("workspaces")),
                 read.choice("writeRoute", List.of("virtual", "direct")).equals("direct"),
                 Duration.ofSeconds(read.number("drainSeconds", 0)),
