@@ -38,6 +38,7 @@ final class FakeCluster implements AutoCloseable {
     volatile String prefix = "";
 
     volatile String hostToken = "host-token";
+    volatile boolean fillsSecrets = true;
 
     private final Map<String, String> objects =
             new ConcurrentHashMap<>(Map.of("/apis", "{\"groups\": [{\"name\": \"apps\"}]}"));
@@ -100,7 +101,9 @@ final class FakeCluster implements AutoCloseable {
                 reply(exchange, 429, "busy");
             } else if (exchange.getRequestMethod().equals("POST")) {
                 ObjectNode object = (ObjectNode) Documents.JSON.readTree(sent);
-                if (path.endsWith("/secrets")) {
+                if (path.endsWith("/serviceaccounts/hotloop/token")) {
+                    object.putObject("status").put("token", hostToken);
+                } else if (path.endsWith("/secrets") && fillsSecrets) {
                     object.putObject("data")
                             .put("token", Base64.getEncoder().encodeToString(hostToken.getBytes(UTF_8)));
                 }

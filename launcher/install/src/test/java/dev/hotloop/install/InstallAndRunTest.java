@@ -185,6 +185,14 @@ class InstallAndRunTest {
     }
 
     @Test
+    void aTokenIsRequestedFromAServerWithoutATokenController() throws Exception {
+        cluster = new FakeCluster(loopback, authority);
+        cluster.fillsSecrets = false;
+
+        worksAs("admin", kubeconfig(url(), "", "token: admin"));
+    }
+
+    @Test
     void aFileThatAHostCouldNotUseDoesNotReplaceTheOldOne() throws Exception {
         cluster = new FakeCluster(loopback, authority);
         cluster.hostToken = "two words";
