@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * @Component
  * public class Greeter implements Controller<Greeting> {
  *     public Definition<Greeting> define() {
- *         return Definition.of("greeter", Greeting.class).workers(4);
+ *         return Definition.of("greeter", Greeting.class);
  *     }
  *
  *     public Result reconcile(Request request, Greeting greeting, Client client) {

@@ -96,7 +96,15 @@ public final class Definition<T> extends SpecProvider<T> {
         return and(options -> options.queues.add(queue::drainTo));
     }
 
-    /** How many objects are reconciled at once. The default is 1. */
+    /**
+     * How many objects are reconciled at once, over all workspaces. Without this, each workspace has one reconcile at a
+     * time and many workspaces run at once, so what the controller shares between workspaces must be thread-safe.
+     *
+     * <p>{@code workers(1)} is serial, so one slow workspace delays all. With more, one workspace can run several
+     * objects, but a quarter of the workers (at least one) is kept for workspaces that run nothing and have not been
+     * slow. A lone workspace gets all. A reconcile that has run for a second no longer keeps those workspaces out: they
+     * may then start one each beyond this number. Guard what must never see more calls with a {@code Semaphore}.
+     */
     public Definition<T> workers(int workers) {
         return and(options -> options.workers = Math.max(1, workers));
     }
@@ -240,7 +248,7 @@ public final class Definition<T> extends SpecProvider<T> {
         final List<NamedTask> tasks = new ArrayList<>();
         final List<Offer<?>> offers = new ArrayList<>();
         boolean everyChange;
-        int workers = 1;
+        int workers;
         String fieldManager = "";
         Predicate<String> scope = path -> true;
         String finalizer = "";

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A controller's definition as data, with the defaults filled in.
  *
+ * @param workers 0 if the definition does not say
  * @param finalizer empty for none
  */
 public record ControllerSpec<T>(
@@ -40,10 +41,17 @@ public record ControllerSpec<T>(
         List<Offer<?>> offers,
         Consumer<Predicate<String>> handOver,
         @Nullable Consumer<Predicate<String>> takeOver) {
+    /** The most reconciles at once if the definition does not say, and how far hung ones may exceed what it says. */
+    public static final int MOST_WORKERS = 512;
 
     /** @throws IllegalArgumentException if no export is known for the controller's kind */
     public static <T> ControllerSpec<T> of(SpecProvider<T> definition) {
         return definition.spec();
+    }
+
+    /** The stated number of workers, or else the most that the default allows. */
+    public int mostWorkers() {
+        return workers == 0 ? MOST_WORKERS : workers;
     }
 
     /** Whether the object passes {@code only}. */

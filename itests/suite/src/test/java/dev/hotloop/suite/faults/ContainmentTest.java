@@ -39,7 +39,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A bad object, workspace or reconciler, or one that is past a limit, harms only itself. There is one worker. */
+/** A bad object, workspace or reconciler, or one that is past a limit, harms only itself. */
 class ContainmentTest {
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");
@@ -176,7 +176,7 @@ class ContainmentTest {
     void aWorkspaceWithTooManyRequestsInFlightIsRefusedAtOnceAndNoOtherIs() {
         String cluster = one.cluster();
         host = hotloop.startHost(proxy, Map.of("requestsInFlight", 3, "requestSeconds", 300));
-        host.run(Controller.of(definition().workers(4), echo()));
+        host.run(Controller.of(definition().workers(8), echo()));
         Registration hanging = proxy.inject(call -> call.isIn(cluster), new Fault.Stall());
         List<Gadget> flood = IntStream.range(0, 6)
                 .mapToObj(n -> one.create(Gadget.of(bad + n, "first")))

@@ -46,9 +46,15 @@ public record ControllerVersion<T>(
                 id, origin, loader, controller, spec, source, Collections.unmodifiableSet(sources));
     }
 
-    /** Threads are not shared between versions, so that their thread locals end with the version. */
     public Thread startThread(String role, Runnable body) {
-        return Threads.start(spec.name() + "-" + role, loader, () -> {
+        Thread thread = newThread(role, body);
+        thread.start();
+        return thread;
+    }
+
+    /** Threads are not shared between versions, so that their thread locals end with the version. */
+    Thread newThread(String role, Runnable body) {
+        return Threads.make(spec.name() + "-" + role, loader, () -> {
             MDC.put("controller", spec.name());
             MDC.put("version", origin.version());
             body.run();

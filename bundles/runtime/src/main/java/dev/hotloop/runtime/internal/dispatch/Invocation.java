@@ -33,8 +33,8 @@ public final class Invocation implements Permit {
     final @Nullable Thread worker;
     /** Written under the scheduler's lock. */
     volatile @Nullable Cancellation cancelled;
-    /** Whether another worker has taken this one's place. Guarded by the scheduler's lock. */
-    boolean replaced;
+    /** Whether it ignored its cancellation and has lost its place. Guarded by the scheduler's lock. */
+    boolean abandoned;
 
     private final Permit routed;
     private final Set<Long> writes = ConcurrentHashMap.newKeySet(2);

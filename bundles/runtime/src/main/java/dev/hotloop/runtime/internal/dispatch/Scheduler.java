@@ -3,7 +3,9 @@ package dev.hotloop.runtime.internal.dispatch;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cluster.ClusterView;
+import dev.hotloop.runtime.internal.dispatch.Places.Tier;
 import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
+import dev.hotloop.runtime.internal.dispatch.WorkerPool.Line;
 import dev.hotloop.runtime.internal.queue.Next;
 import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.queue.WorkQueue;
@@ -13,12 +15,12 @@ import dev.hotloop.runtime.internal.routing.Transition;
 import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.internal.topology.Source;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -38,22 +40,32 @@ import org.jspecify.annotations.Nullable;
 public final class Scheduler {
     private static final Route UNBOUND = new Route.Held("The workspace's binding is not complete, or has no path yet.");
 
-    record Job(Invocation invocation, WorkQueue.Item item) {}
+    record Job(Invocation invocation, WorkQueue.Item item, WorkerPool pool, Places.Place place) {}
 
     /** @param runningFor the age of each reconcile that runs now */
     public record Load(int queued, int failing, List<Duration> runningFor) {}
 
-    private record Attached(ControllerVersion<?> version, Route route, Condition hasWork) {}
+    /**
+     * One workspace's work. A duration is zero where there is nothing to measure.
+     *
+     * @param oldestWaiting of the keys that wait for a worker; those that are held, as when disabled, do not count
+     * @param lastRun how long its last reconcile took. A slow one is forgotten after ten times its length.
+     */
+    public record WorkspaceLoad(
+            String cluster, String path, Duration oldestRunning, Duration oldestWaiting, Duration lastRun) {}
 
     private final DispatchContext context;
     private final ClusterView cluster;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition invocationEnded = lock.newCondition();
-    private final WorkQueue<Route> queue;
+    private final WorkQueue<Line> queue;
     private final Alarm alarm;
     private final Tombstones tombstones = new Tombstones();
     private final Set<Invocation> invocations = new HashSet<>();
-    private final Map<VersionId, Attached> attached = new HashMap<>();
+    private final Map<Invocation, Job> jobs = new HashMap<>();
+    private final Map<VersionId, WorkerPool> attached = new HashMap<>();
+    private final RunTimes runTimes = new RunTimes();
+    private volatile boolean oneWorkspace;
     private volatile Transition routing = Transition.settled(Assignment.NOTHING);
 
     public Scheduler(String controller, DispatchContext context) {
@@ -61,7 +73,7 @@ public final class Scheduler {
         this.cluster = context.cluster();
         this.alarm = new Alarm(context.timers(), this::fireTimers);
         this.queue = new WorkQueue<>(
-                this::routeCluster,
+                this::lineOf,
                 System::nanoTime,
                 () -> context.observers().tell(observer -> observer.queued(controller)));
     }
@@ -71,18 +83,22 @@ public final class Scheduler {
         return routing;
     }
 
-    /** Lets the version's workers wait for keys. Call this before an assignment names the version. */
-    public void attach(ControllerVersion<?> version) {
-        update(() ->
-                attached.put(version.id(), new Attached(version, new Route.To(version.id()), lock.newCondition())));
+    /**
+     * Call this before an assignment names the version.
+     *
+     * @param worker is run on one of the version's threads when a key may start, and must call {@link #take}
+     */
+    public void attach(ControllerVersion<?> version, Runnable worker) {
+        countWorkspaces();
+        update(() -> attached.put(version.id(), new WorkerPool(version, worker)));
     }
 
     /** Ends the version's workers, each as soon as it is idle. */
     public void detach(VersionId version) {
         update(() -> {
-            Attached leaving = attached.remove(version);
+            WorkerPool leaving = attached.remove(version);
             if (leaving != null) {
-                leaving.hasWork.signalAll();
+                leaving.close();
             }
         });
     }
@@ -139,38 +155,34 @@ public final class Scheduler {
     }
 
     void rerouteHeld() {
-        update(() -> queue.rerouteIf(Route.Held.class::isInstance));
+        update(() -> queue.rerouteIf(line -> line.route() instanceof Route.Held));
     }
 
-    /** Waits for the version's next key. Null once the version is detached. */
+    /** A worker's first job. Null if none may start. */
     @Nullable
     Job take(VersionId version) {
         return locked(() -> {
-            for (Attached mine = attached.get(version); mine != null; mine = attached.get(version)) {
-                WorkQueue.Item item = queue.take(mine.route);
-                String path = item == null ? null : pathOf(item.key().cluster());
-                if (item == null) {
-                    mine.hasWork.awaitUninterruptibly();
-                } else if (path == null) {
-                    queue.finish(item.key(), new Next.Rest());
-                } else {
-                    // An interrupt that was meant for the previous reconcile must not reach this one.
-                    Thread.interrupted();
-                    wakeWorkers();
-                    return new Job(begin(mine.version, path, Thread.currentThread()), item);
-                }
+            WorkerPool pool = attached.get(version);
+            if (pool != null) {
+                pool.workerArrived();
             }
-            return null;
+            return startNext(version);
         });
     }
 
-    /** @return false if another worker has taken this one's place */
-    boolean finish(Job job, Next next) {
+    /** Ends the job, and gives its worker the next. Null if none may start. */
+    @Nullable
+    Job finish(Job job, Next next) {
         return locked(() -> {
+            String clusterId = job.item.key().cluster();
+            long now = System.nanoTime();
             end(job.invocation);
+            jobs.remove(job.invocation);
+            job.pool.places.release(job.place);
+            runTimes.add(clusterId, now - job.invocation.started, now);
             queue.finish(job.item.key(), next);
-            wakeWorkers();
-            return !job.invocation.replaced;
+            updateTier(clusterId);
+            return startNext(job.pool.version.id());
         });
     }
 
@@ -217,25 +229,49 @@ public final class Scheduler {
     }
 
     /**
-     * Cancels the reconciles that have run for longer than the limit.
-     *
-     * @return a version for each reconcile that was cancelled before this call and still runs. It needs a new worker.
+     * Cancels the reconciles that have run for longer than the limit, and frees the places of those that were cancelled
+     * before this call and still run. To be called about once a second.
      */
-    public List<VersionId> enforceDeadline(Duration limit) {
-        return locked(() -> {
-            List<VersionId> stuck = new ArrayList<>();
-            for (Invocation invocation : invocations) {
-                if (invocation.worker == null || invocation.replaced) {
-                    continue;
-                }
-                if (invocation.cancelled != null) {
-                    invocation.replaced = true;
-                    stuck.add(invocation.version.id());
-                } else if (System.nanoTime() - invocation.started > limit.toNanos()) {
-                    cancel(invocation, Invocation.Cancellation.TIMED_OUT);
+    public void enforceDeadline(Duration limit) {
+        countWorkspaces();
+        update(() -> {
+            long now = System.nanoTime();
+            for (Job job : jobs.values()) {
+                Invocation invocation = job.invocation;
+                if (invocation.cancelled == null) {
+                    if (now - invocation.started > limit.toNanos()) {
+                        cancel(invocation, Invocation.Cancellation.TIMED_OUT);
+                    }
+                } else if (!invocation.abandoned) {
+                    invocation.abandoned = true;
+                    job.pool.places.abandon(job.place);
+                    runTimes.add(job.item.key().cluster(), now - invocation.started, now);
+                    updateTier(job.item.key().cluster());
                 }
             }
-            return stuck;
+            runTimes.expire(now, clusterId -> pathOf(clusterId) == null).forEach(this::updateTier);
+        });
+    }
+
+    /** Each workspace that has work or has had some, in no order. */
+    public List<WorkspaceLoad> workspaceLoads() {
+        return locked(() -> {
+            long now = System.nanoTime();
+            Map<String, Long> running = new HashMap<>();
+            jobs.values()
+                    .forEach(job -> running.merge(job.item.key().cluster(), now - job.invocation.started, Math::max));
+            Map<String, Duration> waiting = queue.longestWaits(line -> line.route() instanceof Route.To);
+            Set<String> all = new HashSet<>(runTimes.clusters());
+            all.addAll(running.keySet());
+            all.addAll(waiting.keySet());
+            return all.stream()
+                    .map(id -> new WorkspaceLoad(
+                            id,
+                            Objects.requireNonNullElse(pathOf(id), ""),
+                            Duration.ofNanos(running.getOrDefault(id, 0L)),
+                            waiting.getOrDefault(id, Duration.ZERO),
+                            runTimes.lastIn(id)))
+                    .toList();
         });
     }
 
@@ -243,23 +279,74 @@ public final class Scheduler {
         return locked(() -> new Load(
                 queue.queued(),
                 queue.failing(),
-                invocations.stream()
-                        .filter(invocation -> invocation.worker != null)
+                jobs.keySet().stream()
                         .map(invocation -> Duration.ofNanos(System.nanoTime() - invocation.started))
                         .toList()));
     }
 
     public List<WorkQueue.Status<Route>> statuses() {
-        return locked(queue::all);
+        return locked(queue::all).stream().map(status -> status.map(Line::route)).toList();
     }
 
     public WorkQueue.@Nullable Status<Route> status(Key key) {
-        return locked(() -> queue.status(key));
+        WorkQueue.Status<Line> status = locked(() -> queue.status(key));
+        return status == null ? null : status.map(Line::route);
     }
 
     /** The workspace's path, which tombstones keep after it has unbound. Empty if it is not known. */
     public String lastPathOf(String clusterId) {
         return locked(() -> Objects.requireNonNullElse(pathOf(clusterId), ""));
+    }
+
+    private void countWorkspaces() {
+        oneWorkspace = cluster.workspaces().size() <= 1;
+    }
+
+    private @Nullable Job startNext(VersionId version) {
+        WorkerPool pool = attached.get(version);
+        Job job = null;
+        while (pool != null && job == null) {
+            Line line = startable(pool);
+            if (line == null) {
+                break;
+            }
+            pool.served(line);
+            WorkQueue.Item item = Objects.requireNonNull(queue.take(line));
+            String clusterId = item.key().cluster();
+            String path = pathOf(clusterId);
+            if (path == null) {
+                queue.finish(item.key(), new Next.Rest());
+            } else {
+                // An interrupt that was meant for the previous reconcile must not reach this one.
+                Thread.interrupted();
+                Invocation invocation = begin(pool.version, path, Thread.currentThread());
+                job = new Job(invocation, item, pool, pool.places.take(clusterId, invocation.started));
+                jobs.put(invocation, job);
+                updateTier(clusterId);
+            }
+        }
+        wakeWorkers();
+        return job;
+    }
+
+    private @Nullable Line startable(WorkerPool pool) {
+        // The count of workspaces can be a second old.
+        boolean alone = oneWorkspace && runTimes.clusters().size() <= 1;
+        return pool.next(line -> queue.has(line) && pool.places.admits(line.tier(), alone, System.nanoTime()));
+    }
+
+    private void updateTier(String clusterId) {
+        queue.changeRoute(clusterId, line -> lineOf(clusterId, line.route()));
+    }
+
+    private @Nullable Line lineOf(String clusterId) {
+        Route route = routeCluster(clusterId);
+        return route == null ? null : lineOf(clusterId, route);
+    }
+
+    private Line lineOf(String clusterId, Route route) {
+        WorkerPool pool = route instanceof Route.To to ? attached.get(to.version()) : null;
+        return new Line(route, pool == null ? Tier.FULL : pool.places.tierOf(clusterId, runTimes.tierOf(clusterId)));
     }
 
     private void switchTo(Transition next) {
@@ -309,7 +396,7 @@ public final class Scheduler {
             tombstones.forget(clusterId);
             return null;
         }
-        Attached owner = route instanceof Route.To to ? attached.get(to.version()) : null;
+        WorkerPool owner = route instanceof Route.To to ? attached.get(to.version()) : null;
         if (owner == null) {
             return route;
         }
@@ -328,14 +415,20 @@ public final class Scheduler {
         return path != null ? path : tombstones.pathOf(clusterId);
     }
 
-    /** Signals one worker of each version that has work; that worker signals the next. */
+    /** Calls a worker of each version that may start a key, and sets the alarm for when time alone changes that. */
     private void wakeWorkers() {
-        for (Attached each : attached.values()) {
-            if (queue.has(each.route)) {
-                each.hasWork.signal();
+        OptionalLong due = queue.nextDue();
+        for (WorkerPool pool : attached.values()) {
+            if (startable(pool) != null) {
+                pool.callWorker();
+            } else if (pool.next(queue::has) != null) {
+                OptionalLong release = pool.places.nextRelease();
+                if (release.isPresent() && (due.isEmpty() || release.getAsLong() - due.getAsLong() < 0)) {
+                    due = release;
+                }
             }
         }
-        alarm.set(queue.nextDue());
+        alarm.set(due);
     }
 
     private void fireTimers() {

@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** Runs one version's keys, one at a time, and tells the queue what to do with each next. */
+/** Runs one version's keys for as long as one may start, and tells the queue what to do with each next. */
 public final class Worker implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(10);
@@ -38,7 +38,6 @@ public final class Worker implements Runnable {
         while (job != null) {
             Next next = new Next.Retry(
                     version.spec().backoffMax(), Duration.ZERO, job.invocation().writes());
-            boolean needed;
             try {
                 next = perform(job);
             } catch (Throwable failure) {
@@ -49,9 +48,8 @@ public final class Worker implements Runnable {
                         failure.getClass().getName());
             } finally {
                 Invocation.setCurrent(null);
-                needed = scheduler.finish(job, next);
+                job = scheduler.finish(job, next);
             }
-            job = needed ? scheduler.take(version.id()) : null;
         }
     }
 

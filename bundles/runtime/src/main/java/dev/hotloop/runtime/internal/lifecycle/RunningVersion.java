@@ -14,7 +14,7 @@ import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The threads and subscriptions of one version of one controller. Guarded by its bundle's lock, except {@link #addWorker}. */
+/** The threads and subscriptions of one version of one controller. Guarded by its bundle's lock. */
 final class RunningVersion {
     private static final Wake QUEUED = Wake.fresh("queued by the controller");
 
@@ -42,20 +42,13 @@ final class RunningVersion {
         return code.id();
     }
 
-    /** Connects its queues and mappers, and starts its workers, which wait until keys are routed to them. */
+    /** Connects its queues, mappers and workers. No thread starts before there is work for it. */
     void start() {
-        scheduler.attach(code);
+        scheduler.attach(code, new Worker(code, scheduler, history, context));
         for (ControllerSpec.RequestSource queue : code.spec().queues()) {
             inputs.add(queue.drainTo(request -> scheduler.enqueue(code.source(), request, QUEUED)));
         }
         inputs.add(MapperRunner.start(code, scheduler, context.cluster()));
-        for (int i = 0; i < code.spec().workers(); i++) {
-            addWorker();
-        }
-    }
-
-    void addWorker() {
-        code.startThread("worker", new Worker(code, scheduler, history, context));
     }
 
     void stop() {

@@ -163,12 +163,7 @@ public final class Slot {
     }
 
     void enforceDeadline(Duration limit) {
-        for (VersionId stuck : scheduler.enforceDeadline(limit)) {
-            RunningVersion version = versions.get(stuck);
-            if (version != null) {
-                version.addWorker();
-            }
-        }
+        scheduler.enforceDeadline(limit);
     }
 
     void close() {

@@ -13,6 +13,8 @@ final class Lane<R> {
     final Map<Key, Entry> entries = new HashMap<>();
     final Set<Entry> fresh = new LinkedHashSet<>();
     final Set<Entry> replay = new LinkedHashSet<>();
+    /** How many fresh keys it has been given since its last replay, while replays waited. */
+    int passedOver;
     /** Null once the lane has been discarded and only waits for its running keys. */
     @Nullable
     R route;

@@ -39,7 +39,12 @@ final class RoundRobin {
             passedOver = 0;
         }
         Lane<?> lane = first(replays ? replay : fresh);
-        Entry entry = first(replays ? lane.replay : lane.fresh);
+        // A lane that changes its route with each run keeps losing its place in the line for replays.
+        boolean ownReplay = replays || (!lane.replay.isEmpty() && ++lane.passedOver >= 2 * REPLAY_EVERY);
+        if (ownReplay) {
+            lane.passedOver = 0;
+        }
+        Entry entry = first(ownReplay ? lane.replay : lane.fresh);
         update(lane);
         return entry;
     }

@@ -14,6 +14,8 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,12 @@ public final class WorkQueue<R> {
             boolean queued,
             String cause,
             int failures,
-            @Nullable Duration dueIn) {}
+            @Nullable Duration dueIn) {
+        public <S> Status<S> map(Function<R, S> convert) {
+            return new Status<>(
+                    key, route == null ? null : convert.apply(route), running, queued, cause, failures, dueIn);
+        }
+    }
 
     private final Function<String, @Nullable R> router;
     private final LongSupplier nanos;
@@ -176,6 +183,14 @@ public final class WorkQueue<R> {
         }
     }
 
+    /** Derives a cluster's route from its present one, without asking the router. */
+    public void changeRoute(String cluster, UnaryOperator<R> change) {
+        Lane<R> lane = lanes.get(cluster);
+        if (lane != null && lane.route != null) {
+            redirect(lane, change.apply(lane.route));
+        }
+    }
+
     /** Drops a cluster's keys. Those that run are dropped when they finish. */
     public void discard(String cluster) {
         Lane<R> lane = lanes.get(cluster);
@@ -203,6 +218,22 @@ public final class WorkQueue<R> {
     /** How many keys failed their last run. */
     public int failing() {
         return failing;
+    }
+
+    /** For each cluster with waiting keys whose route passes the test, how long the first in line has waited. */
+    public Map<String, Duration> longestWaits(Predicate<R> routes) {
+        long now = nanos.getAsLong();
+        Map<String, Duration> waits = new HashMap<>();
+        for (Lane<R> lane : lanes.values()) {
+            if (lane.route != null && routes.test(lane.route)) {
+                Stream.of(lane.fresh, lane.replay)
+                        .filter(line -> !line.isEmpty())
+                        .mapToLong(line -> now - line.iterator().next().queuedAt)
+                        .max()
+                        .ifPresent(longest -> waits.put(lane.cluster, Duration.ofNanos(longest)));
+            }
+        }
+        return waits;
     }
 
     public List<Status<R>> all() {

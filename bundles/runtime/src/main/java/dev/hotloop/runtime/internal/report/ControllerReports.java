@@ -123,7 +123,7 @@ public record ControllerReports(Registry registry, ClusterConnection cluster) {
                 source == null ? "" : source.export(),
                 source == null ? "" : source.resource().kind(),
                 now.disabledIn().patterns(),
-                serving == null ? 0 : serving.spec().workers(),
+                serving == null ? 0 : serving.spec().mostWorkers(),
                 load.queued(),
                 load.runningFor().size(),
                 load.runningFor(),

@@ -30,7 +30,7 @@ public final class Threads {
         return scheduler;
     }
 
-    private static Thread make(String name, @Nullable ClassLoader context, Runnable body) {
+    public static Thread make(String name, @Nullable ClassLoader context, Runnable body) {
         Thread thread = Detached.thread("hotloop-" + name, body);
         thread.setContextClassLoader(context);
         return thread;

@@ -13,7 +13,6 @@ import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.internal.cache.Change;
-import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Duration;
 import java.util.List;
@@ -181,24 +180,24 @@ class DispatchTest {
     }
 
     @Test
-    void aReconcilePastItsDeadlineIsFencedAndThenNeedsAnotherWorker() throws Exception {
+    void aReconcilePastItsDeadlineIsFencedAndThenLosesItsPlace() throws Exception {
         Semaphore hang = new Semaphore(0);
         host.register(1, widgets(), (request, widget, client) -> {
-            host.log.add("started");
+            host.log.add("started " + request.name());
             hang.acquireUninterruptibly();
             return Result.done();
         });
         cluster.put(WIDGET, object("a"));
-        host.expect("started");
+        cluster.put(WIDGET, object("b"));
+        host.expect("started a");
         assertThat(host.permits.get(0).refusal()).isEmpty();
 
-        assertThat(host.scheduler().enforceDeadline(Duration.ZERO)).isEmpty();
+        host.scheduler().enforceDeadline(Duration.ZERO);
         assertThat(host.permits.get(0).refusal()).contains("reconcileSeconds");
-        assertThat(host.scheduler().enforceDeadline(Duration.ZERO))
-                .map(VersionId::bundleId)
-                .containsExactly(1L);
-        assertThat(host.scheduler().enforceDeadline(Duration.ZERO)).isEmpty();
-        hang.release();
+        host.scheduler().enforceDeadline(Duration.ZERO);
+
+        host.expect("started b");
+        hang.release(2);
     }
 
     private Definition<Untyped> tellingGone() {

@@ -17,6 +17,7 @@ import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Caches that a test fills by hand, for one workspace. */
+/** Caches that a test fills by hand, for one workspace and any further tenants. */
 public final class FakeCluster implements ClusterView {
     @ApiKind(group = "test.example", plural = "widgets", export = "shop")
     record Widget(Meta metadata) implements Resource {}
@@ -41,6 +42,7 @@ public final class FakeCluster implements ClusterView {
     public volatile boolean deletionsAreReal = true;
     private volatile boolean bound = true;
     private volatile Source pending;
+    private final Map<String, Workspace> tenants = new ConcurrentHashMap<>();
     private final Map<Source, Map<Key, Stored>> objects = new ConcurrentHashMap<>();
     private final Map<Source, List<Consumer<Change>>> watchers = new ConcurrentHashMap<>();
     private final List<Topology.Listener> listeners = new CopyOnWriteArrayList<>();
@@ -54,6 +56,22 @@ public final class FakeCluster implements ClusterView {
 
     public static Stored object(String name) {
         return object(name, name, 1, 1, "");
+    }
+
+    /** Binds the tenant, whose path is {@code root:TENANT}, and gives an object of it with that much padding. */
+    public Stored objectIn(String tenant, String name, int version, int padding) {
+        tenants.putIfAbsent(tenant, new Workspace(tenant, "root:" + tenant, Map.of()));
+        String json = "{'metadata':{'name':'%s','uid':'%s','resourceVersion':'%d'},'spec':{'text':'%s'}}"
+                .formatted(name, name, version, "x".repeat(padding));
+        return Scanner.scan(json.replace('\'', '"').getBytes(StandardCharsets.UTF_8), tenant);
+    }
+
+    public void put(Kind<?> kind, String tenant, String name) {
+        put(kind, objectIn(tenant, name, 1, 0));
+    }
+
+    public synchronized void delete(Kind<?> kind, Stored object) {
+        tell(kind, new Change(Change.Type.DELETED, objectsOf(Source.of(kind)).remove(object.key())));
     }
 
     public synchronized void put(Kind<?> kind, Stored object) {
@@ -78,12 +96,14 @@ public final class FakeCluster implements ClusterView {
 
     @Override
     public Collection<Workspace> workspaces() {
-        return bound ? List.of(new Workspace(ID, PATH, Map.of())) : List.of();
+        List<Workspace> all = new ArrayList<>(tenants.values());
+        all.add(new Workspace(ID, PATH, Map.of()));
+        return bound ? all : List.of();
     }
 
     @Override
     public String pathOf(String cluster) {
-        return bound ? PATH : null;
+        return !bound ? null : cluster.equals(ID) ? PATH : "root:" + cluster;
     }
 
     @Override
@@ -105,6 +125,7 @@ public final class FakeCluster implements ClusterView {
     @Override
     public synchronized List<Key> find(Source source, Request request) {
         return objectsOf(source).keySet().stream()
+                .filter(key -> request.cluster().isEmpty() ? request.workspace().equals(pathOf(key.cluster())) : request.cluster().equals(key.cluster()))
                 .filter(key ->
                         request.name().equals(Request.ALL) || request.name().equals(key.name()))
                 .toList();
