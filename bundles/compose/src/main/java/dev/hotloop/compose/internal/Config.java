@@ -10,8 +10,11 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
                     + " it. Compose itself writes nothing there.")
     String stateRoot() default "/var/lib/socialweb";
 
-    @AttributeDefinition(description = "How many roots of each kind are reconciled at once.", min = "1", max = "256")
-    int workers() default 1;
+    @AttributeDefinition(
+            description = "How many roots of each kind are reconciled at once. 0 means one in each workspace.",
+            min = "0",
+            max = "256")
+    int workers() default 0;
 
     @AttributeDefinition(
             description = "How often a settled root is checked against the cache without an event. 0 means never.",

@@ -43,7 +43,6 @@ final class KindController implements Controller<Untyped> {
                         kind.controller(), kind.kind().untyped())
                 .onEveryChange()
                 .events(queue)
-                .workers(kind.workers())
                 .inWorkspaces(scope)
                 .gone((request, last, client) -> gone(keyOf(request), last))
                 .onHandOver(paths -> mailboxes.all().forEach(mailbox -> mailbox.handOver(topicsIn(paths))))

@@ -12,19 +12,17 @@ import java.util.Locale;
 
 /** The kinds that are delivered. Each has a controller. */
 enum MarketKind {
-    BID(Bid.class, 4),
-    COMPUTE_VM(ComputeVM.class, 2),
-    STATE_SYNC(StateSync.class, 4),
-    COMPUTE_CONTRACT(ComputeContract.class, 4),
-    EXPOSURE(Exposure.class, 1),
-    MARKET_IDENTITY(MarketIdentity.class, 1);
+    BID(Bid.class),
+    COMPUTE_VM(ComputeVM.class),
+    STATE_SYNC(StateSync.class),
+    COMPUTE_CONTRACT(ComputeContract.class),
+    EXPOSURE(Exposure.class),
+    MARKET_IDENTITY(MarketIdentity.class);
 
     private final Class<? extends Resource> type;
-    private final int workers;
 
-    MarketKind(Class<? extends Resource> type, int workers) {
+    MarketKind(Class<? extends Resource> type) {
         this.type = type;
-        this.workers = workers;
     }
 
     Class<? extends Resource> type() {
@@ -33,10 +31,6 @@ enum MarketKind {
 
     Kind<? extends Resource> kind() {
         return Kind.of(type);
-    }
-
-    int workers() {
-        return workers;
     }
 
     String controller() {

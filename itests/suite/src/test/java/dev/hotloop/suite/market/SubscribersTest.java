@@ -102,14 +102,14 @@ class SubscribersTest {
         assertThat(heard).doesNotContain("Bid elsewhere");
         assertThat(host.admin().controllers())
                 .filteredOn(controller -> controller.bundle().equals(BUNDLE))
-                .extracting(ControllerInfo::name, ControllerInfo::export, ControllerInfo::workers)
+                .extracting(ControllerInfo::name, ControllerInfo::export)
                 .containsExactlyInAnyOrder(
-                        tuple("marketintents-bid", "computevms", 4),
-                        tuple("marketintents-computevm", "computevms", 2),
-                        tuple("marketintents-statesync", "applications", 4),
-                        tuple("marketintents-computecontract", "computecontracts", 4),
-                        tuple("marketintents-exposure", "exposures", 1),
-                        tuple("marketintents-marketidentity", "marketidentities", 1));
+                        tuple("marketintents-bid", "computevms"),
+                        tuple("marketintents-computevm", "computevms"),
+                        tuple("marketintents-statesync", "applications"),
+                        tuple("marketintents-computecontract", "computecontracts"),
+                        tuple("marketintents-exposure", "exposures"),
+                        tuple("marketintents-marketidentity", "marketidentities"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 /**
  * The settings, checked.
  *
+ * @param workers zero for the runtime's default
  * @param resync zero for none
  * @param exempt entries of the form {@code Kind.key}, where the kind may be {@code *}
  */

@@ -53,7 +53,6 @@ public final class RootController<R extends RootResource> implements Controller<
     public Definition<R> define() {
         Definition<R> definition = Definition.of(nameFor(recipe), kind)
                 .fieldManager(FieldManagers.of(kind.name()))
-                .workers(shared.settings().workers())
                 .finalizer(
                         Finalizers.ROOT,
                         (request, root, client) -> pass(request, root, client).tearDown())
@@ -63,6 +62,9 @@ public final class RootController<R extends RootResource> implements Controller<
                     shared.stateDirUsers().forget(kind.name(), request);
                 })
                 .offers(Composer.class, (target, client) -> shared.composer(client, RootController::inBackground));
+        if (shared.settings().workers() > 0) {
+            definition = definition.workers(shared.settings().workers());
+        }
         List<Kind<Untyped>> children = new ArrayList<>(Plan.SUPPORT_KINDS);
         for (ComponentType type : ComponentType.values()) {
             children.add(type.kind());

@@ -285,7 +285,9 @@ public final class Scheduler {
     }
 
     public List<WorkQueue.Status<Route>> statuses() {
-        return locked(queue::all).stream().map(status -> status.map(Line::route)).toList();
+        return locked(queue::all).stream()
+                .map(status -> status.map(Line::route))
+                .toList();
     }
 
     public WorkQueue.@Nullable Status<Route> status(Key key) {

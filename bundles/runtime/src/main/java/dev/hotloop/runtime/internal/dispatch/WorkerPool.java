@@ -35,8 +35,7 @@ final class WorkerPool {
         this.worker = worker;
         this.places = new Places(version.spec().workers());
         Route route = new Route.To(version.id());
-        this.lines =
-                List.of(new Line(route, Tier.QUICK), new Line(route, Tier.UNPROVEN), new Line(route, Tier.SHARED));
+        this.lines = List.of(new Line(route, Tier.QUICK), new Line(route, Tier.UNPROVEN), new Line(route, Tier.SHARED));
         this.threads = new ThreadPoolExecutor(
                 0,
                 Integer.MAX_VALUE,
@@ -69,7 +68,8 @@ final class WorkerPool {
                 called = true;
             } catch (OutOfMemoryError e) {
                 // The caller may be a watch, which must go on. The scheduler asks again within a second.
-                LOG.error("No thread could be started for {}: {}", version.spec().name(), e.getMessage());
+                LOG.error(
+                        "No thread could be started for {}: {}", version.spec().name(), e.getMessage());
             }
         }
     }

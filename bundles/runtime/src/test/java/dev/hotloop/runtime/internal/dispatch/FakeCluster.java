@@ -125,7 +125,9 @@ public final class FakeCluster implements ClusterView {
     @Override
     public synchronized List<Key> find(Source source, Request request) {
         return objectsOf(source).keySet().stream()
-                .filter(key -> request.cluster().isEmpty() ? request.workspace().equals(pathOf(key.cluster())) : request.cluster().equals(key.cluster()))
+                .filter(key -> request.cluster().isEmpty()
+                        ? request.workspace().equals(pathOf(key.cluster()))
+                        : request.cluster().equals(key.cluster()))
                 .filter(key ->
                         request.name().equals(Request.ALL) || request.name().equals(key.name()))
                 .toList();

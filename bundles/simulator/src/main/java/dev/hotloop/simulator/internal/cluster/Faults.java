@@ -23,7 +23,6 @@ import java.util.Optional;
 final class Faults {
     private static final String FAIL = "simulator.hotloop.dev/fail";
     private static final String STALL = "simulator.hotloop.dev/stall";
-    private static final int WORKERS = 4;
 
     /** A host object cannot be found from its Cluster, so one that is stalled or failed looks again by itself. */
     private static final Duration RECHECK = Duration.ofMillis(500);
@@ -41,7 +40,7 @@ final class Faults {
     }
 
     static <T extends Resource> Definition<T> standIn(String name, Class<T> kind) {
-        return Simulated.controller(name, kind).onEveryChange().workers(WORKERS);
+        return Simulated.controller(name, kind).onEveryChange();
     }
 
     /** Whether nothing at all is to be done for the object, not even for its deletion. */

@@ -27,7 +27,6 @@ public final class SimulatedVms implements Controller<ComputeVM> {
     @Override
     public Definition<ComputeVM> define() {
         return Simulated.controller("computevm", ComputeVM.class)
-                .workers(2)
                 .fieldManager(FieldManagers.COMPUTE_VM)
                 .finalizer(Finalizers.COMPUTE_VM, (request, vm, client) -> Result.done());
     }
