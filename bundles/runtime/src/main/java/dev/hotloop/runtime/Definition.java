@@ -114,7 +114,10 @@ public final class Definition<T> extends SpecProvider<T> {
         return and(options -> options.fieldManager = fieldManager.trim());
     }
 
-    /** Serves only the workspaces whose path passes, of those that the host serves. See {@link Workspaces}. */
+    /**
+     * Serves only the workspaces whose path passes, of those that the host serves. See {@link Workspaces}. The answer for
+     * a path stands until the controller is registered again. While the test blocks or throws, that workspace's work is held.
+     */
     public Definition<T> inWorkspaces(Predicate<String> paths) {
         return and(options -> options.scope = paths);
     }
@@ -250,7 +253,7 @@ public final class Definition<T> extends SpecProvider<T> {
         boolean everyChange;
         int workers;
         String fieldManager = "";
-        Predicate<String> scope = path -> true;
+        Predicate<String> scope = Workspaces.ALL;
         String finalizer = "";
 
         @Nullable

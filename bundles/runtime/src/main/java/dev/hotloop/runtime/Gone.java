@@ -14,6 +14,11 @@ public interface Gone<T> {
      * swap, or while the controller is disabled, are kept for the next version. A restart of the host loses them: only
      * a finalizer guarantees clean-up.
      *
+     * <p>What waits for this call is bounded in each workspace. Past 8 MiB, an object of over 2 KiB comes with only its
+     * metadata, so its spec and status are absent. If that is still over 2 KiB, the annotations are left out, and then
+     * all but name, namespace, UID, resource version, generation and deletion time. Past 10,000 objects, there is no
+     * call for one that came and went without being reconciled.
+     *
      * @param last the object as it was last seen
      * @throws Exception to be called again with back-off
      */

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** What a test's host has done. */
-final class Journal implements Observer {
+final class Journal implements Observer.Inline {
     private final Queue<Run> runs = new ConcurrentLinkedQueue<>();
     private final AtomicLong writes = new AtomicLong();
 

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.Bundle;
 
 /** The probations under way, at most one for each bundle. Thread-safe. */
-final class Probations implements Observer {
+final class Probations implements Observer.Inline {
     private final HostServices services;
     private final Map<String, Probation> bySymbolicName = new ConcurrentHashMap<>();
 

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** Holds all counters. The runtime calls it on its own threads, so it must not block. Thread-safe. */
-final class Recorder implements Observer {
+final class Recorder implements Observer.Inline {
     final RequestCounters requests = new RequestCounters();
     final WorkspaceLoads workspaces = new WorkspaceLoads();
     final RecentFailures failures = new RecentFailures();

@@ -4,11 +4,18 @@ import java.time.Duration;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
- * Publish this as a service to hear what the runtime does. Calls come at once from many threads, some of which hold
- * locks, so count and return: do not block, and do not call the runtime. Exceptions are logged and ignored.
+ * Publish this as a service to hear what the runtime does. Calls come in order, shortly after the event, on a thread of
+ * the observer's own. One that falls 10,000 calls behind misses the oldest. Exceptions are logged and ignored.
  */
 @ConsumerType
 public interface Observer {
+    /**
+     * An observer that misses nothing, as the host's own must. Calls come at once from many threads, some of which hold
+     * locks, so count and return: one that blocks stops every controller. Do not call the runtime.
+     */
+    @ConsumerType
+    interface Inline extends Observer {}
+
     /** A key that was not queued has been queued. */
     default void queued(String controller) {}
 

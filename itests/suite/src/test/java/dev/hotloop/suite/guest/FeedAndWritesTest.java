@@ -92,7 +92,7 @@ class FeedAndWritesTest {
         Plane plane = new Plane(hotloop.host(), shop);
         ComputeVM vm = plane.vm();
         AtomicInteger requests = new AtomicInteger();
-        hotloop.host().register(Observer.class, new Observer() {
+        hotloop.host().register(Observer.class, new Observer.Inline() {
             @Override
             public void requested(String method, String host, int status, Duration took) {
                 requests.incrementAndGet();

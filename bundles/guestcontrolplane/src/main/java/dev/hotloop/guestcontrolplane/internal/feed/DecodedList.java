@@ -2,6 +2,7 @@ package dev.hotloop.guestcontrolplane.internal.feed;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Resource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,7 +31,7 @@ final class DecodedList<T extends Resource> {
         this.normalize = normalize;
     }
 
-    /** Has the next {@link #read} look at the object. Never blocks. */
+    /** Has the next {@link #read} look at the object, or at all that it has for {@link Request#ALL}. Never blocks. */
     void changed(String name) {
         changed.add(name);
     }
@@ -56,6 +57,9 @@ final class DecodedList<T extends Resource> {
 
     /** An object that cannot be read stays marked, so every read fails until it is corrected or deleted. */
     private void update(Client client) {
+        if (changed.remove(Request.ALL)) {
+            changed.addAll(names);
+        }
         RuntimeException failure = null;
         for (String name : List.copyOf(changed)) {
             changed.remove(name);

@@ -60,6 +60,11 @@ public final class Stored {
         return deleting;
     }
 
+    /** The bytes of JSON that it keeps in memory. */
+    public int weight() {
+        return json == null ? 0 : json.length;
+    }
+
     public Owners owners() {
         return owners;
     }

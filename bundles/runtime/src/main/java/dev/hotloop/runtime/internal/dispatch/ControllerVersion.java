@@ -1,20 +1,20 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.internal.support.Backoff;
-import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /**
@@ -33,7 +33,6 @@ public record ControllerVersion<T>(
         ControllerSpec<T> spec,
         Source source,
         Set<Source> sources) {
-    private static final Logger LOG = LoggerFactory.getLogger(ControllerVersion.class);
     private static final AtomicLong SERIALS = new AtomicLong();
 
     public static <T> ControllerVersion<T> of(
@@ -55,24 +54,24 @@ public record ControllerVersion<T>(
     /** Threads are not shared between versions, so that their thread locals end with the version. */
     Thread newThread(String role, Runnable body) {
         return Threads.make(spec.name() + "-" + role, loader, () -> {
-            MDC.put("controller", spec.name());
-            MDC.put("version", origin.version());
+            labelLogs();
             body.run();
         });
     }
 
-    /** Whether the path passes {@code inWorkspaces}. */
-    public boolean covers(String path) {
-        try {
-            return spec.scope().test(path);
-        } catch (RuntimeException | LinkageError | StackOverflowError e) {
-            LOG.warn(
-                    "Controller {} leaves out {}, because its inWorkspaces test failed: {}",
-                    spec.name(),
-                    path,
-                    Failures.describe(e));
-            return false;
-        }
+    /** Calls the handler on this version's own threads, for one key of each workspace at a time. */
+    Dispatcher<String> dispatcher(String role, Duration deadline, Dispatcher.Handler<String> handler) {
+        Dispatcher.Options options = new Dispatcher.Options(1, deadline, spec.backoffBase(), spec.backoffMax());
+        return new PooledDispatcher<>(spec.name() + "-" + role, options, key -> {
+            Thread.currentThread().setContextClassLoader(loader);
+            labelLogs();
+            return handler.handle(key);
+        });
+    }
+
+    private void labelLogs() {
+        MDC.put("controller", spec.name());
+        MDC.put("version", origin.version());
     }
 
     public Backoff backoff() {

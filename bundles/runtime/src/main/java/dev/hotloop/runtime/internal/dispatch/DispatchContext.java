@@ -8,6 +8,7 @@ import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Supplier;
 
@@ -25,6 +26,11 @@ public record DispatchContext(
         ScheduledExecutorService timers,
         Clock clock,
         Permit lease) {
+
+    /** How long a mapper or an {@code inWorkspaces} test may run. */
+    Duration callbackDeadline() {
+        return Duration.ofSeconds(Math.min(10, settings.get().reconcile().toSeconds()));
+    }
 
     /** See {@link Clients#open}. */
     @FunctionalInterface

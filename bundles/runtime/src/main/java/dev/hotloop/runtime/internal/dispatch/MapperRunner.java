@@ -1,192 +1,175 @@
 package dev.hotloop.runtime.internal.dispatch;
 
-import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Registration;
-import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.internal.cache.Change;
-import dev.hotloop.runtime.internal.cache.Key;
-import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.cluster.ClusterView;
-import dev.hotloop.runtime.internal.queue.Wake;
-import dev.hotloop.runtime.internal.routing.Transition;
-import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.spi.ControllerSpec.Watch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Runs the code with which one version looks at events: its mappers, and {@link EventFilter#cause}. That has a thread of
- * its own, so that slow code delays no watch.
+ * Runs the code with which one version looks at events: its mappers, and {@link EventFilter#cause}. Each workspace's
+ * events are taken in order, apart from the watches and from other workspaces. Thread-safe.
  */
 public final class MapperRunner implements Topology.Listener {
-    private static final Logger LOG = LoggerFactory.getLogger(MapperRunner.class);
+    /** After this long with one workspace's events, its thread is offered to the others. */
+    private static final long TURN_NANOS = Duration.ofMillis(10).toNanos();
 
-    private record WatchedKey(Watch<?> watch, Key key) {}
+    /** The item that a thread works on. */
+    private static final class Call {
+        final String path;
+        final long started = System.nanoTime();
+        /** Whether there have been events since the workspace's objects were last queued on account of this call. */
+        boolean owesWakeUp = true;
+
+        Call(String path) {
+            this.path = path;
+        }
+    }
 
     private final ControllerVersion<?> version;
-    private final Scheduler scheduler;
     private final ClusterView cluster;
-    private final BlockingQueue<Runnable> inbox = new LinkedBlockingQueue<>();
-    /** By logical cluster, the latest states that came before the workspace had a path. Only the thread uses it. */
-    private final Map<String, Map<WatchedKey, Stored>> deferred = new HashMap<>();
+    private final Mapping mapping;
+    private final Duration deadline;
+    private final Dispatcher<String> threads;
+    private final List<Registration> inputs = new ArrayList<>();
 
-    private volatile boolean closed;
+    // By logical cluster, and guarded by this. A backlog stays until a thread finds it empty.
+    private final Map<String, MapperBacklog> backlogs = new HashMap<>();
+    private final Map<String, Call> calls = new HashMap<>();
 
-    private MapperRunner(ControllerVersion<?> version, Scheduler scheduler, ClusterView cluster) {
+    public MapperRunner(ControllerVersion<?> version, Scheduler scheduler, DispatchContext context) {
         this.version = version;
-        this.scheduler = scheduler;
-        this.cluster = cluster;
+        this.cluster = context.cluster();
+        this.mapping = new Mapping(version, scheduler, cluster);
+        this.deadline = context.callbackDeadline();
+        this.threads = version.dispatcher("mappers", deadline, this::work);
     }
 
-    /** Starts no thread for a version that has no such code. */
-    public static Registration start(ControllerVersion<?> version, Scheduler scheduler, ClusterView cluster) {
-        boolean needed = !version.spec().watches().isEmpty() || EventFilter.inspects(version.spec());
-        return needed ? new MapperRunner(version, scheduler, cluster).start() : () -> {};
-    }
-
-    private Registration start() {
-        List<Registration> inputs = new ArrayList<>(List.of(cluster.listen(this)));
+    public void start() {
+        inputs.add(cluster.listen(this));
         for (Watch<?> watch : version.spec().watches()) {
-            inputs.add(cluster.watch(Source.of(watch.kind()), change -> {
-                // Looked up now, since the workspace may have unbound by the time that the thread gets here.
-                String path = cluster.pathOf(change.object().key().cluster());
-                inbox.add(() -> mapOrDefer(watch, change, path));
-            }));
+            inputs.add(cluster.watch(Source.of(watch.kind()), change -> add(watch, change)));
         }
         if (EventFilter.inspects(version.spec())) {
             inputs.add(cluster.watch(version.source(), change -> {
                 if (change.type() == Change.Type.CHANGED && !EventFilter.alwaysWakes(change)) {
-                    inbox.add(() -> inspect(change));
+                    add(null, change);
                 }
             }));
         }
-        Thread thread = version.startThread("mappers", this::run);
-        return () -> {
-            closed = true;
-            inputs.forEach(Registration::close);
-            // Ends the wait even if a mapper swallows the interrupt.
-            inbox.add(() -> {});
-            thread.interrupt();
-        };
+    }
+
+    public void close() {
+        inputs.forEach(Registration::close);
+        synchronized (this) {
+            backlogs.clear();
+        }
+        threads.cancel(Duration.ZERO);
+    }
+
+    /** Queues every object of the workspaces whose events wait behind a call that is past its deadline. */
+    public void enforceDeadline() {
+        List<String> stuck = new ArrayList<>();
+        synchronized (this) {
+            calls.forEach((clusterId, call) -> {
+                if (call.owesWakeUp && isOverdue(call)) {
+                    call.owesWakeUp = false;
+                    stuck.add(clusterId);
+                }
+            });
+        }
+        stuck.forEach(clusterId -> mapping.wakeAll(clusterId, true, "a mapper has not returned"));
+    }
+
+    /** Empty if there is none. */
+    public synchronized String problem() {
+        return calls.values().stream()
+                .filter(this::isOverdue)
+                .map(call -> call.path)
+                .sorted()
+                .findFirst()
+                .map(path -> "A mapper or the `only` test has not returned for over " + deadline.toSeconds() + " s in "
+                        + path
+                        + ", so each event there queues all of its objects. Deploy a version that does not block.")
+                .orElse("");
     }
 
     @Override
-    public void workspaceChanged(String clusterId, String export) {
-        inbox.add(() -> mapDeferred(clusterId, cluster.pathOf(clusterId)));
+    public synchronized void workspaceChanged(String clusterId, String export) {
+        MapperBacklog backlog = backlogs.get(clusterId);
+        if (backlog != null) {
+            findPath(clusterId, backlog);
+        }
     }
 
     @Override
     public void watchesChanged() {}
 
-    private void run() {
-        while (!closed) {
-            try {
-                inbox.take().run();
-            } catch (InterruptedException e) {
-                // The loop's condition says whether that was the close.
-            }
+    private synchronized void add(@Nullable Watch<?> watch, Change change) {
+        String clusterId = change.object().key().cluster();
+        MapperBacklog backlog = backlogs.computeIfAbsent(clusterId, same -> new MapperBacklog());
+        findPath(clusterId, backlog);
+        backlog.add(watch, change);
+        if (backlog.path == null && backlog.isEmpty()) {
+            backlogs.remove(clusterId);
+        }
+        Call call = calls.get(clusterId);
+        if (call != null) {
+            call.owesWakeUp = true;
         }
     }
 
-    private void inspect(Change change) {
-        Key key = change.object().key();
-        String path = cluster.pathOf(key.cluster());
-        // A version that gains the workspace later is given all its objects then.
-        if (path != null && scheduler.routing().to().routesTo(version.id(), path)) {
-            String cause = EventFilter.cause(version.spec(), change);
-            if (cause != null) {
-                scheduler.enqueue(key, new Wake(cause, true, change.stamp()));
-            }
-        }
-    }
-
-    private void mapOrDefer(Watch<?> watch, Change change, @Nullable String pathAtEvent) {
-        Key key = change.object().key();
-        String path = pathAtEvent != null ? pathAtEvent : cluster.pathOf(key.cluster());
+    /** A backlog gets its thread as soon as the workspace has a path. */
+    private void findPath(String clusterId, MapperBacklog backlog) {
+        String path = cluster.pathOf(clusterId);
         if (path != null) {
-            mapDeferred(key.cluster(), path);
-            map(watch, change, path);
-            return;
-        }
-        Map<WatchedKey, Stored> waiting = deferred.computeIfAbsent(key.cluster(), same -> new LinkedHashMap<>());
-        if (change.type() == Change.Type.DELETED || change.type() == Change.Type.UNBOUND) {
-            waiting.remove(new WatchedKey(watch, key));
-        } else {
-            waiting.put(new WatchedKey(watch, key), change.object());
-        }
-        if (waiting.isEmpty()) {
-            deferred.remove(key.cluster());
-        }
-    }
-
-    private void mapDeferred(String clusterId, @Nullable String path) {
-        Map<WatchedKey, Stored> waiting = path == null ? null : deferred.remove(clusterId);
-        if (path != null && waiting != null) {
-            waiting.forEach((key, object) -> map(key.watch, new Change(Change.Type.LISTED, object), path));
-        }
-    }
-
-    private void map(Watch<?> watch, Change change, String path) {
-        Request source = change.object().key().request(path);
-        Stored before = change.before();
-        Set<Request> targets = new LinkedHashSet<>(before == null ? List.of() : targets(watch, source, before));
-        targets.addAll(targets(watch, source, change.object()));
-        Transition routing = scheduler.routing();
-        boolean chosen = routing.from().isChosen(version.id()) || routing.to().isChosen(version.id());
-        // A version is given every object when it begins to serve, which covers the events before that.
-        if (change.type() == Change.Type.KNOWN || targets.isEmpty() || !chosen) {
-            return;
-        }
-        boolean unbound = change.type() == Change.Type.UNBOUND;
-        String verb = unbound ? " was unbound" : change.type() == Change.Type.DELETED ? " was deleted" : " changed";
-        Wake wake = new Wake(
-                watch.kind().name() + " " + source + verb,
-                change.type() != Change.Type.LISTED,
-                unbound ? 0 : change.stamp());
-        // The controller's own objects there leave too, and must not be reconciled as if their children were missing.
-        boolean leaving =
-                unbound && watch.kind().export().equals(version.source().export());
-        for (Request target : targets) {
-            boolean sibling = target.cluster().isEmpty()
-                    ? target.workspace().isEmpty() || target.workspace().equals(path)
-                    : target.cluster().equals(source.cluster());
-            if (!sibling) {
-                scheduler.enqueue(version.source(), target, wake);
-            } else if (!leaving) {
-                scheduler.enqueue(version.source(), source.sibling(target.namespace(), target.name()), wake);
+            if (backlog.path == null) {
+                threads.add(clusterId, clusterId);
             }
+            backlog.path = path;
         }
     }
 
-    private static <S> List<Request> targets(Watch<S> watch, Request source, Stored state) {
-        try {
-            S object;
+    private Result work(String clusterId) {
+        long start = System.nanoTime();
+        do {
+            MapperBacklog.Item item;
+            String path;
+            synchronized (this) {
+                MapperBacklog backlog = backlogs.get(clusterId);
+                if (backlog == null || backlog.path == null) {
+                    return Result.done();
+                }
+                path = backlog.path;
+                item = backlog.poll();
+                if (item == null) {
+                    backlogs.remove(clusterId);
+                    return Result.done();
+                }
+                calls.put(clusterId, new Call(path));
+            }
             try {
-                object = state.decode(watch.kind());
-            } catch (ApiException.Invalid e) {
-                LOG.warn("A mapper cannot be given {} {}: {}", watch.kind().name(), source, e.getMessage());
-                return List.copyOf(watch.mapper().unreadable(source));
+                mapping.map(item, clusterId, path);
+            } finally {
+                synchronized (this) {
+                    calls.remove(clusterId);
+                }
             }
-            return List.copyOf(watch.mapper().map(source, object));
-        } catch (Throwable failure) {
-            LOG.warn(
-                    "The mapper for {} {} failed, so every object of that workspace is queued: {}",
-                    watch.kind().name(),
-                    source,
-                    Failures.describe(failure));
-            return List.of(source.all());
-        }
+        } while (System.nanoTime() - start < TURN_NANOS);
+        threads.add(clusterId, clusterId);
+        return Result.done();
+    }
+
+    private boolean isOverdue(Call call) {
+        return System.nanoTime() - call.started > deadline.toNanos();
     }
 }

@@ -3,23 +3,30 @@ package dev.hotloop.runtime.internal.dispatch;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.support.Observers;
-import dev.hotloop.runtime.internal.support.Recent;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntSupplier;
 
-/** A controller's counts, and the last runs of the objects that ran last. Thread-safe. */
+/** A controller's counts, and the last runs of the objects that ran last, shared fairly between workspaces. Thread-safe. */
 public final class RunHistory {
     private static final int RUNS_PER_KEY = 5;
 
     private final LongAdder reconciles = new LongAdder();
     private final LongAdder errors = new LongAdder();
     private final Observers observers;
-    private final Recent<Key, List<Run>> runs;
+    private final IntSupplier capacity;
+    /** By logical cluster. Both levels have what ran longest ago first. Guarded by this, like the count. */
+    private final Map<String, Map<Key, List<Run>>> runs = new LinkedHashMap<>();
+
+    private int keys;
 
     public RunHistory(DispatchContext context) {
         this.observers = context.observers();
-        this.runs = new Recent<>(() -> context.settings().get().historyKeys());
+        this.capacity = () -> context.settings().get().historyKeys();
     }
 
     /** Called by the one worker that has the key. */
@@ -27,7 +34,7 @@ public final class RunHistory {
         List<Run> earlier = of(key);
         List<Run> all = new ArrayList<>(List.of(run));
         all.addAll(earlier.subList(0, Math.min(earlier.size(), RUNS_PER_KEY - 1)));
-        runs.put(key, List.copyOf(all));
+        put(key, List.copyOf(all));
         reconciles.increment();
         if (run.outcome() == Run.Outcome.ERROR || run.outcome() == Run.Outcome.OUTAGE) {
             errors.increment();
@@ -44,8 +51,30 @@ public final class RunHistory {
     }
 
     /** Newest first. */
-    public List<Run> of(Key key) {
-        List<Run> known = runs.get(key);
-        return known == null ? List.of() : known;
+    public synchronized List<Run> of(Key key) {
+        return runs.getOrDefault(key.cluster(), Map.of()).getOrDefault(key, List.of());
+    }
+
+    private synchronized void put(Key key, List<Run> last) {
+        Map<Key, List<Run>> own = Objects.requireNonNullElseGet(runs.remove(key.cluster()), LinkedHashMap::new);
+        runs.put(key.cluster(), own);
+        keys += own.remove(key) == null ? 1 : 0;
+        own.put(key, last);
+        while (keys > capacity.getAsInt()) {
+            // Only a workspace with at least the average number forgets, so a flood erases only its own history.
+            int average = (keys + runs.size() - 1) / runs.size();
+            Map<Key, List<Run>> loser = own.size() > average
+                    ? own
+                    : runs.values().stream()
+                            .filter(each -> each.size() >= average)
+                            .findFirst()
+                            .orElseThrow();
+            Key oldest = loser.keySet().iterator().next();
+            loser.remove(oldest);
+            keys--;
+            if (loser.isEmpty()) {
+                runs.remove(oldest.cluster());
+            }
+        }
     }
 }

@@ -65,6 +65,9 @@ public final class Scheduler {
     private final Map<Invocation, Job> jobs = new HashMap<>();
     private final Map<VersionId, WorkerPool> attached = new HashMap<>();
     private final RunTimes runTimes = new RunTimes();
+    /** By path, the logical clusters whose keys are held until a scope answers. */
+    private final Map<String, Set<String>> undecided = new HashMap<>();
+
     private volatile boolean oneWorkspace;
     private volatile Transition routing = Transition.settled(Assignment.NOTHING);
 
@@ -120,11 +123,18 @@ public final class Scheduler {
         return keys.size();
     }
 
-    void addTombstone(Tombstone tombstone, Wake wake) {
+    void addTombstone(Tombstone whole, Wake wake) {
+        Key key = whole.last().key();
+        Tombstone tombstone = locked(() -> tombstones.hasRoomFor(whole)) ? whole : whole.trimmed();
         update(() -> {
+            // No reconcile has had an object whose predecessor still awaits `gone`, or whose creation is still queued.
+            if (tombstones.isFull(key.cluster())
+                    && (tombstones.first(key) != null || queue.withdraw(key, EventHandler.CREATED))) {
+                return;
+            }
             tombstones.add(tombstone);
-            queue.reroute(tombstone.last().key().cluster());
-            queue.add(tombstone.last().key(), wake);
+            queue.reroute(key.cluster());
+            queue.add(key, wake);
         });
     }
 
@@ -152,6 +162,12 @@ public final class Scheduler {
 
     void reroute(String clusterId) {
         update(() -> queue.reroute(clusterId));
+    }
+
+    /** Tells it that an {@code inWorkspaces} test has answered for the path. */
+    public void scopeAnswered(String path) {
+        update(() -> Objects.requireNonNullElse(undecided.remove(path), Set.<String>of())
+                .forEach(queue::reroute));
     }
 
     void rerouteHeld() {
@@ -394,6 +410,9 @@ public final class Scheduler {
     private @Nullable Route routeCluster(String clusterId) {
         String path = pathOf(clusterId);
         Route route = path == null ? UNBOUND : routing.route(path);
+        if (path != null && route.equals(Assignment.UNDECIDED)) {
+            undecided.computeIfAbsent(path, same -> new HashSet<>()).add(clusterId);
+        }
         if (route instanceof Route.Elsewhere) {
             tombstones.forget(clusterId);
             return null;

@@ -58,9 +58,13 @@ record HandOver(Slot slot, Transition change) {
     private void release(long deadline) {
         for (RunningVersion version : slot.versions()) {
             if (change.mayLose(version.id())) {
-                Thread thread =
-                        call(version.code, "onHandOver", version.code.spec().handOver(), change::loses);
+                Thread thread = call(version, "onHandOver", version.code.spec().handOver(), change::loses);
                 join(List.of(thread), deadline);
+                if (thread.isAlive()) {
+                    version.callbackProblems.put(
+                            "onHandOver",
+                            "Its onHandOver did not return in time, and the hand-over went on without it.");
+                }
                 thread.interrupt();
             }
         }
@@ -78,7 +82,7 @@ record HandOver(Slot slot, Transition change) {
                 version.tasks.start();
                 Consumer<Predicate<String>> takeOver = code.spec().takeOver();
                 if (takeOver != null) {
-                    call(code, "onTakeOver", takeOver, change::gains);
+                    call(version, "onTakeOver", takeOver, change::gains);
                 }
                 replay(code, context.cluster());
             }
@@ -87,23 +91,31 @@ record HandOver(Slot slot, Transition change) {
 
     private void replay(ControllerVersion<?> version, ClusterView cluster) {
         for (Workspace workspace : cluster.workspaces()) {
-            if (change.gains(version.id(), workspace.path())) {
+            // Keys whose scope has not answered are held, and then run or dropped.
+            if (change.to().mayRouteTo(version.id(), workspace.path())
+                    && !change.from().routesTo(version.id(), workspace.path())) {
                 slot.scheduler().enqueue(version.source(), Request.inCluster(workspace.cluster(), Request.ALL), REPLAY);
             }
         }
     }
 
     /** Runs the callback on a thread of its own, so that code which hangs in it cannot block the hand-over. */
-    private static Thread call(
-            ControllerVersion<?> version,
+    private Thread call(
+            RunningVersion version,
             String name,
             Consumer<Predicate<String>> callback,
             BiPredicate<VersionId, String> moves) {
-        return version.startThread("hand-over", () -> {
+        version.callbackProblems.remove(name);
+        return version.code.startThread("hand-over", () -> {
             try {
-                callback.accept(path -> moves.test(version.id(), path));
+                callback.accept(path -> {
+                    slot.awaitScopes(path);
+                    return moves.test(version.id(), path);
+                });
             } catch (Throwable failure) {
-                LOG.warn("The controller's {} failed: {}", name, Failures.describe(failure));
+                String problem = "Its " + name + " failed: " + Failures.describe(failure);
+                version.callbackProblems.putIfAbsent(name, problem);
+                LOG.warn("{}", problem);
             }
         });
     }

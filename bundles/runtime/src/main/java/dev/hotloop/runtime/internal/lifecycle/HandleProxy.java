@@ -96,6 +96,7 @@ public final class HandleProxy implements Handles {
             for (Slot slot : registry.offering(api)) {
                 // The drain waits for the outer invocation, so a call from within it must not wait for the drain.
                 boolean nested = outer != null && outer.delaysHandOverOf(slot.symbolicName());
+                slot.awaitScopes(path);
                 Route route = nested ? slot.assignment().route(path) : slot.route(path);
                 if (route instanceof Route.To to) {
                     ControllerVersion<?> version = slot.version(to.version());

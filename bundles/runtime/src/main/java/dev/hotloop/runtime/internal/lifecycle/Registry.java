@@ -25,6 +25,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All bundles with controllers, and all slots by name. Thread-safe. */
 public final class Registry {
@@ -93,6 +94,9 @@ public final class Registry {
 
     public boolean serves(Origin origin, String controller, String path) {
         Slot slot = slots.get(controller);
+        if (slot != null && slot.route(path).equals(Assignment.UNDECIDED)) {
+            slot.awaitScopes(path);
+        }
         return slot != null
                 && slot.route(path) instanceof Route.To to
                 && to.version().bundleId() == origin.id();
@@ -143,6 +147,15 @@ public final class Registry {
     /** Sorted by name. */
     public List<Slot> slots() {
         return slots.values().stream().sorted(Comparator.comparing(Slot::name)).toList();
+    }
+
+    /** What is wrong with bundles' code outside reconciles. None of it makes the host unready. */
+    public List<String> codeProblems() {
+        return Stream.concat(
+                        slots().stream()
+                                .flatMap(slot -> slot.problems().stream().map(line -> slot.name() + ": " + line)),
+                        context.observers().problems().stream())
+                .toList();
     }
 
     public List<Rejection> rejections() {

@@ -85,6 +85,19 @@ public final class Slot {
         return scheduler.routing().route(path);
     }
 
+    /** What is wrong with its versions' code outside reconciles, such as a mapper that hangs. */
+    public List<String> problems() {
+        return versions.values().stream()
+                .flatMap(RunningVersion::problems)
+                .distinct()
+                .toList();
+    }
+
+    /** Gives the {@code inWorkspaces} tests a short while to answer for a path that is new to them. */
+    void awaitScopes(String path) {
+        versions.values().forEach(version -> version.scope.await(List.of(path)));
+    }
+
     /** The versions that the assignment names, by bundle id. */
     public SortedMap<Long, ControllerVersion<?>> versionsIn(Assignment assignment) {
         SortedMap<Long, ControllerVersion<?>> named = new TreeMap<>();
@@ -164,6 +177,7 @@ public final class Slot {
 
     void enforceDeadline(Duration limit) {
         scheduler.enforceDeadline(limit);
+        versions.values().forEach(version -> version.mappers.enforceDeadline());
     }
 
     void close() {

@@ -51,7 +51,7 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
             ControllerSpec<T> spec = ControllerSpec.of(controller.define());
             name = spec.name();
             return BundleManager.registerWith(engine, bundle, origin, controller, spec);
-        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+        } catch (Throwable e) {
             String reason = e instanceof IllegalArgumentException
                     ? String.valueOf(e.getMessage())
                     : "Its definition failed: " + Failures.describe(e);

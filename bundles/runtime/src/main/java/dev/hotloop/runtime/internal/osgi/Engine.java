@@ -166,6 +166,7 @@ final class Engine implements AutoCloseable {
             problems.addAll(reports.problems());
             ready = problems.isEmpty() && coordinator().decided();
             problems.addAll(coordinator().problems());
+            problems.addAll(registry.codeProblems());
             List<String> ofControllers = List.copyOf(problems);
             health.endpointProblems().stream()
                     .filter(problem -> ofControllers.stream().noneMatch(line -> line.endsWith(problem)))

@@ -102,6 +102,24 @@ public final class WorkQueue<R> {
         }
     }
 
+    /** Removes the key if it waits for its first run, and for that fresh cause. */
+    public boolean withdraw(Key key, String cause) {
+        Lane<R> lane = lanes.get(key.cluster());
+        Entry entry = lane == null ? null : lane.entries.get(key);
+        if (lane == null
+                || entry == null
+                || entry.wake == null
+                || !entry.wake.cause().equals(cause)
+                || !entry.lastCause.isEmpty()
+                || !lane.fresh.remove(entry)) {
+            return false;
+        }
+        queued--;
+        line(lane);
+        forget(lane, entry);
+        return true;
+    }
+
     public boolean has(R route) {
         RoundRobin waiting = byRoute.get(route);
         return waiting != null && !waiting.isEmpty();

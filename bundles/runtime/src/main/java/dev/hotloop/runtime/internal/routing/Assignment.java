@@ -2,7 +2,7 @@ package dev.hotloop.runtime.internal.routing;
 
 import dev.hotloop.runtime.Workspaces;
 import java.util.Map;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one function that decides which version gets a controller's keys in a workspace. It combines the host's scope, its
@@ -22,8 +22,17 @@ public record Assignment(
     static final Route OTHER_HOST = new Route.Elsewhere("The workspace is not this host's at present.");
     static final Route OUT_OF_SCOPE = new Route.Elsewhere("The controller does not serve the workspace.");
 
-    /** @param scope the paths that the version is willing to serve */
-    public record Candidate(VersionId id, Predicate<String> scope) {}
+    public static final Route UNDECIDED = new Route.Held("The controller's inWorkspaces test has not answered for it.");
+
+    /** The paths that a version is willing to serve. */
+    @FunctionalInterface
+    public interface Scope {
+        /** Null while it is not known. Runs no bundle's code and never blocks. */
+        @Nullable
+        Boolean covers(String path);
+    }
+
+    public record Candidate(VersionId id, Scope scope) {}
 
     public Route route(String path) {
         if (!served.test(path)) {
@@ -33,17 +42,25 @@ public record Assignment(
             return OTHER_HOST;
         }
         Candidate candidate = candidates.get(choice.bundleFor(path));
-        if (candidate != null && !candidate.scope.test(path)) {
+        Boolean covered = candidate == null ? null : candidate.scope.covers(path);
+        if (covered != null && !covered) {
             return OUT_OF_SCOPE;
         }
         if (disabledIn.test(path)) {
             return DISABLED;
         }
-        return candidate == null ? NO_CODE : new Route.To(candidate.id);
+        return candidate == null ? NO_CODE : covered == null ? UNDECIDED : new Route.To(candidate.id);
     }
 
     public boolean routesTo(VersionId version, String path) {
         return route(path) instanceof Route.To to && to.version().equals(version);
+    }
+
+    /** Like {@link #routesTo}, and also true while that depends only on the answer of the version's scope. */
+    public boolean mayRouteTo(VersionId version, String path) {
+        Route route = route(path);
+        return route.equals(new Route.To(version))
+                || (route.equals(UNDECIDED) && contains(version) && choice.bundleFor(path) == version.bundleId());
     }
 
     public boolean contains(VersionId version) {

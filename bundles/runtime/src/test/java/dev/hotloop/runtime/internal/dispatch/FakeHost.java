@@ -36,18 +36,22 @@ public final class FakeHost implements AutoCloseable {
     /** The permit of each run, in order. */
     public final List<Permit> permits = new CopyOnWriteArrayList<>();
 
+    public final Observers observers = new Observers();
     public final Registry registry;
     private final ScheduledExecutorService timers = Threads.scheduler("test-timers");
 
     public FakeHost() {
-        RuntimeConfig settings = RuntimeConfig.from(Map.<String, Object>of("drainSeconds", "0")::get);
+        this(Map.of());
+    }
+
+    public FakeHost(Map<String, Object> given) {
+        RuntimeConfig settings = RuntimeConfig.from(key -> key.equals("drainSeconds") ? "0" : given.get(key));
         DispatchContext.ClientFactory clients = (session, id, path) -> {
             permits.add(session.permit());
             return null;
         };
         registry = new Registry(
-                new DispatchContext(
-                        cluster, clients, () -> settings, new Observers(), timers, Clock.systemUTC(), () -> ""),
+                new DispatchContext(cluster, clients, () -> settings, observers, timers, Clock.systemUTC(), () -> ""),
                 new Signal());
         disable(Workspaces.NONE);
     }
