@@ -64,13 +64,12 @@ public final class Definition<T> extends SpecProvider<T> {
 
     public Definition<T> owns(Kind<?> child) {
         Kind<T> own = kind;
-        return watches(
-                child.untyped(),
-                (source, object) -> object.metadata().controller().stream()
-                        .filter(owner -> owner.kind().equals(own.name())
-                                && groupOf(owner).equals(own.group()))
-                        .map(owner -> source.sibling(own.namespaced() ? source.namespace() : "", owner.name()))
-                        .toList());
+        Mapper<Untyped> toOwner = (source, object) -> object.metadata().controller().stream()
+                .filter(owner ->
+                        owner.kind().equals(own.name()) && groupOf(owner).equals(own.group()))
+                .map(owner -> source.sibling(own.namespaced() ? source.namespace() : "", owner.name()))
+                .toList();
+        return and(options -> options.watches.add(new Watch<>(child.untyped(), toOwner, true)));
     }
 
     /** Any event on that kind wakes the objects that the mapper names. Reads of the kind then come from the cache. */
@@ -79,7 +78,7 @@ public final class Definition<T> extends SpecProvider<T> {
     }
 
     public <S> Definition<T> watches(Kind<S> other, Mapper<S> mapper) {
-        return and(options -> options.watches.add(new Watch<>(other, mapper)));
+        return and(options -> options.watches.add(new Watch<>(other, mapper, false)));
     }
 
     /** Like {@link #watches}, for a kind in another export. Blank means the controller's own. */
@@ -240,7 +239,9 @@ public final class Definition<T> extends SpecProvider<T> {
     }
 
     private static <S> Watch<S> orIn(String export, Watch<S> watch) {
-        return watch.kind().export().isEmpty() ? new Watch<>(watch.kind().in(export), watch.mapper()) : watch;
+        return watch.kind().export().isEmpty()
+                ? new Watch<>(watch.kind().in(export), watch.mapper(), watch.ownerOnly())
+                : watch;
     }
 
     private static final class Options<T> {

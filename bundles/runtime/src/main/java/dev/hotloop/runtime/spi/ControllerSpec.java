@@ -59,7 +59,8 @@ public record ControllerSpec<T>(
         return only == null || only.test(object);
     }
 
-    public record Watch<S>(Kind<S> kind, Mapper<S> mapper) {}
+    /** @param ownerOnly whether the mapper reads nothing of an object but its controlling owner */
+    public record Watch<S>(Kind<S> kind, Mapper<S> mapper, boolean ownerOnly) {}
 
     public record NamedTask(String name, Task task) {}
 

@@ -13,7 +13,7 @@ final class LabelIndex {
     private static final int MOST_LABELS = 32;
 
     private final Map<String, Map<String, Set<Key>>> byLabel = new HashMap<>();
-    /** Objects too large to keep, whose labels are unknown. */
+    /** Objects whose labels were not kept. */
     private final Set<Key> unknown = new HashSet<>();
 
     /** The keys of all objects that may have these labels, and perhaps more. */
@@ -57,7 +57,7 @@ final class LabelIndex {
         String value = object.label(label);
         if (value != null) {
             byValue.computeIfAbsent(value, absent -> new HashSet<>(2)).add(object.key());
-        } else if (!object.hasContent()) {
+        } else if (!object.labelsKnown()) {
             unknown.add(object.key());
         }
     }

@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a store in step with one collection, on a thread of its own. It never gives up. After a failure it watches on
@@ -24,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  * an outage, which every restore is, leads to a list too.
  */
 public final class ListWatch implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
     private static final long SHORTEST_HEALTHY_WATCH = TimeUnit.SECONDS.toNanos(1);
+    /** Crashes further apart than this do not count as in a row. */
+    private static final long BETWEEN_CRASHES = TimeUnit.MINUTES.toNanos(1);
     /** How often in a row the server must fail to tell its version for that to count as an outage. */
     private static final int OUTAGE = 3;
 
@@ -130,6 +135,25 @@ public final class ListWatch implements AutoCloseable {
     }
 
     private void run() {
+        int crashes = 0;
+        while (!closed) {
+            long start = System.nanoTime();
+            try {
+                follow();
+            } catch (Throwable failure) {
+                crashes = System.nanoTime() - start > BETWEEN_CRASHES ? 1 : crashes + 1;
+                trouble = new Trouble(0, Failures.describe(failure), crashes);
+                LOG.error("The watch of {} failed, and starts again", url, failure);
+                // The store may have taken in only part of an event or list.
+                store.markStale();
+                position = "";
+                pause(RETRY.after(crashes).toMillis());
+            }
+        }
+    }
+
+    /** Returns once it is closed. */
+    private void follow() {
         int failures = 0;
         while (true) {
             // Cleared before the flags are read, so that neither a close nor a call for a list is missed.
@@ -219,10 +243,10 @@ public final class ListWatch implements AutoCloseable {
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
     private void list() throws IOException {
         store.beginList();
-        Listing listing = Listing.fetch(server, url, cluster, bounds.get());
+        Listing listing = store.fetch(server, url, cluster, bounds.get());
         if (!closed) {
             lists++;
-            store.replace(listing.objects(), listing.version());
+            store.replace(listing.objects(), listing.version(), listing.skipped());
             position = listing.resourceVersion();
             justListed = true;
             trouble = null;

@@ -8,16 +8,30 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
-/** All the objects of a collection, as they were at one resourceVersion. Pages are read one object at a time. */
-public record Listing(List<Stored> objects, String resourceVersion) {
+/**
+ * All the objects of a collection, as they were at one resourceVersion. Pages are read one object at a time.
+ *
+ * @param skipped the clusters of which some objects were left out
+ */
+public record Listing(List<Stored> objects, String resourceVersion, Set<String> skipped) {
     private static final int PAGE = 500;
     private static final byte[] ITEMS = Cursor.name("items");
     private static final byte[] METADATA = Cursor.name("metadata");
     private static final byte[] CONTINUE = Cursor.name("continue");
     private static final byte[] RESOURCE_VERSION = Cursor.name("resourceVersion");
+
+    /** Takes the objects of a list as they arrive. */
+    public interface Sink {
+        void add(Stored object);
+
+        /** The list begins again. */
+        void clear();
+    }
 
     private record Page(String resourceVersion, String next) {}
 
@@ -31,9 +45,10 @@ public record Listing(List<Stored> objects, String resourceVersion) {
     /**
      * @param url may have a query
      * @param cluster for objects that do not name their own
+     * @return the list's resourceVersion
      */
-    public static Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
-        List<Stored> objects = new ArrayList<>();
+    public static String stream(Server server, String url, String cluster, Bounds bounds, Sink objects)
+            throws IOException {
         String paged = with(url, "limit=" + PAGE);
         Page page = page(server, paged, cluster, bounds, objects::add);
         try {
@@ -48,7 +63,29 @@ public record Listing(List<Stored> objects, String resourceVersion) {
             objects.clear();
             page = page(server, url, cluster, bounds, objects::add);
         }
-        return new Listing(objects, page.resourceVersion);
+        return page.resourceVersion;
+    }
+
+    /** Like {@link #stream}, but holds all the objects, and counts them as part of that read. */
+    public static List<Stored> read(Server server, String url, String cluster, Reads.Read read) throws IOException {
+        List<Stored> objects = new ArrayList<>();
+        Set<Owners> owners = new HashSet<>();
+        stream(server, url, cluster, Bounds.NONE, new Sink() {
+            @Override
+            public void add(Stored object) {
+                read.add(object.size()
+                        + (owners.add(object.owners()) ? object.owners().weight() : 0));
+                objects.add(object);
+            }
+
+            @Override
+            public void clear() {
+                objects.clear();
+                owners.clear();
+                read.close();
+            }
+        });
+        return objects;
     }
 
     /** The version that a list would have now. */

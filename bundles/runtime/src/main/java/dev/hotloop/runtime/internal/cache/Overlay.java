@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The states that the server has returned to this host and that the watch has not reported yet. Guarded by its store. */
@@ -15,6 +16,12 @@ final class Overlay {
     record Entry(Stored object, boolean removed, long listsBegun) {}
 
     private final Map<String, Map<Key, Entry>> byCluster = new HashMap<>();
+    private final BiConsumer<@Nullable Stored, @Nullable Stored> replaced;
+
+    /** @param replaced hears each state that is let go, and the one that takes its place */
+    Overlay(BiConsumer<@Nullable Stored, @Nullable Stored> replaced) {
+        this.replaced = replaced;
+    }
 
     @Nullable
     Entry get(Key key) {
@@ -34,17 +41,24 @@ final class Overlay {
 
     void put(Entry entry) {
         Key key = entry.object.key();
-        byCluster.computeIfAbsent(key.cluster(), cluster -> new HashMap<>()).put(key, entry);
+        Entry before = byCluster
+                .computeIfAbsent(key.cluster(), cluster -> new HashMap<>())
+                .put(key, entry);
+        replaced.accept(before == null ? null : before.object, entry.object);
     }
 
     void remove(Key key) {
         Map<Key, Entry> entries = byCluster.get(key.cluster());
-        if (entries != null && entries.remove(key) != null && entries.isEmpty()) {
-            byCluster.remove(key.cluster());
+        Entry removed = entries == null ? null : entries.remove(key);
+        if (entries != null && removed != null) {
+            replaced.accept(removed.object, null);
+            if (entries.isEmpty()) {
+                byCluster.remove(key.cluster());
+            }
         }
     }
 
     void forget(String cluster) {
-        byCluster.remove(cluster);
+        List.copyOf(in(cluster).keySet()).forEach(this::remove);
     }
 }

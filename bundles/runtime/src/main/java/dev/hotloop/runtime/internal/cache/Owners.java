@@ -17,6 +17,7 @@ import tools.jackson.databind.JsonNode;
  * object to the next, so equal ones are held once. Immutable.
  */
 public final class Owners {
+    private static final int OVERHEAD = 200;
     private static final Map<Owners, WeakReference<Owners>> HELD = new WeakHashMap<>();
     static final Owners NONE = new Owners(new byte[] {'[', ']'});
 
@@ -40,6 +41,11 @@ public final class Owners {
             HELD.put(fresh, new WeakReference<>(fresh));
             return fresh;
         }
+    }
+
+    /** The heap that it takes, roughly. */
+    int weight() {
+        return json.length + OVERHEAD;
     }
 
     /** The trees are shared: do not change them. */

@@ -1,6 +1,8 @@
 package dev.hotloop.runtime.internal.cache;
 
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.internal.transport.Server;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,6 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The objects of one kind at one endpoint. What the watch has seen is overlaid with the results of this host's own
@@ -25,21 +29,27 @@ import org.jspecify.annotations.Nullable;
  * <p>A list supersedes all that was noted before it began, whatever the versions say, because a server that is restored
  * from a backup uses versions again.
  *
+ * <p>Past its {@link Budget} it holds objects by identity. Listeners still get the whole object of each watch event.
+ *
  * <p>Thread-safe. Listeners run under the store's lock, so whoever reads a state knows that they have heard of it. They
  * must be quick, and no lock that they take may be held while calling a store.
  */
-public final class Store {
+public final class Store implements Budget.Holder {
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+
     private record ClusterList(long version, long listsBegun) {}
 
     private final Map<String, Map<Key, Stored>> seen = new HashMap<>();
     private final Map<String, LabelIndex> labelIndexes = new HashMap<>();
-    private final Overlay overlay = new Overlay();
+    private final Overlay overlay = new Overlay(this::overlaid);
     private final Set<Key> staleKeys = new HashSet<>();
     private final Map<String, CatchUp> catchUps = new ConcurrentHashMap<>();
     private final List<CatchUp> unstarted = new ArrayList<>();
     private final Map<String, ClusterList> aheadOfWatch = new HashMap<>();
     private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
     private final Predicate<String> ignored;
+    private final Predicate<String> unserved;
+    private volatile Budget budget;
     private long position;
     private long listsBegun;
     /** The number of the list that ends {@link #isStale()}, or 0. */
@@ -48,9 +58,39 @@ public final class Store {
     private int size;
     private volatile boolean synced;
 
-    /** @param ignored tells the clusters whose objects are not to be cached */
+    /** For the runtime's own objects, which are all kept whole. */
     public Store(Predicate<String> ignored) {
+        this(ignored, cluster -> false, Budget.NONE);
+    }
+
+    /**
+     * @param ignored tells the clusters whose objects are neither cached nor reported
+     * @param unserved tells those whose objects are not cached. Listeners still hear of their changes, each as a creation
+     *     or a deletion, since a mapper may lead from there to a workspace that is served.
+     */
+    public Store(Predicate<String> ignored, Predicate<String> unserved, Budget budget) {
         this.ignored = ignored;
+        this.unserved = unserved;
+        this.budget = budget;
+        budget.register(this);
+    }
+
+    /** Gives its room back to the budget. It still answers. */
+    public synchronized void release() {
+        all().forEach(object -> budget.cached(object, null));
+        overlay.all().forEach(entry -> budget.buffered(entry.object(), null));
+        budget.unregister(this);
+        budget = Budget.NONE;
+    }
+
+    /** Unless this holds, an empty answer for that cluster means nothing. Takes no lock. */
+    public boolean caches(String cluster) {
+        return !unserved.test(cluster);
+    }
+
+    /** Reads a list for {@link #replace} or {@link #complete}, within the budget. Call it with no lock held. */
+    public Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
+        return new Intake(this, budget).fetch(server, url, cluster, bounds);
     }
 
     /** Whether a list has arrived. Until then an empty answer means nothing. Takes no lock. */
@@ -80,7 +120,7 @@ public final class Store {
     public synchronized Registration subscribe(Consumer<Change> listener) {
         seen.values()
                 .forEach(objects ->
-                        objects.values().forEach(object -> listener.accept(new Change(Change.Type.KNOWN, object))));
+                        objects.values().forEach(object -> tell(listener, new Change(Change.Type.KNOWN, object))));
         listeners.add(listener);
         return () -> listeners.remove(listener);
     }
@@ -141,7 +181,12 @@ public final class Store {
     }
 
     /** Notes a state that the server has just returned, for a write or a read. */
-    public synchronized void confirm(Stored object) {
+    public void confirm(Stored object) {
+        noteIfNewer(object);
+        budget.enforce();
+    }
+
+    private synchronized void noteIfNewer(Stored object) {
         staleKeys.remove(object.key());
         Overlay.Entry mine = overlay.get(object.key());
         boolean superseded = mine != null
@@ -168,7 +213,7 @@ public final class Store {
 
     /** Notes a write whose outcome is unknown: the cached state may be older than it. */
     public synchronized void markStale(Key key) {
-        if (!ignored.test(key.cluster())) {
+        if (keeps(key.cluster())) {
             staleKeys.add(key);
         }
     }
@@ -179,16 +224,19 @@ public final class Store {
     }
 
     /** Takes in an added or changed object from the watch. */
-    public synchronized void put(Stored object) {
-        if (advanceTo(object)) {
-            take(object, Change.Type.CREATED);
+    public void put(Stored object) {
+        synchronized (this) {
+            if (advanceTo(object) && !passOn(Change.Type.CREATED, object)) {
+                take(object, Change.Type.CREATED);
+            }
+            settle(object.key());
         }
-        settle(object.key());
+        budget.enforce();
     }
 
     /** Takes in a deletion from the watch. */
     public synchronized void remove(Stored last) {
-        if (advanceTo(last) && seen(last.key()) != null) {
+        if (advanceTo(last) && !passOn(Change.Type.DELETED, last) && seen(last.key()) != null) {
             drop(last);
         }
         settle(last.key());
@@ -200,12 +248,27 @@ public final class Store {
     }
 
     /** Takes in a list of all clusters, and reports how it differs from what was cached. */
-    public synchronized void replace(Collection<Stored> objects, long version) {
+    public void replace(Collection<Stored> objects, long version) {
+        replace(objects, version, Set.of());
+    }
+
+    /** @param skipped the clusters that the list says nothing about. Those that are served by now are caught up. */
+    void replace(Collection<Stored> objects, long version, Set<String> skipped) {
+        takeList(objects, version, skipped);
+        budget.enforce();
+    }
+
+    private synchronized void takeList(Collection<Stored> objects, long version, Set<String> skipped) {
         position = version;
         aheadOfWatch.values().removeIf(list -> list.version <= version || list.listsBegun < listsBegun);
         Change.Type arrival = synced ? Change.Type.CREATED : Change.Type.LISTED;
         synced = true;
-        merge(all(), objects, arrival, key -> aheadOfWatch.containsKey(key.cluster()));
+        merge(
+                all(),
+                objects,
+                arrival,
+                key -> aheadOfWatch.containsKey(key.cluster()) || skipped.contains(key.cluster()));
+        skipped.stream().filter(this::keeps).forEach(cluster -> beginCatchUp(cluster, CatchUp.NOW, List.of()));
         for (Overlay.Entry entry : overlay.all()) {
             if (entry.listsBegun() < listsBegun) {
                 overlay.remove(entry.object().key());
@@ -257,7 +320,12 @@ public final class Store {
     }
 
     /** Takes in the list of one cluster, and reports how it differs from what was cached. */
-    public synchronized void complete(CatchUp catchUp, Listing listing) {
+    public void complete(CatchUp catchUp, Listing listing) {
+        takeList(catchUp, listing);
+        budget.enforce();
+    }
+
+    private synchronized void takeList(CatchUp catchUp, Listing listing) {
         if (!awaits(catchUp)) {
             return;
         }
@@ -286,6 +354,7 @@ public final class Store {
     public synchronized List<Stored> forget(String cluster) {
         List<Stored> objects = seenIn(cluster);
         size -= objects.size();
+        objects.forEach(object -> budget.cached(object, null));
         CatchUp catchUp = catchUps.remove(cluster);
         if (catchUp != null) {
             objects.addAll(missing(catchUp.inherited));
@@ -296,6 +365,64 @@ public final class Store {
         aheadOfWatch.remove(cluster);
         staleKeys.removeIf(key -> key.cluster().equals(cluster));
         return objects;
+    }
+
+    @Override
+    public synchronized List<Stored> held(String cluster) {
+        List<Stored> held = seenIn(cluster);
+        overlay.in(cluster).values().forEach(entry -> held.add(entry.object()));
+        return held;
+    }
+
+    @Override
+    public synchronized void shed(String cluster, Set<Stored> objects) {
+        for (Stored object : objects) {
+            Key key = object.key();
+            Map<Key, Stored> cached = seen.get(cluster);
+            if (cached != null && object.equals(cached.get(key))) {
+                Stored identity = object.withoutContent();
+                cached.put(key, identity);
+                account(key, object, identity);
+            }
+            Overlay.Entry mine = overlay.get(key);
+            if (mine != null && object.equals(mine.object())) {
+                overlay.put(new Overlay.Entry(object.withoutContent(), mine.removed(), mine.listsBegun()));
+            }
+        }
+    }
+
+    /** The cached instance of that very state, if there is one. */
+    @Nullable
+    Stored sameAs(Stored object) {
+        Stored known;
+        synchronized (this) {
+            known = seen(object.key());
+        }
+        return known != null && known.stamp() == object.stamp() && known.sameContent(object) ? known : null;
+    }
+
+    /** For a listed object of an unserved cluster, whose event the watch may have missed. */
+    synchronized void passOnIfNew(Stored object) {
+        if (synced && object.version() > position) {
+            passOn(Change.Type.CREATED, object.withoutContent());
+        }
+    }
+
+    /** @return false unless the object's cluster is unserved */
+    private boolean passOn(Change.Type type, Stored object) {
+        boolean passes = !caches(object.key().cluster());
+        if (passes) {
+            tell(new Change(type, object));
+        }
+        return passes;
+    }
+
+    private boolean keeps(String cluster) {
+        return caches(cluster) && !ignored.test(cluster);
+    }
+
+    private void overlaid(@Nullable Stored before, @Nullable Stored after) {
+        budget.buffered(before, after);
     }
 
     /** @return false if a list of the event's cluster has covered it */
@@ -324,7 +451,7 @@ public final class Store {
             Set<Key> keys = new HashSet<>();
             listed.forEach(object -> keys.add(object.key()));
             for (Stored object : cached) {
-                if (!keys.contains(object.key()) && !newer.test(object.key())) {
+                if (!keys.contains(object.key()) && caches(object.key().cluster()) && !newer.test(object.key())) {
                     drop(object);
                 }
             }
@@ -352,7 +479,7 @@ public final class Store {
 
     private void take(Stored object, Change.Type arrival) {
         Key key = object.key();
-        if (ignored.test(key.cluster())) {
+        if (!keeps(key.cluster())) {
             return;
         }
         Stored before = seen(key);
@@ -370,7 +497,7 @@ public final class Store {
                 : new Key(key.cluster().intern(), key.namespace().intern(), key.name());
         Stored kept = object.at(held);
         seen.computeIfAbsent(held.cluster(), cluster -> new HashMap<>()).put(held, kept);
-        reindex(held, before, kept);
+        account(held, before, kept);
         if (before == null) {
             size++;
             tell(new Change(arrival, kept, null, isStale()));
@@ -381,7 +508,7 @@ public final class Store {
 
     private void drop(Stored last) {
         Key key = last.key();
-        reindex(key, seen(key), null);
+        account(key, seen(key), null);
         Map<Key, Stored> objects = seen.get(key.cluster());
         if (objects != null && objects.remove(key) != null && objects.isEmpty()) {
             seen.remove(key.cluster());
@@ -392,7 +519,9 @@ public final class Store {
         tell(new Change(Change.Type.DELETED, last));
     }
 
-    private void reindex(Key key, @Nullable Stored before, @Nullable Stored after) {
+    /** Keeps the budget and the label index in step with a change to what is cached. */
+    private void account(Key key, @Nullable Stored before, @Nullable Stored after) {
+        budget.cached(before, after);
         LabelIndex index = labelIndexes.get(key.cluster());
         if (index != null && before != null) {
             index.remove(before);
@@ -415,14 +544,26 @@ public final class Store {
     }
 
     private void note(Stored object, boolean removed) {
-        if (!ignored.test(object.key().cluster())) {
+        if (keeps(object.key().cluster())) {
             overlay.put(new Overlay.Entry(object, removed, listsBegun));
         }
     }
 
     private void tell(Change change) {
         for (Consumer<Change> listener : listeners) {
+            tell(listener, change);
+        }
+    }
+
+    private static void tell(Consumer<Change> listener, Change change) {
+        try {
             listener.accept(change);
+        } catch (Throwable failure) {
+            LOG.error(
+                    "A listener failed on {} in {}",
+                    change.object().key(),
+                    change.object().key().cluster(),
+                    failure);
         }
     }
 

@@ -13,8 +13,16 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One state of one object: its JSON, and the little that the runtime needs without decoding it. Immutable. */
+/**
+ * One state of one object: its JSON, and the little that the runtime needs without decoding it. Immutable.
+ *
+ * <p>It has no JSON in two cases. An object that is held by identity has an {@link Outline}, and can be read from the
+ * server. One that is out of {@link Bounds} has neither, and cannot be read at all.
+ */
 public final class Stored {
+    /** The heap of an instance, its key and its place in a store, roughly. */
+    private static final int OVERHEAD = 200;
+
     private final Key key;
     private final long uid;
     private final long version;
@@ -22,6 +30,7 @@ public final class Stored {
     private final boolean deleting;
     private final Owners owners;
     private final byte @Nullable [] json;
+    private final @Nullable Outline outline;
 
     Stored(Key key, long uid, long version, long generation, boolean deleting, Owners owners, byte @Nullable [] json) {
         this.key = key;
@@ -29,8 +38,20 @@ public final class Stored {
         this.version = version;
         this.generation = generation;
         this.deleting = deleting;
+        this.owners = json == null ? Owners.NONE : owners;
+        this.json = json;
+        this.outline = null;
+    }
+
+    private Stored(Stored state, Key key, Owners owners, byte @Nullable [] json, @Nullable Outline outline) {
+        this.key = key;
+        this.uid = state.uid;
+        this.version = state.version;
+        this.generation = state.generation;
+        this.deleting = state.deleting;
         this.owners = owners;
         this.json = json;
+        this.outline = outline;
     }
 
     public Key key() {
@@ -60,13 +81,45 @@ public final class Stored {
         return deleting;
     }
 
-    /** The bytes of JSON that it keeps in memory. */
+    /** @throws ApiException.Invalid if it has no JSON */
+    public Owners owners() {
+        if (json == null) {
+            throw withoutJson();
+        }
+        return owners;
+    }
+
+    /** False if it is held by identity. */
+    public boolean isWhole() {
+        return outline == null;
+    }
+
+    /** The same state, held by identity. */
+    public Stored withoutContent() {
+        return json == null ? this : new Stored(this, key, Owners.NONE, null, new Outline(json));
+    }
+
+    /** Itself if it is whole, and else an object that has only its name, UID, versions, labels and owners. */
+    public Stored orOutline() {
+        return outline == null ? this : new Stored(this, key, Owners.NONE, outline.json, null);
+    }
+
+    /** The length of its whole JSON, whether or not that is held. */
+    public int size() {
+        return outline == null ? contentBytes() : outline.size;
+    }
+
+    /** The heap that it keeps in use, roughly, with {@code managedFields} that others may share. */
     public int weight() {
+        return identityBytes() + (json == null ? 0 : json.length + owners.weight());
+    }
+
+    int contentBytes() {
         return json == null ? 0 : json.length;
     }
 
-    public Owners owners() {
-        return owners;
+    int identityBytes() {
+        return OVERHEAD + (outline == null ? 0 : outline.json.length);
     }
 
     /** Identifies this state, so that the event for a write can be told from other events. */
@@ -74,19 +127,24 @@ public final class Stored {
         return uid * 31 + version;
     }
 
-    /** Whether it may have all these labels. An object too large to keep may have any, so no list leaves it out. */
+    /** Whether it may have all these labels. One whose labels were not kept may have any, so no list leaves it out. */
     public boolean mayHaveLabels(Map<String, String> labels) {
-        return json == null
+        return !labelsKnown()
                 || labels.entrySet().stream().allMatch(label -> label.getValue().equals(label(label.getKey())));
     }
 
     @Nullable
     String label(String name) {
-        if (json == null) {
+        byte[] known = outline == null ? json : outline.json;
+        if (known == null) {
             return null;
         }
-        Cursor cursor = new Cursor(json, 0, json.length);
+        Cursor cursor = new Cursor(known, 0, known.length);
         return cursor.find("metadata") && cursor.find("labels") && cursor.find(name) ? cursor.string() : null;
+    }
+
+    boolean labelsKnown() {
+        return outline == null ? json != null : outline.labelsKnown;
     }
 
     boolean hasContent() {
@@ -117,6 +175,9 @@ public final class Stored {
 
     /** Leaves aside the apiVersion and kind, which a built-in kind's events have and the items of its lists lack. */
     boolean sameContent(Stored other) {
+        if (outline != null || other.outline != null) {
+            return digest() == other.digest();
+        }
         if (Arrays.equals(json, other.json)) {
             return true;
         }
@@ -130,16 +191,27 @@ public final class Stored {
 
     /** The same state under an equal key, so that both share one. */
     Stored at(Key same) {
-        return new Stored(same, uid, version, generation, deleting, owners, json);
+        return new Stored(this, same, owners, json, outline);
+    }
+
+    private long digest() {
+        return outline != null ? outline.digest : json != null ? Outline.digest(json) : 0;
     }
 
     private byte[] bytes() {
         if (json == null) {
-            throw new ApiException.Invalid(
-                    key
-                            + " is larger than the setting objectBytes allows, or nested deeper than objectDepth. Shrink the object, or raise the setting and restart.");
+            throw withoutJson();
         }
         return json;
+    }
+
+    private ApiException withoutJson() {
+        return new ApiException.Invalid(
+                outline != null
+                        ? "This state of " + key
+                                + " was not kept, because its workspace is past its budget in the cache."
+                        : key + " is larger than the setting objectBytes allows, or nested deeper than objectDepth."
+                                + " Shrink the object, or raise the setting and restart.");
     }
 
     /** Says where the fault is but not what stands there, which may be a secret. */

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
@@ -25,9 +26,10 @@ final class Await {
         long start = System.nanoTime();
         long patience = timeout.isZero() || timeout.isNegative() ? Long.MAX_VALUE : timeout.toNanos();
         Signal changed = new Signal();
-        Store store = new Store(cluster -> false);
-        store.subscribe(change -> changed.raise());
         Clients clients = remote.clients();
+        Budget budget = new Budget(clients.topology.reads()::limit, () -> Long.MAX_VALUE);
+        Store store = new Store(cluster -> false, cluster -> false, budget);
+        store.subscribe(change -> changed.raise());
         try (ListWatch watch = new ListWatch(
                 clients.server,
                 clients.settings,
@@ -40,7 +42,11 @@ final class Await {
             while (true) {
                 long seen = changed.count();
                 if (store.synced()) {
-                    R state = view.apply(store.all());
+                    List<Stored> objects = store.all();
+                    if (!objects.stream().allMatch(Stored::isWhole)) {
+                        throw clients.topology.reads().tooLarge(remote.describeAll());
+                    }
+                    R state = view.apply(objects);
                     if (condition.test(state)) {
                         return state;
                     }

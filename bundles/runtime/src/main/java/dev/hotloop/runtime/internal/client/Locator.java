@@ -48,6 +48,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
             }
             throw notBound(source);
         }
+        cached &= endpoint.caches(found.cluster());
         boolean direct = clients.settings.get().direct();
         if (cached || !direct) {
             clients.topology.awaitVisible(endpoint, source.resource(), found, cached);

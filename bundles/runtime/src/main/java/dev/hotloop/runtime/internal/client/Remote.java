@@ -2,17 +2,19 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.cache.ApiResource;
-import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
+import dev.hotloop.runtime.internal.cache.Reads;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +36,8 @@ record Remote(
         @Nullable Store store,
         boolean cached,
         Map<String, String> claimLabels) {
+    /** With more matches than this held by identity, one list is cheaper than a request for each. */
+    private static final int MOST_SINGLE_READS = 16;
 
     Key key(String namespace, String name) {
         return new Key(cluster, namespace, name);
@@ -52,13 +56,67 @@ record Remote(
     /** From the cache if the caller may trust that. */
     @Nullable
     Stored get(Key key) {
-        return cached ? syncedStore().get(key) : fetch(key);
+        if (!cached) {
+            return fetch(key);
+        }
+        Stored object = syncedStore().get(key);
+        if (object == null) {
+            return isStillCached() ? null : fetch(key);
+        }
+        if (object.isWhole()) {
+            return object;
+        }
+        try (Reads.Read read = beginRead()) {
+            read.add(object.size());
+            return fetch(key);
+        }
     }
 
-    List<Stored> list(Map<String, String> labels) {
-        if (cached) {
-            return syncedStore().list(cluster, labels);
+    /** @param view runs while the objects still count as being read */
+    <R> R list(Map<String, String> labels, Function<List<Stored>, R> view) {
+        try (Reads.Read read = beginRead()) {
+            List<Stored> objects = cached ? listCached(labels, read) : null;
+            return view.apply(objects != null ? objects : listLive(labels, read));
         }
+    }
+
+    /** Such as "The widgets of root:shop". */
+    String describeAll() {
+        return "The " + resource + " of " + workspace;
+    }
+
+    private Reads.Read beginRead() {
+        return clients.topology.reads().begin(cluster, describeAll());
+    }
+
+    /** Asked after a read of the store, since the workspace may have ceased to be served during this call. */
+    private boolean isStillCached() {
+        return syncedStore().caches(cluster);
+    }
+
+    /** Null if the server must be asked for the list. */
+    private @Nullable List<Stored> listCached(Map<String, String> labels, Reads.Read read) {
+        List<Stored> matches = syncedStore().list(cluster, labels);
+        if (!isStillCached()
+                || matches.stream().filter(object -> !object.isWhole()).count() > MOST_SINGLE_READS) {
+            return null;
+        }
+        read.add(matches.stream().mapToLong(Stored::size).sum());
+        List<Stored> whole = new ArrayList<>(matches.size());
+        for (Stored match : matches) {
+            if (match.isWhole()) {
+                whole.add(match);
+            } else {
+                Stored current = fetch(match.key());
+                if (current != null && current.mayHaveLabels(labels)) {
+                    whole.add(current);
+                }
+            }
+        }
+        return whole;
+    }
+
+    private List<Stored> listLive(Map<String, String> labels, Reads.Read read) {
         // Labels are checked here as well, since a value could hold the selector's own syntax.
         String selector = labels.entrySet().stream()
                 .map(label -> label.getKey() + "=" + label.getValue())
@@ -66,10 +124,7 @@ record Remote(
         String all = url + resource.path("") + (labels.isEmpty() ? "" : "?labelSelector=" + Listing.escape(selector));
         String failed = "Cannot list " + resource + " in " + workspace;
         try {
-            return clients
-                    .limited(cluster, workspace, () -> Listing.fetch(clients.server, all, cluster, Bounds.NONE))
-                    .objects()
-                    .stream()
+            return clients.limited(cluster, workspace, () -> Listing.read(clients.server, all, cluster, read)).stream()
                     .filter(object -> object.mayHaveLabels(labels))
                     .toList();
         } catch (Server.Refusal refusal) {
@@ -133,7 +188,7 @@ record Remote(
 
     private Store syncedStore() {
         if (store == null || !store.synced()) {
-            throw new ApiException.Unavailable("The " + resource + " of " + workspace + " have not been listed yet.");
+            throw new ApiException.Unavailable(describeAll() + " have not been listed yet.");
         }
         return store;
     }

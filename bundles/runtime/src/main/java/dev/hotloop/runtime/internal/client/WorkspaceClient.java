@@ -78,7 +78,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     @Override
     public <T> List<T> list(Kind<T> kind, Map<String, String> labels) {
         Remote remote = forReading(kind);
-        return remote == null ? List.of() : decodeAll(kind, remote.list(labels));
+        return remote == null ? List.of() : remote.list(labels, objects -> decodeAll(kind, objects));
     }
 
     @Override

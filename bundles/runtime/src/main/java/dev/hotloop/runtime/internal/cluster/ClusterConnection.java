@@ -10,6 +10,7 @@ import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cache.Usage;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.topology.Health;
@@ -24,6 +25,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +83,11 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
         return topology.directory().find(request.cluster(), request.workspace());
     }
 
+    /** By logical cluster. */
+    public Map<String, Usage> cacheUsage() {
+        return topology.cacheUsage();
+    }
+
     public Health health() {
         return topology.health();
     }
@@ -105,7 +112,13 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
     @Override
     public @Nullable Stored read(Source source, Key key) {
         Store store = topology.store(source, key.cluster());
-        return store == null ? null : store.getAnnounced(key);
+        Stored object = store == null ? null : store.getAnnounced(key);
+        return object == null ? null : load(source, object);
+    }
+
+    @Override
+    public @Nullable Stored load(Source source, Stored object) {
+        return topology.load(source, object);
     }
 
     @Override

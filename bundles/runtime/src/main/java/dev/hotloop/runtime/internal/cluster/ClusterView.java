@@ -32,9 +32,16 @@ public interface ClusterView {
     @Nullable
     Source pending(Collection<Source> sources, String cluster);
 
-    /** A recreated object reads as absent until listeners have heard that its predecessor was deleted. */
+    /**
+     * The whole object, which may take a request. A recreated object reads as absent until listeners have heard that its
+     * predecessor was deleted.
+     */
     @Nullable
     Stored read(Source source, Key key);
+
+    /** See {@link Topology#load}. */
+    @Nullable
+    Stored load(Source source, Stored object);
 
     /** The keys of the cached objects that the request names. */
     List<Key> find(Source source, Request request);

@@ -90,9 +90,34 @@ final class Mapping {
     private void map(Watch<?> watch, Change change, String path) {
         Request source = change.object().key().request(path);
         Stored before = change.before();
-        Set<Request> targets = new LinkedHashSet<>(before == null ? List.of() : targets(watch, source, before));
-        targets.addAll(targets(watch, source, change.object()));
+        Set<Request> targets = new LinkedHashSet<>(before == null ? List.of() : targetsOfPast(watch, source, before));
+        boolean exists = change.type() != Change.Type.DELETED && change.type() != Change.Type.UNBOUND;
+        targets.addAll(
+                exists
+                        ? targetsOfPresent(watch, source, change.object())
+                        : targetsOfPast(watch, source, change.object()));
         wake(watch, source, List.copyOf(targets), change.type(), change.stamp());
+    }
+
+    /** For a state that the server no longer has. */
+    private List<Request> targetsOfPast(Watch<?> watch, Request source, Stored state) {
+        return state.isWhole() || watch.ownerOnly()
+                ? targets(watch, source, state.orOutline())
+                : targetsOfUnknown(watch, source);
+    }
+
+    private List<Request> targetsOfPresent(Watch<?> watch, Request source, Stored state) {
+        try {
+            Stored whole = watch.ownerOnly() ? state.orOutline() : cluster.load(Source.of(watch.kind()), state);
+            return whole == null ? targetsOfUnknown(watch, source) : targets(watch, source, whole);
+        } catch (ApiException e) {
+            return targetsOfUnknown(watch, source);
+        }
+    }
+
+    private List<Request> targetsOfUnknown(Watch<?> watch, Request source) {
+        wakeAll(source.cluster(), false, "a state of " + watch.kind().name() + " " + source + " was not kept");
+        return targets(watch, source, null);
     }
 
     private void wake(Watch<?> watch, Request source, List<Request> targets, Change.Type type, long stamp) {

@@ -103,7 +103,7 @@ final class Reconciliation<T> {
         }
         T last;
         try {
-            last = tombstone.last().decode(spec.kind());
+            last = tombstone.last().orOutline().decode(spec.kind());
         } catch (ApiException.Invalid e) {
             LOG.warn("The controller is not told that an object has gone: {}", e.getMessage());
             return;

@@ -58,8 +58,7 @@ final class Tombstones {
     /** Whether it may be kept whole. */
     boolean hasRoomFor(Tombstone tombstone) {
         InCluster kept = byCluster.get(tombstone.last.key().cluster());
-        long size = tombstone.last.weight();
-        return kept == null || size <= SMALL || kept.bytes + size <= MOST_BYTES;
+        return kept == null || tombstone.last.size() <= SMALL || kept.bytes + tombstone.last.weight() <= MOST_BYTES;
     }
 
     boolean isFull(String cluster) {

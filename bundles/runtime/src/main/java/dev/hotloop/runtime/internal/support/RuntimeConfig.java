@@ -18,6 +18,8 @@ public record RuntimeConfig(
         int requestsInFlight,
         int objectBytes,
         int objectDepth,
+        long cacheBytes,
+        long workspaceCacheBytes,
         int historyKeys,
         String sliceSuffix,
         Hosts hosts,
@@ -48,11 +50,19 @@ public record RuntimeConfig(
                 read.number("requestsInFlight", 1),
                 read.number("objectBytes", 1024),
                 read.number("objectDepth", 16, DEEPEST_DECODABLE),
+                orElse(
+                        (long) read.number("cacheMegabytes", 0) << 20,
+                        Runtime.getRuntime().maxMemory() / 3),
+                orElse((long) read.number("workspaceCacheKilobytes", 0) << 10, Long.MAX_VALUE),
                 read.number("historyKeys", 0),
                 read.text("sliceSuffix"),
                 Hosts.valueOf(read.choice("hosts", List.of("single", "standby", "sharded"))
                         .toUpperCase(Locale.ROOT)),
                 Duration.ofSeconds(read.number("leaseSeconds", 3)));
+    }
+
+    private static long orElse(long bytes, long ifZero) {
+        return bytes == 0 ? ifZero : bytes;
     }
 
     private record Reader(Function<String, @Nullable Object> values) {

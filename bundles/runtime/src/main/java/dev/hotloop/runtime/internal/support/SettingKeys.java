@@ -57,6 +57,19 @@ public @interface SettingKeys {
             max = "500")
     int objectDepth() default 200;
 
+    @AttributeDefinition(
+            description =
+                    "How much of objects' content is cached for all workspaces together; 0 for a third of the heap."
+                            + " Past it, the workspaces that hold most have their largest objects read from the server.",
+            min = "0")
+    int cacheMegabytes() default 0;
+
+    @AttributeDefinition(
+            description =
+                    "How much of objects' content is cached for any one workspace; 0 for all the room that the others leave.",
+            min = "0")
+    int workspaceCacheKilobytes() default 0;
+
     @AttributeDefinition(description = "For how many objects each controller remembers its last runs.", min = "0")
     int historyKeys() default 1000;
 

@@ -3,8 +3,8 @@ package dev.hotloop.runtime.internal.topology;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
-import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Listing;
+import dev.hotloop.runtime.internal.cache.Reads;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.transport.Reply;
@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Asks the server whether a claimed object was deleted. kcp sends the same event, and the same 404, for an object that
  * has only left the claim's selector or whose claim was withdrawn.
  */
-record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Stored last) {
+record DeletionCheck(Server server, Reads reads, Endpoint endpoint, ApiResource resource, Stored last) {
     /** @throws ApiException.Unavailable if that cannot be told now */
     boolean wasDeleted() {
         try {
@@ -51,22 +51,25 @@ record DeletionCheck(Server server, Endpoint endpoint, ApiResource resource, Sto
     /** From the server, since the watch of the bindings may be behind that of the object. */
     private Binding.@Nullable Claim currentClaim() throws IOException {
         String cluster = last.key().cluster();
-        return Listing.fetch(server, endpoint.in(cluster) + Binding.RESOURCE.path(""), cluster, Bounds.NONE)
-                .objects()
-                .stream()
-                .map(Stored::tree)
-                .filter(binding -> Binding.isTo(endpoint.export(), binding))
-                .map(binding -> Binding.of(binding).claimOn(resource))
-                .filter(claim -> claim != null && claim.state() != Binding.State.REFUSED)
-                .findFirst()
-                .orElse(null);
+        try (Reads.Read read = reads.begin(cluster, "The workspace's bindings")) {
+            return Listing.read(server, endpoint.in(cluster) + Binding.RESOURCE.path(""), cluster, read).stream()
+                    .map(Stored::tree)
+                    .filter(binding -> Binding.isTo(endpoint.export(), binding))
+                    .map(binding -> Binding.of(binding).claimOn(resource))
+                    .filter(claim -> claim != null && claim.state() != Binding.State.REFUSED)
+                    .findFirst()
+                    .orElse(null);
+        }
     }
 
     /** A hidden object still makes a dry run of its creation fail. False also if the claim allows no such run. */
     private boolean nameIsFree() throws IOException {
         ObjectNode copy;
         try {
-            copy = last.tree().put("apiVersion", resource.apiVersion()).put("kind", resource.kind());
+            copy = last.orOutline()
+                    .tree()
+                    .put("apiVersion", resource.apiVersion())
+                    .put("kind", resource.kind());
         } catch (ApiException.Invalid tooLarge) {
             return false;
         }

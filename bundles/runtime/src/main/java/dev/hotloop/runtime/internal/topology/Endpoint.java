@@ -32,7 +32,8 @@ public final class Endpoint {
             new ApiResource("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions");
     private static final int REMEMBERED_DEPARTURES = 10_000;
 
-    private record Member(String path, Binding binding) {}
+    /** @param served unlike {@link #unserved}, true only once the workspace's catch-ups have begun */
+    private record Member(String path, Binding binding, boolean served) {}
 
     private final String export;
     private final String url;
@@ -44,6 +45,9 @@ public final class Endpoint {
     private final Map<String, Member> members = new ConcurrentHashMap<>();
     /** kcp may go on reporting the claimed objects of a workspace whose binding is gone. */
     private final Recent<String, Boolean> departed = new Recent<>(() -> REMEMBERED_DEPARTURES);
+
+    /** The members that the setting {@code workspaces} leaves out. */
+    private final Set<String> unserved = ConcurrentHashMap.newKeySet();
 
     /** Most bindings are equal, so they share this instance. */
     private Binding latest = Binding.EMPTY;
@@ -81,6 +85,12 @@ public final class Endpoint {
     public @Nullable Store store(ApiResource resource) {
         KindCache cache = caches.get(resource);
         return cache == null ? null : cache.store();
+    }
+
+    /** False for a workspace that the setting {@code workspaces} leaves out, whose objects are not cached. */
+    public boolean caches(String cluster) {
+        Member member = members.get(cluster);
+        return member == null || member.served;
     }
 
     /** The labels without which the workspace's claim hides an object of that kind. */
@@ -171,7 +181,8 @@ public final class Endpoint {
             cache = new KindCache(
                     context,
                     cluster -> in(cluster) + resource.path(""),
-                    cluster -> closed || departed.get(cluster) != null);
+                    new Store(
+                            cluster -> closed || departed.get(cluster) != null, unserved::contains, context.budget()));
             caches.put(resource, cache);
             cache.watch().start(resource.plural());
         }
@@ -181,7 +192,7 @@ public final class Endpoint {
     void unwatch(ApiResource resource) {
         KindCache cache = caches.remove(resource);
         if (cache != null) {
-            cache.watch().close();
+            cache.close();
         }
     }
 
@@ -197,6 +208,15 @@ public final class Endpoint {
         }
     }
 
+    /** Drops the workspaces that are no longer served, and catches up those that have come to be. */
+    synchronized void followSettings() {
+        members.forEach((cluster, member) -> {
+            if (member.served != serves(member.path)) {
+                admit(cluster, member.path, member.binding, CatchUp.NOW);
+            }
+        });
+    }
+
     /** Takes the workspaces that this endpoint serves too from one that is no longer listed: a shard's URL changed. */
     synchronized void takeOver(Endpoint old) {
         for (String cluster : Set.copyOf(old.members.keySet())) {
@@ -206,7 +226,10 @@ public final class Endpoint {
                     old.leave(cluster);
                     caches.forEach((resource, cache) -> {
                         Store known = old.store(resource);
-                        cache.catchUp(cluster, CatchUp.NOW, known == null ? List.of() : known.forget(cluster));
+                        List<Stored> inherited = known == null ? List.of() : known.forget(cluster);
+                        if (member.served) {
+                            cache.catchUp(cluster, CatchUp.NOW, inherited);
+                        }
                     });
                 }
                 context.directory().bind(cluster, member.path, this);
@@ -236,7 +259,7 @@ public final class Endpoint {
     void close() {
         closed = true;
         definitions.close();
-        caches.values().forEach(cache -> cache.watch().close());
+        caches.values().forEach(KindCache::close);
     }
 
     private void crdChanged(Change change) {
@@ -312,16 +335,24 @@ public final class Endpoint {
     private void admit(String cluster, String path, Binding binding, long since) {
         Member member = members.get(cluster);
         Binding before = member == null ? Binding.EMPTY : member.binding;
+        boolean served = serves(path);
+        boolean dropped = !served && unserved.add(cluster);
+        boolean resumed = served && unserved.remove(cluster);
         boolean returned = departed.remove(cluster) != null;
         caches.forEach((resource, cache) -> {
             Binding.Claim claim = plain ? null : binding.claimOn(resource);
-            if (claim == null
-                    ? returned
-                    : claim.state() == Binding.State.APPLIED && !claim.equals(before.claimOn(resource))) {
+            if (dropped) {
+                cache.store().forget(cluster);
+            } else if (resumed) {
+                cache.catchUp(cluster, CatchUp.NOW, List.of());
+            } else if (served
+                    && (claim == null
+                            ? returned
+                            : claim.state() == Binding.State.APPLIED && !claim.equals(before.claimOn(resource)))) {
                 cache.catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
             }
         });
-        members.put(cluster, new Member(path, binding));
+        members.put(cluster, new Member(path, binding, served));
         schemas.bindingChanged(before, binding);
         Workspace known = context.directory().inCluster(cluster);
         Endpoint other = known == null ? null : known.endpoints().get(export);
@@ -329,9 +360,14 @@ public final class Endpoint {
             // One of the two takes the workspace over from the other.
             context.followSlices().run();
         } else if (context.directory().bind(cluster, path, this)
+                || resumed
                 || !before.claims().equals(binding.claims())) {
             context.listener().workspaceChanged(cluster, export);
         }
+    }
+
+    private boolean serves(String path) {
+        return context.settings().get().workspaces().test(path);
     }
 
     /** The objects go first, while their listeners can still look up the path. */
@@ -350,6 +386,7 @@ public final class Endpoint {
     private void leave(String cluster) {
         Member member = members.remove(cluster);
         departed.put(cluster, true);
+        unserved.remove(cluster);
         if (member != null) {
             schemas.bindingChanged(member.binding, Binding.EMPTY);
         }

@@ -3,15 +3,12 @@ package dev.hotloop.runtime.internal.topology;
 import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.CatchUp;
 import dev.hotloop.runtime.internal.cache.ListWatch;
-import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Backoff;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** One kind at one endpoint: the watch of all workspaces, and the lists of single ones beside it. Thread-safe. */
@@ -25,10 +22,10 @@ final class KindCache {
     private final ListWatch watch;
 
     /** @param urlIn gives the kind's URL in a cluster */
-    KindCache(TopologyContext context, UnaryOperator<String> urlIn, Predicate<String> ignoredClusters) {
+    KindCache(TopologyContext context, UnaryOperator<String> urlIn, Store store) {
         this.context = context;
         this.urlIn = urlIn;
-        this.store = new Store(ignoredClusters);
+        this.store = store;
         this.watch = context.listWatch(urlIn.apply("*"), Bounds::of, store, this::watchChanged);
     }
 
@@ -38,6 +35,11 @@ final class KindCache {
 
     ListWatch watch() {
         return watch;
+    }
+
+    void close() {
+        watch.close();
+        store.release();
     }
 
     /** Lists one workspace in the background. See {@link Store#beginCatchUp}. */
@@ -65,9 +67,9 @@ final class KindCache {
         String cluster = catchUp.cluster();
         try {
             Bounds bounds = Bounds.of(context.settings().get());
-            store.complete(catchUp, Listing.fetch(context.server(), urlIn.apply(cluster), cluster, bounds));
+            store.complete(catchUp, store.fetch(context.server(), urlIn.apply(cluster), cluster, bounds));
             context.listener().watchesChanged();
-        } catch (IOException | RuntimeException e) {
+        } catch (Throwable failure) {
             if (attempt < ATTEMPTS) {
                 long wait = RETRY.after(attempt).toMillis();
                 context.background().schedule(() -> list(catchUp, attempt + 1), wait, TimeUnit.MILLISECONDS);

@@ -4,9 +4,12 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Reads;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cache.Usage;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
@@ -23,6 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The exports in use, their endpoints, workspaces and caches. Thread-safe.
@@ -40,6 +45,7 @@ public final class Topology implements AutoCloseable {
         void watchesChanged();
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
     private static final int BACKGROUND_THREADS = 4;
     /** How long a call waits for a binding or slice to settle. Short, since it occupies a worker. */
     private static final Duration SETTLING = Duration.ofSeconds(2);
@@ -64,18 +70,26 @@ public final class Topology implements AutoCloseable {
         Listener all = new Listener() {
             @Override
             public void workspaceChanged(String cluster, String export) {
-                listeners.forEach(listener -> listener.workspaceChanged(cluster, export));
-                learned.raise();
+                tell(listener -> listener.workspaceChanged(cluster, export));
             }
 
             @Override
             public void watchesChanged() {
-                listeners.forEach(Listener::watchesChanged);
-                learned.raise();
+                tell(Listener::watchesChanged);
             }
         };
+        Budget budget = new Budget(
+                () -> settings.get().cacheBytes(), () -> settings.get().workspaceCacheBytes());
         this.context = new TopologyContext(
-                server, settings, new Directory(), all, background, new AtomicLong(), slicesChanged::raise);
+                server,
+                settings,
+                new Directory(),
+                budget,
+                new Reads(() -> settings.get().request()),
+                all,
+                background,
+                new AtomicLong(),
+                slicesChanged::raise);
     }
 
     public void start() {
@@ -91,6 +105,33 @@ public final class Topology implements AutoCloseable {
         ServerInfo found = serverInfo;
         String server = found == null ? probe.problem() : known == null ? "" : known.problem();
         return new Health(server, Map.copyOf(exports));
+    }
+
+    /** By logical cluster. */
+    public Map<String, Usage> cacheUsage() {
+        return context.budget().usage();
+    }
+
+    public Reads reads() {
+        return context.reads();
+    }
+
+    /**
+     * The object itself if it is whole, and else its present state on the server. Null if it has gone or been replaced,
+     * which its watch will report. Call it with no lock held.
+     *
+     * @throws ApiException if the server does not give it
+     */
+    public @Nullable Stored load(Source source, Stored object) {
+        if (object.isWhole()) {
+            return object;
+        }
+        Workspace workspace = directory().inCluster(object.key().cluster());
+        Endpoint endpoint = endpointOf(source, workspace);
+        return workspace == null || endpoint == null
+                ? null
+                : new ObjectLoader(context.server(), reads(), endpoint, source.resource())
+                        .load(object, workspace.path());
     }
 
     /** Grows whenever the schema of a served kind has changed. Takes no lock. */
@@ -112,7 +153,7 @@ public final class Topology implements AutoCloseable {
             return source.resource().builtIn() && !last.deleting() ? Gone.Reason.UNBOUND : Gone.Reason.DELETED;
         }
         boolean deleted = endpoint.claim(source.resource(), cluster) == null
-                || new DeletionCheck(context.server(), endpoint, source.resource(), last).wasDeleted();
+                || new DeletionCheck(context.server(), reads(), endpoint, source.resource(), last).wasDeleted();
         return deleted ? Gone.Reason.DELETED : null;
     }
 
@@ -121,7 +162,7 @@ public final class Topology implements AutoCloseable {
         return () -> listeners.remove(listener);
     }
 
-    /** Looks at the slices again, since the settings may name others. */
+    /** Applies changed settings, in the background: the slices, the workspaces that are served, and the budget. */
     public void reconsider() {
         slicesChanged.raise();
     }
@@ -258,6 +299,17 @@ public final class Topology implements AutoCloseable {
         context.background().shutdownNow();
     }
 
+    private void tell(Consumer<Listener> news) {
+        for (Listener listener : listeners) {
+            try {
+                news.accept(listener);
+            } catch (Throwable failure) {
+                LOG.error("A listener of the topology failed", failure);
+            }
+        }
+        learned.raise();
+    }
+
     private boolean isComplete(Source source, @Nullable Workspace workspace) {
         Endpoint endpoint = endpointOf(source, workspace);
         if (workspace == null || endpoint == null) {
@@ -324,9 +376,16 @@ public final class Topology implements AutoCloseable {
             serverInfo = found;
             while (true) {
                 long seen = slicesChanged.count();
-                follow(found, all);
+                long patience = Long.MAX_VALUE;
+                try {
+                    follow(found, all);
+                    context.budget().review();
+                } catch (Throwable failure) {
+                    LOG.error("Following the endpoint slices failed, and is tried again", failure);
+                    patience = SETTLING.toNanos();
+                }
                 context.listener().watchesChanged();
-                slicesChanged.awaitAfter(seen, Long.MAX_VALUE);
+                slicesChanged.awaitAfter(seen, patience);
             }
         }
     }
@@ -343,6 +402,7 @@ public final class Topology implements AutoCloseable {
                         all.of(export.name(), context.settings().get().sliceSuffix());
                 export.follow(slice.urls(), false, slice.problem());
             }
+            export.endpoints().forEach(Endpoint::followSettings);
         }
     }
 }

@@ -1,7 +1,9 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.internal.cache.Bounds;
+import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.internal.cache.Reads;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.transport.Server;
@@ -20,6 +22,8 @@ record TopologyContext(
         Server server,
         Supplier<RuntimeConfig> settings,
         Directory directory,
+        Budget budget,
+        Reads reads,
         Topology.Listener listener,
         ScheduledExecutorService background,
         AtomicLong schemaChanges,

@@ -50,9 +50,11 @@ public final class Reply {
 
     /** Whether the server says that this very object is absent. Other 404s are about its kind or its workspace. */
     public boolean lacks(String name) {
+        if (status != 404) {
+            return false;
+        }
         JsonNode details = json().path("details");
-        return status == 404
-                && details.path("name").asString("").endsWith(name)
+        return details.path("name").asString("").endsWith(name)
                 && (!details.path("kind").asString("").equals("workspaces")
                         || details.path("name").asString("").equals(name));
     }

@@ -88,6 +88,6 @@ class ListingTest {
                 return new ByteArrayInputStream(page.getBytes(UTF_8));
             }
         };
-        return Listing.fetch(server, "/things", "cluster", Bounds.NONE);
+        return new Store(cluster -> false).fetch(server, "/things", "cluster", Bounds.NONE);
     }
 }

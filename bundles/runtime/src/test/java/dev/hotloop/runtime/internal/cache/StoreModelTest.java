@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -70,6 +71,12 @@ class StoreModelTest {
             assertThat(stamp(world.heard.get(key))).isEqualTo(stamp(world.server.get(key)));
         }
         assertThat(world.store.size()).isEqualTo(world.server.size());
+        assertThat(world.budget.usage().values().stream()
+                        .mapToInt(Usage::objects)
+                        .sum())
+                .isEqualTo(world.server.size());
+        KEYS.forEach(key -> world.store.forget(key.cluster()));
+        assertThat(world.budget.usage()).isEmpty();
     }
 
     @Provide
@@ -87,7 +94,10 @@ class StoreModelTest {
     }
 
     private static final class World {
-        final Store store = new Store(cluster -> false);
+        /** Has room for about two objects, so the histories mix whole objects with ones held by identity. */
+        final Budget budget = new Budget(() -> 600, () -> Long.MAX_VALUE);
+
+        final Store store = new Store(cluster -> false, cluster -> false, budget);
         final Map<Key, Stored> server = new HashMap<>();
         final Map<Key, Long> uids = new HashMap<>();
         final Map<Key, Long> deletedAt = new HashMap<>();
@@ -142,7 +152,8 @@ class StoreModelTest {
                                 server.values().stream()
                                         .filter(object -> object.key().cluster().equals(catchUp.cluster()))
                                         .toList(),
-                                String.valueOf(revision));
+                                String.valueOf(revision),
+                                Set.of());
                         clusterLists.add(() -> store.complete(catchUp, listing));
                     }
                 }

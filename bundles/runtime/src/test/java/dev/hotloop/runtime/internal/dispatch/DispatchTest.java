@@ -137,6 +137,47 @@ class DispatchTest {
     }
 
     @Test
+    void goneIsToldOfAnObjectThatWasHeldByIdentity() throws Exception {
+        host.register(1, tellingGone());
+        host.disable(Workspaces.ALL);
+        cluster.put(WIDGET, object("a").withoutContent());
+        cluster.remove(WIDGET, "a", Change.Type.UNBOUND);
+
+        host.disable(Workspaces.NONE);
+
+        host.expect("UNBOUND a in root:shop");
+    }
+
+    @Test
+    void aChildHeldByIdentityWakesOnlyItsOldAndItsNewOwner() throws Exception {
+        String owned =
+                ",'ownerReferences':[{'apiVersion':'%s','kind':'Widget','name':'%s','uid':'u','controller':true}]";
+        cluster.put(
+                PART,
+                object("p", "p", 1, 1, owned.formatted(WIDGET.apiVersion(), "b"))
+                        .withoutContent());
+        List.of("a", "b", "c").forEach(name -> cluster.put(WIDGET, object(name)));
+        host.register(1, widgets().owns(PART));
+        host.expect("v1 a", "v1 b", "v1 c");
+
+        cluster.put(PART, object("p", "p", 2, 1, owned.formatted(WIDGET.apiVersion(), "c")));
+
+        host.expect("v1 b", "v1 c");
+    }
+
+    @Test
+    void aStateThatAMapperCannotBeGivenWakesTheWholeWorkspace() throws Exception {
+        cluster.put(PART, object("p").withoutContent());
+        List.of("a", "b").forEach(name -> cluster.put(WIDGET, object(name)));
+        host.register(1, widgets().watches(PART, (source, part) -> List.of()));
+        host.expect("v1 a", "v1 b");
+
+        cluster.put(PART, object("p", "p", 2, 1, ""));
+
+        host.expect("v1 a", "v1 b");
+    }
+
+    @Test
     void aMapperThatThrowsWakesTheWholeWorkspace() throws Exception {
         List.of("a", "b").forEach(name -> cluster.put(WIDGET, object(name)));
         host.register(1, widgets().watches(PART, (source, part) -> {

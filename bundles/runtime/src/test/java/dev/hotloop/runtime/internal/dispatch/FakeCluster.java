@@ -123,6 +123,11 @@ public final class FakeCluster implements ClusterView {
     }
 
     @Override
+    public Stored load(Source source, Stored object) {
+        return object.isWhole() ? object : read(source, object.key());
+    }
+
+    @Override
     public synchronized List<Key> find(Source source, Request request) {
         return objectsOf(source).keySet().stream()
                 .filter(key -> request.cluster().isEmpty()

@@ -25,9 +25,13 @@ final class FakeServer implements Server {
     /** The URLs of the lists that were answered, without the requests for the server's version. */
     final List<String> lists = new CopyOnWriteArrayList<>();
 
+    /** The names of the objects that were asked for singly. */
+    final List<String> gets = new CopyOnWriteArrayList<>();
+
     private final List<Event> log = new ArrayList<>(List.of(new Event("", "", Json.object())));
     private Predicate<String> stalled = url -> false;
     private Predicate<String> refused = url -> false;
+    private Predicate<String> broken = url -> false;
     private int refusal;
     private int refusals;
     private UnaryOperator<ObjectNode> schema = object -> object;
@@ -60,6 +64,11 @@ final class FakeServer implements Server {
         refusal = status;
     }
 
+    /** Such lists and watches throw an {@link Error}. */
+    synchronized void crash(Predicate<String> urls) {
+        broken = urls;
+    }
+
     synchronized int refusals() {
         return refusals;
     }
@@ -81,12 +90,24 @@ final class FakeServer implements Server {
     }
 
     @Override
-    public Reply send(String method, String url, byte[] body) {
-        throw new AssertionError(method + " " + url);
+    public synchronized Reply send(String method, String url, byte[] body) {
+        if (!method.equals("GET")) {
+            throw new AssertionError(method + " " + url);
+        }
+        String[] path = url.split("/");
+        String name = path[path.length - 1];
+        ObjectNode object = objects(path[path.length - 2]).get(clusterOf(url) + "-" + name);
+        gets.add(name);
+        return object == null
+                ? new Reply(404, Json.bytes(Map.of("details", Map.of("name", name))), Duration.ZERO)
+                : new Reply(200, Json.bytes(object), Duration.ZERO);
     }
 
     @Override
     public synchronized InputStream stream(String url, Duration lasts) throws IOException {
+        if (broken.test(url)) {
+            throw new LinkageError("on purpose");
+        }
         if (refused.test(url)) {
             refusals++;
             throw new Refusal(new Reply(refusal, new byte[0], Duration.ZERO));
@@ -98,7 +119,7 @@ final class FakeServer implements Server {
         while (stalled.test(url)) {
             awaitChange();
         }
-        String cluster = url.contains("/clusters/") ? url.replaceAll(".*/clusters/([^/]+).*", "$1") : "*";
+        String cluster = clusterOf(url);
         ObjectNode list = Json.object();
         list.putObject("metadata").put("resourceVersion", String.valueOf(log.size() - 1));
         objects(plural).forEach((uid, object) -> {
@@ -110,6 +131,10 @@ final class FakeServer implements Server {
             lists.add(url);
         }
         return new ByteArrayInputStream(Json.bytes(list));
+    }
+
+    private static String clusterOf(String url) {
+        return url.contains("/clusters/") ? url.replaceAll(".*/clusters/([^/]+).*", "$1") : "*";
     }
 
     private void append(String plural, String type, ObjectNode object) {

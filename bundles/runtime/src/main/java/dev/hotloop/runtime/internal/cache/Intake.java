@@ -1,0 +1,92 @@
+package dev.hotloop.runtime.internal.cache;
+
+import dev.hotloop.runtime.internal.transport.Server;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Collects one list for a store, within the store's budget. Only {@link Budget.Holder}'s methods are thread-safe. */
+final class Intake implements Listing.Sink, Budget.Holder {
+    private final Store store;
+    private final Budget budget;
+    /** By cluster. These count against the budget. */
+    private final Map<String, List<Stored>> fresh = new LinkedHashMap<>();
+    /** By cluster, the store's own instances of the states that it has already. */
+    private final Map<String, List<Stored>> unchanged = new LinkedHashMap<>();
+
+    private final Set<String> skipped = new HashSet<>();
+
+    Intake(Store store, Budget budget) {
+        this.store = store;
+        this.budget = budget;
+    }
+
+    Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
+        budget.register(this);
+        try {
+            String version = Listing.stream(server, url, cluster, bounds, this);
+            return new Listing(objects(), version, Set.copyOf(skipped));
+        } finally {
+            budget.unregister(this);
+            clear();
+        }
+    }
+
+    @Override
+    public void add(Stored object) {
+        String cluster = object.key().cluster();
+        if (!store.caches(cluster)) {
+            skipped.add(cluster);
+            store.passOnIfNew(object);
+            return;
+        }
+        Stored known = store.sameAs(object);
+        synchronized (this) {
+            (known == null ? fresh : unchanged)
+                    .computeIfAbsent(cluster, absent -> new ArrayList<>())
+                    .add(known == null ? object : known);
+            if (known == null) {
+                budget.buffered(null, object);
+            }
+        }
+        budget.enforce();
+    }
+
+    @Override
+    public synchronized void clear() {
+        fresh.values().forEach(objects -> objects.forEach(object -> budget.buffered(object, null)));
+        fresh.clear();
+        unchanged.clear();
+    }
+
+    @Override
+    public synchronized List<Stored> held(String cluster) {
+        return List.copyOf(fresh.getOrDefault(cluster, List.of()));
+    }
+
+    @Override
+    public synchronized void shed(String cluster, Set<Stored> objects) {
+        unchanged
+                .getOrDefault(cluster, new ArrayList<>())
+                .replaceAll(object -> objects.contains(object) ? object.withoutContent() : object);
+        fresh.getOrDefault(cluster, new ArrayList<>()).replaceAll(object -> {
+            if (!objects.contains(object)) {
+                return object;
+            }
+            Stored identity = object.withoutContent();
+            budget.buffered(object, identity);
+            return identity;
+        });
+    }
+
+    private synchronized List<Stored> objects() {
+        List<Stored> all = new ArrayList<>();
+        unchanged.values().forEach(all::addAll);
+        fresh.values().forEach(all::addAll);
+        return all;
+    }
+}

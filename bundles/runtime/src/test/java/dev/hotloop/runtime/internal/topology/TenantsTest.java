@@ -1,0 +1,199 @@
+package dev.hotloop.runtime.internal.topology;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.runtime.internal.cache.Change;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.client.Clients;
+import dev.hotloop.runtime.internal.client.Session;
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The workspace a has 40 large widgets, and b has one small one. */
+class TenantsTest {
+    private static final Kind<Untyped> WIDGET =
+            new Kind<>("shop.dev", "v1", "Widget", "widgets", false, "shop", Untyped.class);
+    private static final Source WIDGETS = Source.of(WIDGET);
+    private static final String TEXT = "x".repeat(10_000);
+    private static final Map<String, String> TINY_BUDGET = Map.of("workspaceCacheKilobytes", "8");
+
+    private final FakeServer server = new FakeServer();
+    private volatile RuntimeConfig config = RuntimeConfig.from(key -> null);
+    private final Topology topology = new Topology(server, null, () -> config);
+    private final List<Change> heard = new CopyOnWriteArrayList<>();
+    private Thread thread;
+
+    @BeforeEach
+    void fill() {
+        server.put(
+                "apiexportendpointslices", "provider", "shop", "{'status': {'endpoints': [{'url': 'https://one'}]}}");
+        server.put("apibindings", "a", "shop", "{'status': {'phase': 'Bound'}}");
+        server.put("apibindings", "b", "shop", "{'status': {'phase': 'Bound'}}");
+        for (int i = 0; i < 40; i++) {
+            server.put(
+                    "widgets", "a", "w" + i, "{'metadata': {'labels': {'n': '%d'}}, 'spec': '%s'}".formatted(i, TEXT));
+        }
+        server.put("widgets", "b", "small", "{'spec': 'small'}");
+    }
+
+    @AfterEach
+    void stop() {
+        thread.interrupt();
+        topology.close();
+    }
+
+    @Test
+    void aWorkspacePastItsBudgetIsAnsweredFromTheServerAndTheOtherFromTheCache() {
+        start(TINY_BUDGET);
+
+        assertThat(topology.cacheUsage().get("a").byIdentity()).isEqualTo(40);
+        assertThat(topology.cacheUsage().get("a").bytes()).isLessThan(20_000);
+        assertThat(spec("b", "small")).isEqualTo("small");
+        assertThat(client("a").get(WIDGET, "", "missing")).isEmpty();
+        assertThat(server.gets).isEmpty();
+        assertThat(spec("a", "w1")).isEqualTo(TEXT);
+        assertThat(client("a").list(WIDGET, Map.of("n", "7")))
+                .singleElement()
+                .matches(widget -> widget.spec().asString().equals(TEXT));
+        assertThat(server.gets).containsExactly("w1", "w7");
+        assertThat(client("a").list(WIDGET, Map.of()))
+                .hasSize(40)
+                .allMatch(widget -> widget.spec().asString().equals(TEXT));
+    }
+
+    @Test
+    void anObjectHeldByIdentityIsLoadedWhileItExistsAndItsDeletionIsReportedWhole() {
+        start(TINY_BUDGET);
+        Stored identity = topology.store(WIDGETS, "a").get(new Key("a", "", "w1"));
+        assertThat(topology.load(WIDGETS, identity).decode(WIDGET).spec().asString())
+                .isEqualTo(TEXT);
+
+        server.delete("widgets", "a", "w1");
+
+        assertThat(topology.load(WIDGETS, identity)).isNull();
+        assertThat(awaitChange(Change.Type.DELETED, "w1").decode(WIDGET).spec().asString())
+                .isEqualTo(TEXT);
+    }
+
+    @Test
+    void aSmallerBudgetAppliesAtOnce() {
+        start(Map.of());
+        assertThat(topology.cacheUsage().get("a").byIdentity()).isZero();
+
+        configure(TINY_BUDGET);
+
+        await().until(() -> topology.cacheUsage().get("a").byIdentity() == 40);
+    }
+
+    @Test
+    void anUnservedWorkspaceIsReadFromTheServerAndCaughtUpWhenItComesToBeServed() {
+        start(Map.of("workspaces", "root:b"));
+        server.put("widgets", "a", "later", "{'spec': 'later'}");
+
+        awaitChange(Change.Type.CREATED, "later");
+        assertThat(topology.cacheUsage()).containsOnlyKeys("b");
+        assertThat(spec("a", "later")).isEqualTo("later");
+        assertThat(client("a").list(WIDGET, Map.of())).hasSize(41);
+        assertThat(topology.cacheUsage()).containsOnlyKeys("b");
+
+        configure(Map.of("workspaces", "root:a"));
+
+        awaitChange(Change.Type.LISTED, "later");
+        await().untilAsserted(() -> assertThat(topology.cacheUsage()).containsOnlyKeys("a"));
+        assertThat(topology.store(WIDGETS, "a").list("a")).hasSize(41);
+        assertThat(spec("b", "small")).isEqualTo("small");
+        assertThat(heard).noneMatch(change -> change.type() == Change.Type.DELETED);
+    }
+
+    @Test
+    void aWatchThatDiesShowsAndStartsAgain() {
+        start(Map.of());
+
+        server.crash(url -> url.contains("widgets"));
+        topology.catchUp(List.of(WIDGETS));
+
+        await().untilAsserted(() ->
+                assertThat(topology.health().watches()).map(WatchInfo::state).contains("retrying"));
+        server.put("widgets", "b", "meanwhile", "{}");
+        server.crash(url -> false);
+        awaitChange(Change.Type.CREATED, "meanwhile");
+        await().untilAsserted(() ->
+                assertThat(topology.health().watches()).map(WatchInfo::state).containsOnly("watching"));
+    }
+
+    @Test
+    void aListenerThatThrowsHarmsNoOther() {
+        topology.hold(WIDGETS, change -> {
+            if (change.object().key().name().equals("first")) {
+                throw new AssertionError("on purpose");
+            }
+        });
+        start(Map.of());
+
+        server.put("widgets", "b", "first", "{}");
+
+        awaitChange(Change.Type.CREATED, "first");
+    }
+
+    private void start(Map<String, String> settings) {
+        configure(settings);
+        topology.hold(WIDGETS, heard::add);
+        thread = new Thread(() -> {
+            try {
+                topology.run(new ServerInfo("https://kcp", false, "provider", "default"));
+            } catch (InterruptedException e) {
+                // The test has ended.
+            }
+        });
+        thread.start();
+        await().until(() -> isComplete("a") && isComplete("b"));
+    }
+
+    private boolean isComplete(String cluster) {
+        Workspace workspace = topology.directory().inCluster(cluster);
+        return workspace != null && topology.pending(List.of(WIDGETS), workspace) == null;
+    }
+
+    private void configure(Map<String, String> settings) {
+        config = RuntimeConfig.from(settings::get);
+        topology.reconsider();
+    }
+
+    private Client client(String cluster) {
+        Session session = new Session("test", "shop", Set.of(WIDGETS), false, () -> "");
+        return new Clients(server, topology, () -> config).open(session, cluster, "root:" + cluster);
+    }
+
+    private String spec(String cluster, String name) {
+        return client(cluster).get(WIDGET, "", name).orElseThrow().spec().asString();
+    }
+
+    private Stored awaitChange(Change.Type type, String name) {
+        return await().until(
+                        () -> heard.stream()
+                                .filter(change -> change.type() == type)
+                                .map(Change::object)
+                                .filter(object -> object.key().name().equals(name))
+                                .toList(),
+                        objects -> !objects.isEmpty())
+                .get(0);
+    }
+
+    private static ConditionFactory await() {
+        return Awaitility.await().atMost(Duration.ofSeconds(20)).pollInterval(Duration.ofMillis(5));
+    }
+}
