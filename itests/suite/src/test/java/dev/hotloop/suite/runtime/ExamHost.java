@@ -49,7 +49,7 @@ final class ExamHost implements AutoCloseable {
                 frameworkProperty("felix.service.urlhandlers").value("false"),
                 frameworkProperty("felix.bootdelegation.implicit").value("false"),
                 systemPackages(
-                        "dev.hotloop.host;version=1.0.0",
+                        "dev.hotloop.host;version=1.1.0",
                         "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20")));
         properties.forEach((key, value) -> options.add(frameworkProperty(key).value(value)));
         Catalog.find()
