@@ -13,8 +13,6 @@ metadata:
   name: hotloop-settings
   namespace: hotloop
 data:
-  hotloop.runtime.cfg: |
-    hosts = standby
   hotloop.observability.cfg: |
     address = 0.0.0.0
     port = 8080

@@ -44,6 +44,12 @@ public interface Manager {
      */
     boolean serves(String controller, String workspace);
 
-    /** The host that the bundle runs in. Code that keeps local state can ask whether it is the only one. */
+    /** The host that the bundle runs in. */
     HostInfo host();
+
+    /**
+     * Whether another live host has run this bundle, in workspaces that this host may serve, since this host started. If
+     * so, state in local files may be incomplete. Quick, and safe to call from anywhere.
+     */
+    boolean ranOnOtherHosts();
 }

@@ -11,9 +11,16 @@ public record Call(String method, String url, String body) {
         return url.contains("watch=true");
     }
 
-    /** Whether it asks the server to store or delete something. */
+    /** Whether it asks the server to store or delete something. A host's own Lease and decisions do not count. */
     public boolean isWrite() {
-        return !method.equals("GET") && !url.contains("dryRun=All");
+        return !method.equals("GET") && !url.contains("dryRun=All") && !isCoordination();
+    }
+
+    /** Whether it is about the hosts' Leases, or the ConfigMap of their decisions. */
+    public boolean isCoordination() {
+        return concerns("leases")
+                ? url.contains("hotloop") || body.contains("hotloop.dev/hosts")
+                : url.contains("hotloop-decisions") || body.contains("\"hotloop-decisions\"");
     }
 
     /** Whether it is about that resource, such as {@code configmaps}, or one of its objects. */

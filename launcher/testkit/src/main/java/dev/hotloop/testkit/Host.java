@@ -183,7 +183,7 @@ public final class Host implements AutoCloseable {
                         "it still has work"));
     }
 
-    /** How many requests other than reads the host has sent. */
+    /** How many requests other than reads the host has sent, apart from those for its Lease and decisions. */
     public long writes() {
         return journal.writes();
     }

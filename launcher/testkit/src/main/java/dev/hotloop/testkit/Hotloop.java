@@ -127,7 +127,7 @@ public final class Hotloop
                         () -> new IllegalStateException("No host runs. Use Hotloop.with(...), or call startHost()."));
     }
 
-    /** Starts a further host with the same bundles and settings, in a home of its own. */
+    /** Starts a further host with the same bundles and settings, in a home of its own. It stands by for the first. */
     public Host startHost() {
         return startHost(run().scratch("home"));
     }
@@ -172,6 +172,9 @@ public final class Hotloop
         scope().onClose(() -> {
             hosts.remove(host);
             host.close();
+            if (hosts.isEmpty()) {
+                run().forgetHosts();
+            }
         });
         return host;
     }
@@ -253,6 +256,9 @@ public final class Hotloop
             setup = prepare(run);
             if (startsHost) {
                 startHost();
+            } else {
+                // The test may start hosts by other means.
+                scope().onClose(run::forgetHosts);
             }
         }
     }

@@ -84,6 +84,16 @@ final class TestRun implements AutoCloseable {
         return Optional.ofNullable(collections.get(plural + "." + group));
     }
 
+    /** Deletes the hosts' decisions, and the Leases of those that were killed or cut off. */
+    void forgetHosts() {
+        plane.request(provider(), "DELETE", "/api/v1/namespaces/default/configmaps/hotloop-decisions", null);
+        plane.request(
+                provider(),
+                "DELETE",
+                "/apis/coordination.k8s.io/v1/namespaces/default/leases?labelSelector=hotloop.dev/hosts",
+                null);
+    }
+
     boolean ownsServer() {
         return sandbox != null;
     }

@@ -139,7 +139,7 @@ final class Operations {
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
-        if (decision.isEmpty() && !services.admin().host().single()) {
+        if (decision.isEmpty() && services.admin().bindsOtherHosts(symbolicName)) {
             // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
             Change change = begin(caller, symbolicName, Action.UNDEPLOY, "");
             String success = name + " has no deployed jar here. Each host now serves the version that it has.";

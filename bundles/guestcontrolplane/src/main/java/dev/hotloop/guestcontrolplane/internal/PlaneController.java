@@ -78,7 +78,7 @@ public final class PlaneController {
         placement = new Placement(
                 home.toAbsolutePath().resolve("data").resolve(NAME),
                 () -> this.settings.sharedVolume(),
-                () -> !manager.host().role().equals("single"));
+                manager::ranOnOtherHosts);
         hubs = new Hubs(manager.state(), serves, placement, this::limits);
     }
 

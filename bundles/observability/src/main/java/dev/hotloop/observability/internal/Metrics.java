@@ -185,7 +185,7 @@ final class Metrics {
         workspaces.stream()
                 .collect(partitioningBy(WorkspaceInfo::served, counting()))
                 .forEach((served, count) -> counts.put(Labels.of("served", served.toString()), count));
-        boolean works = Set.of("single", "active", "sharded").contains(host.role());
+        boolean works = Set.of("active", "sharded").contains(host.role());
         families.gauge("hotloop_workspaces", "Workspaces that bind an export in use.", counts, Long::doubleValue);
         families.gauge(
                 "hotloop_ready", "1 if /readyz passes.", Map.of(Labels.EMPTY, host), each -> each.ready() ? 1 : 0);

@@ -75,11 +75,14 @@ public interface Admin {
     void serve(long bundleId, Workspaces where);
 
     /**
-     * With several hosts, binds them all to the jars with which this host serves a bundle now, canary included. A host
-     * that lacks them leaves the bundle's controllers to the others. Does nothing on a single host.
+     * Makes the jars with which this host serves a bundle now, canary included, the wanted ones. A host that lacks them
+     * leaves the bundle's controllers to a live host that has them, if there is one.
      *
      * @param required false to let each host serve whatever version it has again
-     * @throws ApiException if the decision cannot be stored
+     * @throws ApiException if there are other hosts and the decision cannot be stored
      */
     void requireOnAllHosts(String symbolicName, boolean required);
+
+    /** Whether there are other hosts, and {@link #requireOnAllHosts} is in force for the bundle. */
+    boolean bindsOtherHosts(String symbolicName);
 }

@@ -8,14 +8,7 @@ import java.util.List;
  * @param ready whether the server answers and no controller waits or has failed
  * @param server the base URL, or empty while the kubeconfig cannot be read
  * @param provider the path of the workspace that holds the exports
- * @param role {@code single}, {@code active}, {@code standby} or {@code sharded}
+ * @param role {@code active}, {@code standby} or {@code sharded}
  * @param problems what is wrong, each in one line with its remedy
  */
-public record HostInfo(boolean ready, String server, String provider, String role, List<String> problems) {
-    public static final String SINGLE = "single";
-
-    /** Whether the host works alone, without a Lease. */
-    public boolean single() {
-        return role.equals(SINGLE);
-    }
-}
+public record HostInfo(boolean ready, String server, String provider, String role, List<String> problems) {}

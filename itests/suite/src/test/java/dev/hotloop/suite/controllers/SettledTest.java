@@ -53,8 +53,8 @@ class SettledTest {
         settle(shop, buyer);
         awaitRest(host);
         proxy.observe(call -> {
-            // A watch is renewed now and then, whatever the objects do.
-            if (!call.isWatch()) {
+            // A watch or the Lease is renewed now and then, whatever the objects do.
+            if (!call.isWatch() && !call.isCoordination()) {
                 requests.add(call);
             }
         });

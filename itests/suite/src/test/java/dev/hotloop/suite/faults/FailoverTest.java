@@ -62,7 +62,7 @@ class FailoverTest {
                         Path.of("target", "failover-host.log").toFile()))
                 .start();
         changeAndAwait("before");
-        standby = hotloop.startHost(hotloop.proxy(), Map.of("hosts", "standby", "leaseSeconds", LEASE_SECONDS));
+        standby = hotloop.startHost(hotloop.proxy(), Map.of("leaseSeconds", LEASE_SECONDS));
         Gadgets.install(standby, JAR);
         standby.awaitReady();
         assertThat(role()).isEqualTo("standby");
@@ -74,8 +74,6 @@ class FailoverTest {
         if (standby != null) {
             standby.close();
         }
-        hotloop.provider().request("DELETE", "/apis/coordination.k8s.io/v1/namespaces/default/leases", null);
-        hotloop.provider().request("DELETE", "/api/v1/namespaces/default/configmaps/hotloop-decisions", null);
     }
 
     @Test

@@ -4,7 +4,7 @@ import dev.hotloop.framework.FelixHost;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A standby host in a JVM of its own. The arguments are its home, kubeconfig, provider, lease in seconds and jar. */
+/** A host in a JVM of its own. The arguments are its home, kubeconfig, provider, lease in seconds and jar. */
 final class HostProcess {
     private HostProcess() {}
 
@@ -12,7 +12,6 @@ final class HostProcess {
         FelixHost host = FelixHost.in(Path.of(arguments[0]))
                 .property("hotloop.kubeconfig", arguments[1])
                 .property("hotloop.provider", arguments[2])
-                .property("hotloop.runtime.hosts", "standby")
                 .property("hotloop.runtime.leaseSeconds", arguments[3])
                 .bundles(List.of(Path.of(arguments[4])))
                 .start();

@@ -12,6 +12,7 @@ import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.State;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.suite.faults.gadgets.Bug;
@@ -22,6 +23,8 @@ import dev.hotloop.testkit.FaultProxy;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +32,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Several hosts in this JVM, each behind a proxy of its own. */
@@ -68,12 +71,6 @@ class HostsTest {
         hotloop.install(JAR);
         workspaces = hotloop.workspaces(4);
         tenants = workspaces.stream().map(Tenant::new).toList();
-    }
-
-    @AfterEach
-    void forgetDecisions() {
-        members.forEach(member -> member.host.close());
-        hotloop.provider().request("DELETE", DECISIONS, null);
     }
 
     @Test
@@ -142,13 +139,12 @@ class HostsTest {
     @Test
     void whatWasEnabledWhileAHostWasAwayIsEnabledInItsHomeToo() {
         Member member = active(ENDLESS);
-        JsonNode enabled = hotloop.provider().request("GET", DECISIONS, null).path("data");
         Path file = member.host.home().resolve("data/disabled.json");
         member.host.disable("gadgets");
         assertThat(file).content().contains("gadgets");
 
         member.host.stop("runtime");
-        hotloop.provider().request("PATCH", DECISIONS, Json.object().set("data", enabled));
+        hotloop.provider().request("PATCH", DECISIONS, decisions("{\"format\": 1}"));
         member.host.start("runtime");
 
         await().untilAsserted(() -> assertThat(file).content().doesNotContain("gadgets"));
@@ -235,7 +231,7 @@ class HostsTest {
     }
 
     @Test
-    void aHostThatLacksTheWantedJarSaysSoAndLeavesTheWorkUntilItHasIt() {
+    void aHostThatLacksTheWantedJarSaysSoAndLeavesTheWorkToOneThatHasIt() {
         Member current = active(ENDLESS);
         current.host.admin().requireOnAllHosts(BUNDLE, true);
         Member behind = join("standby", ENDLESS, Gadgets.jar(Bug.IGNORES_CHANGES));
@@ -244,9 +240,8 @@ class HostsTest {
                 BUNDLE,
                 "lacks the wanted version " + current.host.controller("gadgets").version());
 
+        Member other = join("standby", ENDLESS, JAR);
         current.host.close();
-        changeAll();
-        Member other = active(ENDLESS);
         changeAllAndAwait();
         assertThat(behind.writes).isEmpty();
 
@@ -259,8 +254,9 @@ class HostsTest {
     @Test
     void decisionsThatCannotBeReadAreNamedAndNotOverwritten() {
         Member member = active(ENDLESS);
+        member.host.admin().requireOnAllHosts(BUNDLE, true);
 
-        hotloop.provider().request("PATCH", DECISIONS, Json.parse("{\"data\": {\"decisions.json\": \"{oops\"}}"));
+        hotloop.provider().request("PATCH", DECISIONS, decisions("{oops"));
 
         awaitProblem(member.host, "hotloop-decisions", "not valid JSON");
         assertThat(hotloop.provider()
@@ -271,6 +267,136 @@ class HostsTest {
         hotloop.provider().request("DELETE", DECISIONS, null);
         awaitNoProblem(member.host);
         changeAllAndAwait();
+    }
+
+    @Test
+    void aLoneHostServesWithItsOwnJarWhenNoLiveHostHasTheWantedOne() {
+        Member former = join("standby", ENDLESS, Gadgets.jar(Bug.IGNORES_CHANGES));
+        former.host.admin().requireOnAllHosts(BUNDLE, true);
+        former.host.close();
+
+        Member next = join(Map.of());
+
+        changeAllAndAwait();
+        assertThat(next.host.admin().host().problems()).isEmpty();
+    }
+
+    @Test
+    void ofTwoHostsWithDefaultSettingsOnlyOneReconciles() {
+        Member first = join(Map.of());
+        Member second = join(Map.of("hosts", "single"));
+        changeAllAndAwait();
+        await().until(() -> Gadgets.managerOf(second.host).ranOnOtherHosts());
+
+        assertThat(second.host.runs()).isEmpty();
+        assertThat(second.host.writes()).isZero();
+        assertThat(Gadgets.managerOf(first.host).ranOnOtherHosts()).isFalse();
+        first.host.close();
+        changeAllAndAwait();
+    }
+
+    @Test
+    void hostsWithOverlappingWorkspacesEachServeTheirOwnAndOneServesTheOverlap() {
+        List<String> paths = workspaces.stream().map(Workspace::path).toList();
+        Member first = join(Map.of("workspaces", String.join(",", paths.subList(0, 2))));
+        Member second = join(Map.of("workspaces", String.join(",", paths.subList(1, 4))));
+        changeAllAndAwait();
+
+        assertThat(paths).filteredOn(first::serves).isEqualTo(paths.subList(0, 2));
+        assertThat(paths).filteredOn(second::serves).isEqualTo(paths.subList(2, 4));
+        first.host.close();
+        await().until(() -> second.serves(paths.get(1)));
+        assertThat(second.serves(paths.get(0))).isFalse();
+    }
+
+    @Test
+    void aHostServesABundleThatTheSeniorOneLacks() {
+        Member senior = join(
+                "standby",
+                ENDLESS,
+                host -> host.run(Gadgets.echo(Gadgets.definition("echo").inWorkspaces(path -> false))));
+
+        join(Map.of());
+
+        changeAllAndAwait();
+        assertThat(senior.role()).isEqualTo("active");
+    }
+
+    @Test
+    void aHostTakesOverTheLeaseThatWasLeftInItsHomeAndListsOnlyOnce() {
+        Member member = active(ENDLESS);
+        changeAllAndAwait();
+        Registration cut = member.proxy.inject(
+                call -> call.concerns("leases") && call.method().equals("DELETE"), new Fault.Cut());
+        member.host.stop("runtime");
+        assertThat(hotloop.provider().request("GET", LEASES, null).path("items"))
+                .hasSize(1);
+        List<Call> lists = new CopyOnWriteArrayList<>();
+        member.proxy.observe(call -> {
+            if (call.concerns("gadgets") && call.url().contains("/clusters/*/") && !call.isWatch()) {
+                lists.add(call);
+            }
+        });
+        cut.close();
+
+        member.host.start("runtime");
+
+        changeAllAndAwait();
+        assertThat(lists).isNotEmpty().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aDisabledFileThatWasNeverSharedJoinsTheDecisions(@TempDir Path home) throws IOException {
+        Member former = active(ENDLESS);
+        former.host.admin().disable("gadgets", Workspaces.matching("root:stored"));
+        former.host.close();
+        Files.writeString(
+                Files.createDirectory(home.resolve("data")).resolve("disabled.json"),
+                "{\"format\": 1, \"bundles\": {\"gadgets\": [\"root:filed\"]}, \"controllers\": {}}");
+
+        try (Host host = hotloop.startHost(home)) {
+            Gadgets.install(host, JAR);
+            host.awaitReady();
+
+            assertThat(List.of("root:stored", "root:filed", "root:other"))
+                    .filteredOn(path -> Gadgets.managerOf(host).serves("gadgets", path))
+                    .containsExactly("root:other");
+            assertThat(storedDecisions()).contains("root:stored", "root:filed");
+        }
+    }
+
+    @Test
+    void aLoneHostThatIsCutOffKeepsItsWorkAndCanBeDisabled() {
+        Member member = active(3);
+        Registration cutOff = member.proxy.inject(Call::isCoordination, new Fault.Cut());
+        await().until(() -> member.role().equals("standby"));
+
+        member.host.admin().disable("gadgets", Workspaces.matching("root:paused"));
+
+        assertThat(member.serves("root:paused")).isFalse();
+        assertThat(member.serves("root:other")).isTrue();
+        awaitProblem(member.host, "only on this host");
+        cutOff.close();
+        await().untilAsserted(() -> assertThat(storedDecisions()).contains("root:paused"));
+        changeAllAndAwait();
+    }
+
+    @Test
+    void aHostThatMayNotUseLeasesSaysToRunInstall() {
+        FaultProxy proxy = hotloop.proxy();
+        proxy.inject(call -> call.concerns("leases"), new Fault.Answer(403));
+
+        awaitProblem(hotloop.startHost(proxy), "Run `hotloop install`");
+    }
+
+    private static JsonNode decisions(String text) {
+        return Json.object().set("data", Json.object().put("decisions.json", text));
+    }
+
+    private static String storedDecisions() {
+        return hotloop.provider()
+                .request("GET", "/api/v1/namespaces/default/configmaps", null)
+                .toString();
     }
 
     private Member active(int leaseSeconds) {
@@ -284,6 +410,14 @@ class HostsTest {
     }
 
     private Member join(String mode, int leaseSeconds, Consumer<Host> install) {
+        return join(Map.of("hosts", mode, "leaseSeconds", leaseSeconds), install);
+    }
+
+    private Member join(Map<String, ?> settings) {
+        return join(settings, host -> Gadgets.install(host, JAR));
+    }
+
+    private Member join(Map<String, ?> settings, Consumer<Host> install) {
         FaultProxy proxy = hotloop.proxy();
         List<Call> writes = new CopyOnWriteArrayList<>();
         proxy.observe(call -> {
@@ -291,7 +425,7 @@ class HostsTest {
                 writes.add(call);
             }
         });
-        Host host = hotloop.startHost(proxy, Map.of("hosts", mode, "leaseSeconds", leaseSeconds));
+        Host host = hotloop.startHost(proxy, settings);
         install.accept(host);
         host.awaitReady();
         Member member = new Member(host, proxy, writes);

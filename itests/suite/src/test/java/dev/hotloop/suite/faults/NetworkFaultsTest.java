@@ -34,7 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What the network and a busy server do to watches and writes. */
 class NetworkFaultsTest {
     private static final Predicate<Call> WATCH = call -> call.isWatch() && call.concerns("gadgets");
-    private static final Predicate<Call> CREATE = call -> call.method().equals("POST");
+    private static final Predicate<Call> CREATE =
+            call -> call.isWrite() && call.method().equals("POST");
 
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");

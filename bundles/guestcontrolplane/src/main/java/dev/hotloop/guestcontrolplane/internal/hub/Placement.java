@@ -37,7 +37,8 @@ public final class Placement {
         if (volume.isEmpty()) {
             return severalHosts()
                     ? Optional.of("With several hosts, each would keep its own part of the guests' queues. Mount one"
-                            + " volume on all of them and name it as " + SETTING + ", or run a single host.")
+                            + " volume on all of them and name it as " + SETTING
+                            + ", or stop the others and restart this host.")
                     : Optional.empty();
         }
         return volume.filter(path -> !path.isAbsolute() || !Files.isDirectory(path))
@@ -75,7 +76,7 @@ public final class Placement {
 
     /** Refuses a directory that is not the one the previous host used. */
     void confirm(StateDirectory directory, GuestControlPlane plane, Client client) {
-        if (!severalHosts() && plane.metadata().annotation(ANNOTATION).isEmpty()) {
+        if (volume().isEmpty() && plane.metadata().annotation(ANNOTATION).isEmpty()) {
             return;
         }
         client.edit(plane, latest -> {

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** One API server: its credentials, transport, topology and caches. Connections share no state. Thread-safe. */
 public final class ClusterConnection implements ClusterView, AutoCloseable {
     private final Credentials credentials;
-    private final Observers observers;
     private final Server server;
     private final Topology topology;
 
@@ -45,7 +44,6 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
             Observers observers,
             Clock clock) {
         this.credentials = new Credentials(kubeconfig, clock);
-        this.observers = observers;
         this.server = new Transport(credentials, () -> settings.get().request(), observers);
         this.topology = new Topology(server, new ServerProbe(server, credentials::access, provider), settings);
     }
@@ -64,9 +62,9 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
         return server;
     }
 
-    /** The same server, for requests that need a timeout of their own. */
+    /** The same server, for the hosts' Leases: with a timeout of its own, and not reported to observers. */
     public Server server(Supplier<Duration> timeout) {
-        return new Transport(credentials, timeout, observers);
+        return new Transport(credentials, timeout, new Observers());
     }
 
     public Topology topology() {

@@ -58,17 +58,23 @@ record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String 
     /** Deletes the Lease unless it has been renewed since it was read. Its holder then cannot renew it late. */
     void expel(Member member) {
         ObjectNode options = Json.object().put("apiVersion", "v1").put("kind", "DeleteOptions");
-        if (!member.version().isEmpty()) {
-            options.putObject("preconditions").put("resourceVersion", member.version());
-        }
-        Reply reply = send("DELETE", leases() + "/" + member.name(), options);
+        options.putObject("preconditions").put("resourceVersion", member.version());
+        delete(member.name(), options);
+    }
+
+    void delete(String lease) {
+        delete(lease, null);
+    }
+
+    private void delete(String lease, @Nullable JsonNode options) {
+        Reply reply = send("DELETE", leases() + "/" + lease, options);
         if (reply.status() != 409 && reply.status() != 404) {
-            require(reply, "delete the Lease " + member.name());
+            require(reply, "delete the Lease " + lease);
         }
     }
 
-    /** @param first what holds if nothing has been stored yet */
-    Decisions updateDecisions(Supplier<Decisions> first, UnaryOperator<Decisions> change) {
+    /** @param first what holds if nothing is stored. The ConfigMap is made only once something has been decided. */
+    Decisions updateDecisions(Decisions first, UnaryOperator<Decisions> change) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Reply read = send("GET", configMaps() + "/" + DECISIONS, null);
             boolean absent = read.lacks(DECISIONS);
@@ -76,13 +82,13 @@ record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String 
                     ? Json.object().put("apiVersion", "v1").put("kind", "ConfigMap")
                     : (ObjectNode)
                             require(read, "read the ConfigMap " + DECISIONS).json();
-            Decisions before = absent ? first.get() : parse(map);
+            Decisions before = absent ? first : parse(map);
             Decisions after = change.apply(before);
-            if (!absent && after.equals(before)) {
+            if (after.equals(absent ? Decisions.NONE : before)) {
                 return after;
             }
             map.withObjectProperty("metadata").put("name", DECISIONS);
-            map.withObjectProperty("data").put(ENTRY, after.text());
+            map.withObjectProperty("data").put(ENTRY, after.tree().toPrettyString() + "\n");
             Reply written = absent ? send("POST", configMaps(), map) : send("PUT", configMaps() + "/" + DECISIONS, map);
             if (written.status() != 409) {
                 require(written, "write the ConfigMap " + DECISIONS);
@@ -113,7 +119,7 @@ record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String 
         if (reply.status() == 403) {
             throw new ApiException.Forbidden("This identity may not " + action + " in the namespace "
                     + serverInfo.get().namespace() + " of " + serverInfo.get().provider()
-                    + ". Grant it Leases and ConfigMaps there, as `hotloop install` does.");
+                    + ". Run `hotloop install`, which grants it Leases and ConfigMaps there.");
         }
         if (!reply.ok()) {
             throw reply.failure("Cannot " + action);

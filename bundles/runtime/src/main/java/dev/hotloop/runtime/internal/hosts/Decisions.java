@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What operators have decided, as it is stored.
  *
- * @param wanted by symbolic name, the jars that every host must serve a bundle with
+ * @param wanted by symbolic name, the jars that a bundle is to be served with, if a live host has them
  */
 record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
     static final Decisions NONE = new Decisions(Disabled.NOTHING, Map.of());
@@ -26,6 +26,21 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
 
     /** @throws IllegalArgumentException saying what is wrong with the text */
     static Decisions parse(String text) {
+        JsonNode json = checked(text);
+        Map<String, ServedVersions> wanted = new TreeMap<>();
+        json.path("wanted")
+                .properties()
+                .forEach(entry -> wanted.put(
+                        entry.getKey(),
+                        new ServedVersions(
+                                entry.getValue().path("main").asString(""),
+                                entry.getValue().path("canary").asString(""),
+                                entry.getValue().path("canaryIn").asString(""))));
+        return new Decisions(disabledIn(json), wanted);
+    }
+
+    /** @throws IllegalArgumentException if the text is not JSON of the known format */
+    static JsonNode checked(String text) {
         JsonNode json;
         try {
             json = Json.parse(text);
@@ -36,22 +51,19 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
             throw new IllegalArgumentException(
                     "its format is not " + FORMAT + ", so a newer release may have written it");
         }
-        Map<String, ServedVersions> wanted = new TreeMap<>();
-        json.path("wanted")
-                .properties()
-                .forEach(entry -> wanted.put(
-                        entry.getKey(),
-                        new ServedVersions(
-                                entry.getValue().path("main").asString(""),
-                                entry.getValue().path("canary").asString(""),
-                                entry.getValue().path("canaryIn").asString(""))));
-        return new Decisions(new Disabled(patterns(json.path("bundles")), patterns(json.path("controllers"))), wanted);
+        return json;
     }
 
-    String text() {
-        ObjectNode json = Json.object().put("format", FORMAT);
-        json.set("bundles", tree(disabled.bundles()));
-        json.set("controllers", tree(disabled.controllers()));
+    static Disabled disabledIn(JsonNode json) {
+        return new Disabled(patterns(json.path("bundles")), patterns(json.path("controllers")));
+    }
+
+    static ObjectNode tree(Disabled disabled) {
+        return Json.object().set("bundles", tree(disabled.bundles())).set("controllers", tree(disabled.controllers()));
+    }
+
+    ObjectNode tree() {
+        ObjectNode json = Json.object().put("format", FORMAT).setAll(tree(disabled));
         if (!wanted.isEmpty()) {
             ObjectNode builds = json.putObject("wanted");
             new TreeMap<>(wanted)
@@ -60,7 +72,7 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
                             .put("canary", build.canary())
                             .put("canaryIn", build.canaryIn()));
         }
-        return json.toPrettyString() + "\n";
+        return json;
     }
 
     Decisions with(Disabled changed) {

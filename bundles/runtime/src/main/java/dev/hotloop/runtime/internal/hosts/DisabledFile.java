@@ -11,39 +11,44 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import tools.jackson.databind.JsonNode;
 
 /** The disabled set in the host's home. A crash leaves the old file or the new one, never a mixture. */
-public final class DisabledFile {
+final class DisabledFile {
+    /** @param shared the ConfigMap's disabled set when it was last read. Nothing, if the file does not say. */
+    record Content(Disabled disabled, Disabled shared) {}
+
     private final Path file;
 
-    public DisabledFile(Path file) {
+    DisabledFile(Path file) {
         this.file = file.toAbsolutePath();
     }
 
     /** @throws IllegalStateException if the file exists and cannot be used */
-    Disabled read() {
+    Content read() {
         try {
-            return Decisions.parse(Files.readString(file).replace("\uFEFF", "")).disabled();
+            JsonNode json = Decisions.checked(Files.readString(file).replace("\uFEFF", ""));
+            return new Content(Decisions.disabledIn(json), Decisions.disabledIn(json.path("shared")));
         } catch (NoSuchFileException e) {
-            return Disabled.NOTHING;
+            return new Content(Disabled.NOTHING, Disabled.NOTHING);
         } catch (IOException | IllegalArgumentException e) {
             throw new IllegalStateException(
                     "No controller runs, because " + file + " cannot be used: "
                             + (e instanceof IOException ? Failures.describe(e) : e.getMessage())
-                            + ". Correct it, or delete it to enable everything.",
+                            + ". Correct it, or delete it to keep only what the server has stored.",
                     e);
         }
     }
 
     /** @throws IllegalStateException if it cannot be written; the old one then stands */
-    void write(Disabled disabled) {
+    void write(Content content) {
+        JsonNode json = Decisions.NONE.with(content.disabled).tree().set("shared", Decisions.tree(content.shared));
         Path draft = file.resolveSibling(file.getFileName() + ".new");
         try {
             Files.createDirectories(file.resolveSibling("."));
             try (FileChannel out = FileChannel.open(
                     draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-                ByteBuffer bytes = StandardCharsets.UTF_8.encode(
-                        Decisions.NONE.with(disabled).text());
+                ByteBuffer bytes = StandardCharsets.UTF_8.encode(json.toPrettyString() + "\n");
                 while (bytes.hasRemaining()) {
                     out.write(bytes);
                 }

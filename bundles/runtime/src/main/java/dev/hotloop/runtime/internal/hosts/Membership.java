@@ -4,11 +4,13 @@ import dev.hotloop.runtime.internal.routing.Share;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * its duration from when it <em>sent</em> the renewal; others expel it only after seeing it unchanged for the whole
  * duration. The third in between is for writes that are already on their way.
  *
- * <p>For one thread, except {@link #valid}.
+ * <p>For one thread, except {@link #valid} and {@link #othersHaveRun}.
  */
 final class Membership {
     private static final int RENEWALS_PER_LEASE = 5;
@@ -29,14 +31,19 @@ final class Membership {
     private final CoordinationStore store;
     private final Clock clock;
     private final String holder;
+    private final String home;
+    private final Set<String> runByOthers = ConcurrentHashMap.newKeySet();
     private final String name = "hotloop-" + UUID.randomUUID();
     private final Map<String, Observed> observed = new HashMap<>();
     private @Nullable Member me;
+    private boolean hasPublished;
     private long renewAt = System.nanoTime();
     private long nextExpiry = Long.MAX_VALUE;
     private volatile @Nullable Validity validity;
 
-    Membership(CoordinationStore store, Clock clock, String holder) {
+    /** @param home see {@link HomeIdentity} */
+    Membership(CoordinationStore store, Clock clock, String holder, String home) {
+        this.home = home;
         this.store = store;
         this.clock = clock;
         this.holder = holder;
@@ -53,14 +60,30 @@ final class Membership {
                 && clock.instant().isBefore(now.until);
     }
 
-    /** The hosts that have a Lease, after deleting the Leases that have expired. This one is missing if another host deleted it. */
+    /** Whether a live host that may serve the same workspaces has been seen to claim the bundle. */
+    boolean othersHaveRun(String bundle) {
+        return runByOthers.contains(bundle);
+    }
+
+    /**
+     * The hosts that have a Lease, after deleting the Leases that have expired or that an earlier host left in this home.
+     * This one is missing if another host deleted it.
+     */
     List<Member> members() {
-        List<Member> members = store.members();
+        List<Member> members = new ArrayList<>();
+        for (Member member : store.members()) {
+            if (!hasPublished && !home.isEmpty() && member.home().equals(home)) {
+                store.delete(member.name());
+            } else {
+                members.add(member);
+            }
+        }
         long now = System.nanoTime();
         observed.keySet().retainAll(members.stream().map(Member::name).toList());
         nextExpiry = Long.MAX_VALUE;
         boolean expelled = false;
         for (Member member : members) {
+            noteClaimsIfRenewed(member);
             Observed seen = observed.compute(
                     member.name(),
                     (same, before) -> before != null && before.version.equals(member.version())
@@ -86,9 +109,10 @@ final class Membership {
         return live;
     }
 
-    /** Whether the last read of the members found this host among them. */
-    boolean present() {
-        return me != null;
+    /** This host, if the last read of the members found it among them. */
+    @Nullable
+    Member me() {
+        return me;
     }
 
     /**
@@ -96,16 +120,16 @@ final class Membership {
      *
      * @return whether its state changed, or it could not be written; either way the members must be read again
      */
-    boolean publish(Duration lease, boolean sharded, Set<String> eligible, Map<String, Share> claims) {
+    boolean publish(Duration lease, Offer offer, Map<String, Share> claims) {
         Member before = me;
         Member next = new Member(
                 name,
                 before == null ? "" : before.uid(),
                 before == null ? "" : before.version(),
                 "",
+                home,
                 lease,
-                sharded,
-                eligible,
+                offer,
                 claims);
         boolean changed = before == null || !before.sameState(next);
         long sent = System.nanoTime();
@@ -120,6 +144,7 @@ final class Membership {
             // A shorter Lease holds once it is stored, even if the reply is lost.
             validity = renewed;
         }
+        hasPublished = true;
         if (store.publish(next, holder, now) == null) {
             return true;
         }
@@ -136,6 +161,19 @@ final class Membership {
     /** Lets the others take over at once. The host's work must have drained. */
     void leave() {
         validity = null;
-        store.expel(new Member(name, "", "", "", Duration.ZERO, false, Set.of(), Map.of()));
+        if (hasPublished) {
+            store.delete(name);
+        }
+    }
+
+    /** Only a change of its Lease shows that a host is alive, and not one that was killed before this one started. */
+    private void noteClaimsIfRenewed(Member member) {
+        Observed before = observed.get(member.name());
+        if (before != null
+                && !before.version.equals(member.version())
+                && !member.name().equals(name)
+                && (me == null || me.offer().mayOverlap(member.offer()))) {
+            runByOthers.addAll(member.claims().keySet());
+        }
     }
 }

@@ -41,10 +41,12 @@ final class PolicyApplier implements AutoCloseable {
         return line.getLast();
     }
 
-    /** By symbolic name, the workspaces where work runs, is draining or is about to start. */
+    /** By symbolic name or {@link Member#ANY_BUNDLE}, the workspaces where work runs, is draining or is about to start. */
     synchronized Map<String, Share> inUse() {
         Map<String, Share> all = new HashMap<>();
         line.forEach(policy -> policy.shares().forEach((bundle, share) -> all.merge(bundle, share, Share::or)));
+        line.forEach(policy -> all.merge(Member.ANY_BUNDLE, policy.otherwise(), Share::or));
+        all.values().removeIf(Share::isEmpty);
         return all;
     }
 

@@ -7,45 +7,49 @@ import java.util.List;
 
 /** Which host should have what. Every host works this out for itself, and with the same members gets the same answer. */
 final class Sharding {
-    private static final Comparator<Member> SENIORITY =
-            Comparator.comparing(Member::joined).thenComparing(Member::name);
+    /**
+     * Creation times are whole seconds, so among equals one that is at work goes first. The order must be the same for
+     * every bundle, or two hosts that start together would each keep what they loaded first.
+     */
+    private static final Comparator<Member> SENIORITY = Comparator.comparing(Member::joined)
+            .thenComparing(member -> member.claims().isEmpty())
+            .thenComparing(Member::name);
 
     private Sharding() {}
 
     /**
-     * Standby hosts leave all to the most senior, so a host that returns takes nothing back. Sharded hosts use rendezvous
-     * hashing on each bucket, so when one comes or goes only its own part moves.
+     * A workspace is due to the first of the hosts that have the bundle and serve that workspace. Those with the wanted
+     * jars come before the rest. Then standby hosts rank by seniority, so a host that returns takes nothing back. Sharded
+     * hosts use rendezvous hashing on each bucket, so when one comes or goes only its own part moves.
      *
      * @param members the live ones, {@code me} among them
      */
-    static Share due(String me, String bundle, List<Member> members) {
-        List<Member> eligible = members.stream()
-                .filter(member -> member.eligible().contains(bundle))
-                .toList();
-        if (eligible.isEmpty()) {
+    static Share due(Member me, String bundle, List<Member> members) {
+        if (!me.offer().has(bundle)) {
             return Share.NONE;
         }
-        if (!eligible.stream().allMatch(Member::sharded)) {
-            // Creation times are whole seconds, so among equals one that is at work goes first. The order must be the
-            // same for every bundle, or two hosts that start together would each keep what they loaded first.
-            Comparator<Member> order = Comparator.comparing(Member::joined)
-                    .thenComparing(member -> member.claims().isEmpty())
-                    .thenComparing(SENIORITY);
-            return eligible.stream().min(order).orElseThrow().name().equals(me) ? Share.ALL : Share.NONE;
-        }
-        BigInteger mine = BigInteger.ZERO;
-        for (int bucket = 0; bucket < Share.BUCKETS; bucket++) {
-            int each = bucket;
-            if (eligible.stream()
-                    .max(Comparator.comparingLong((Member member) -> weight(member.name(), each))
-                            .thenComparing(SENIORITY))
-                    .orElseThrow()
-                    .name()
-                    .equals(me)) {
-                mine = mine.setBit(bucket);
+        List<Member> able =
+                members.stream().filter(member -> member.offer().has(bundle)).toList();
+        boolean sharded = able.stream().allMatch(member -> member.offer().sharded());
+        Comparator<Member> byJars =
+                Comparator.comparing(member -> member.offer().spare().contains(bundle));
+        Share due = Share.within(me.offer().scope());
+        for (Member rival : able) {
+            if (rival.name().equals(me.name()) || !rival.offer().mayOverlap(me.offer())) {
+                continue;
             }
+            BigInteger lost = BigInteger.ZERO;
+            for (int bucket = 0; bucket < Share.BUCKETS; bucket++) {
+                if (byJars.thenComparing(sharded ? byWeight(bucket) : SENIORITY).compare(rival, me) < 0) {
+                    lost = lost.setBit(bucket);
+                }
+            }
+            Share contested = rival.offer().covers(me.offer())
+                    ? Share.ALL
+                    : Share.within(rival.offer().scope());
+            due = due.without(contested.and(new Share(lost)));
         }
-        return new Share(mine);
+        return due;
     }
 
     /** What hosts other than {@code me} claim. */
@@ -54,6 +58,13 @@ final class Sharding {
                 .filter(member -> !member.name().equals(me))
                 .map(member -> member.claim(bundle))
                 .reduce(Share.NONE, Share::or);
+    }
+
+    private static Comparator<Member> byWeight(int bucket) {
+        return Comparator.comparingLong((Member member) -> weight(member.name(), bucket))
+                .thenComparing(Member::joined)
+                .thenComparing(Member::name)
+                .reversed();
     }
 
     private static long weight(String name, int bucket) {

@@ -33,9 +33,14 @@ public final class HandleProxy implements Handles {
     private final Registry registry;
     private final DispatchContext context;
     private final Signal changed;
+    private final Runnable awaitJoined;
 
-    /** @param changed the signal that the registry raises */
-    public HandleProxy(Registry registry, DispatchContext context, Signal changed) {
+    /**
+     * @param changed the signal that the registry raises
+     * @param awaitJoined waits, if the host has just started, until it knows what it is to run
+     */
+    public HandleProxy(Registry registry, DispatchContext context, Signal changed, Runnable awaitJoined) {
+        this.awaitJoined = awaitJoined;
         this.registry = registry;
         this.context = context;
         this.changed = changed;
@@ -64,6 +69,7 @@ public final class HandleProxy implements Handles {
     private @Nullable Object invoke(Class<?> api, Target target, Method method, Object @Nullable [] arguments)
             throws Throwable {
         Invocation outer = Invocation.current();
+        awaitJoined.run();
         Call call = begin(api, target, outer);
         Invocation.setCurrent(call.invocation);
         try {

@@ -111,6 +111,11 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
         engine.coordinator().require(symbolicName, required);
     }
 
+    @Override
+    public boolean bindsOtherHosts(String symbolicName) {
+        return engine.coordinator().bindsOthers(symbolicName);
+    }
+
     private Selection select(String name) {
         return Selection.of(engine.registry(), name);
     }

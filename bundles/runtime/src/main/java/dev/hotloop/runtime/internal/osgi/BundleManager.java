@@ -97,6 +97,11 @@ final class BundleManager implements Manager {
     }
 
     @Override
+    public boolean ranOnOtherHosts() {
+        return engine.coordinator().othersHaveRun(origin.symbolicName());
+    }
+
+    @Override
     public SharedState state() {
         return state;
     }

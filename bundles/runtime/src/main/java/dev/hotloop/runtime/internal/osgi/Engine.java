@@ -10,9 +10,6 @@ import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
 import dev.hotloop.runtime.internal.hosts.Coordinator;
-import dev.hotloop.runtime.internal.hosts.DisabledFile;
-import dev.hotloop.runtime.internal.hosts.LeaseCoordinator;
-import dev.hotloop.runtime.internal.hosts.SingleHostCoordinator;
 import dev.hotloop.runtime.internal.lifecycle.HandleProxy;
 import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.report.ControllerReports;
@@ -41,11 +38,11 @@ final class Engine implements AutoCloseable {
     private final ChangeNotifier notifier = new ChangeNotifier();
     private final Signal registryChanged = new Signal(notifier::fire);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
-    /** Apart from the timers, because a review may wait for a drain. */
+    /** Apart from the timers, which a slow report must not delay. */
     private final ScheduledExecutorService reviews = Threads.scheduler("reviews");
 
     private final String provider;
-    private final DisabledFile disabledFile;
+    private final Path home;
     private final ClusterConnection cluster;
     private final DispatchContext dispatch;
     private final Registry registry;
@@ -56,7 +53,7 @@ final class Engine implements AutoCloseable {
     Engine(Kubeconfig kubeconfig, String provider, Path home, RuntimeConfig first, Clock clock) {
         this.provider = provider;
         this.settings = first;
-        this.disabledFile = new DisabledFile(home.resolve("data").resolve("disabled.json"));
+        this.home = home;
         this.cluster = new ClusterConnection(kubeconfig, provider, () -> settings, observers, clock);
         Clients clients = new Clients(cluster.server(), cluster.topology(), () -> settings);
         this.dispatch = new DispatchContext(
@@ -92,7 +89,8 @@ final class Engine implements AutoCloseable {
     }
 
     Handles handles() {
-        return new HandleProxy(registry, dispatch, registryChanged);
+        return new HandleProxy(
+                registry, dispatch, registryChanged, () -> coordinator().awaitJoined());
     }
 
     Client client(Session session, String path) {
@@ -121,7 +119,6 @@ final class Engine implements AutoCloseable {
         var unusedWatchdog = timers.scheduleWithFixedDelay(registry::enforceDeadlines, 1, 1, TimeUnit.SECONDS);
         var unusedReviews = reviews.scheduleWithFixedDelay(
                 () -> {
-                    review();
                     notifier.fire();
                     log.observe(host());
                 },
@@ -131,9 +128,7 @@ final class Engine implements AutoCloseable {
     }
 
     synchronized void configure(RuntimeConfig next) {
-        boolean single = next.hosts() == RuntimeConfig.Hosts.SINGLE;
-        boolean restart = single != (settings.hosts() == RuntimeConfig.Hosts.SINGLE)
-                || (!single && !next.sliceSuffix().equals(settings.sliceSuffix()));
+        boolean restart = !next.sliceSuffix().equals(settings.sliceSuffix());
         if (restart) {
             coordinator().close();
         }
@@ -142,7 +137,7 @@ final class Engine implements AutoCloseable {
         if (restart) {
             startCoordinator();
         } else {
-            coordinator().review();
+            registryChanged.raise();
         }
     }
 
@@ -191,17 +186,7 @@ final class Engine implements AutoCloseable {
         notifier.close();
     }
 
-    private synchronized void review() {
-        if (!reviews.isShutdown()) {
-            coordinator().review();
-        }
-    }
-
     private void startCoordinator() {
-        coordinator = settings.hosts() == RuntimeConfig.Hosts.SINGLE
-                ? new SingleHostCoordinator(registry, () -> settings, disabledFile)
-                : new LeaseCoordinator(
-                        registry, cluster, () -> settings, dispatch.clock(), registryChanged, disabledFile);
-        coordinator().review();
+        coordinator = new Coordinator(registry, cluster, () -> settings, dispatch.clock(), registryChanged, home);
     }
 }

@@ -3,7 +3,6 @@ package dev.hotloop.runtime.internal.support;
 import dev.hotloop.runtime.Workspaces;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,17 +21,11 @@ public record RuntimeConfig(
         long workspaceCacheBytes,
         int historyKeys,
         String sliceSuffix,
-        Hosts hosts,
+        boolean sharded,
         Duration lease) {
 
     /** Decoding is recursive, and Jackson stops here. */
     private static final int DEEPEST_DECODABLE = 500;
-
-    public enum Hosts {
-        SINGLE,
-        STANDBY,
-        SHARDED
-    }
 
     /**
      * @param values gives a key's value, or null for its default
@@ -56,8 +49,7 @@ public record RuntimeConfig(
                 orElse((long) read.number("workspaceCacheKilobytes", 0) << 10, Long.MAX_VALUE),
                 read.number("historyKeys", 0),
                 read.text("sliceSuffix"),
-                Hosts.valueOf(read.choice("hosts", List.of("single", "standby", "sharded"))
-                        .toUpperCase(Locale.ROOT)),
+                read.choice("hosts", List.of("standby", "sharded", "single")).equals("sharded"),
                 Duration.ofSeconds(read.number("leaseSeconds", 3)));
     }
 

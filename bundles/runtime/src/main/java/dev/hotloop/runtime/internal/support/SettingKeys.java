@@ -80,14 +80,11 @@ public @interface SettingKeys {
     String sliceSuffix() default "";
 
     @AttributeDefinition(
-            description =
-                    "single: this is the only host. standby: one host is active and the others wait with warm caches."
-                            + " sharded: the live hosts divide the workspaces.",
-            options = {@Option(value = "single"), @Option(value = "standby"), @Option(value = "sharded")})
-    String hosts() default "single";
+            description = "standby: one host is active and the others wait with warm caches."
+                    + " sharded: the live hosts divide the workspaces. single: the same as standby.",
+            options = {@Option(value = "standby"), @Option(value = "sharded"), @Option(value = "single")})
+    String hosts() default "standby";
 
-    @AttributeDefinition(
-            description = "With several hosts: how long a silent host keeps its work before another takes it.",
-            min = "3")
+    @AttributeDefinition(description = "How long a silent host keeps its work before another takes it.", min = "3")
     int leaseSeconds() default 15;
 }

@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class MembershipTest {
@@ -26,11 +25,11 @@ class MembershipTest {
         InstantSource time = () -> now;
         ServerInfo serverInfo = new ServerInfo("http://server.invalid", true, ServerInfo.PLAIN_WORKSPACE, "default");
         Membership membership = new Membership(
-                new CoordinationStore(new Echo(), () -> serverInfo, "group"), time.withZone(ZoneOffset.UTC), "me");
-        membership.publish(Duration.ofHours(6), false, Set.of(), Map.of());
+                new CoordinationStore(new Echo(), () -> serverInfo, "group"), time.withZone(ZoneOffset.UTC), "me", "");
+        membership.publish(Duration.ofHours(6), Offer.NOTHING, Map.of());
 
         repliesAreLost = true;
-        assertThatThrownBy(() -> membership.publish(Duration.ofHours(1), false, Set.of(), Map.of()))
+        assertThatThrownBy(() -> membership.publish(Duration.ofHours(1), Offer.NOTHING, Map.of()))
                 .isInstanceOf(ApiException.Unavailable.class);
 
         assertThat(membership.valid()).isTrue();
