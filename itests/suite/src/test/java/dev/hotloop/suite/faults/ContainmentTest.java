@@ -177,6 +177,8 @@ class ContainmentTest {
         String cluster = one.cluster();
         host = hotloop.startHost(proxy, Map.of("requestsInFlight", 3, "requestSeconds", 300));
         host.run(Controller.of(definition().workers(8), echo()));
+        // The first write reads the schema, and it is writes that are counted below.
+        served(other, good + 0);
         Registration hanging = proxy.inject(call -> call.isIn(cluster), new Fault.Stall());
         List<Gadget> flood = IntStream.range(0, 6)
                 .mapToObj(n -> one.create(Gadget.of(bad + n, "first")))
@@ -194,6 +196,20 @@ class ContainmentTest {
                 .hasSize(3));
         hanging.close();
         flood.forEach(gadget -> awaitText(one, gadget, "first"));
+    }
+
+    @Test
+    void aWorkspaceThatStopsAnsweringBeforeTheFirstWriteDelaysNoOtherByDefault() {
+        String cluster = one.cluster();
+        start(Map.of("requestSeconds", 300), echo());
+        host.awaitReady();
+        Registration hanging = proxy.inject(call -> call.isIn(cluster), new Fault.Stall());
+        Gadget stalled = one.create(Gadget.of(bad, "first"));
+        await().until(() -> proxy.open().stream().anyMatch(call -> call.isIn(cluster)));
+
+        served(other, good);
+        hanging.close();
+        awaitText(one, stalled, "first");
     }
 
     @Test

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +35,10 @@ final class Schemas {
 
     private record Document(Map<String, Schema> kinds, long changes, long readAt) {}
 
-    /** Its monitor is held while the document is read, so that many workers make one request. */
     private static final class Entry {
+        /** Held while the document is read, so that many workers make one request. */
+        final ReentrantLock reading = new ReentrantLock();
+
         volatile @Nullable Document document;
     }
 
@@ -94,7 +98,8 @@ final class Schemas {
 
     @SuppressWarnings("ReferenceEquality") // Another thread has read it meanwhile if it is no longer the same object.
     private Document refresh(Entry entry, @Nullable Document outdated, Remote remote) {
-        synchronized (entry) {
+        boolean locked = awaitTurn(entry);
+        try {
             Document document = entry.document;
             if (document == null || document == outdated) {
                 long seen = changes.getAsLong();
@@ -102,6 +107,20 @@ final class Schemas {
                 entry.document = document;
             }
             return document;
+        } finally {
+            if (locked) {
+                entry.reading.unlock();
+            }
+        }
+    }
+
+    /** Gives up after a second, since the present reader may be asking through a workspace that does not answer. */
+    private static boolean awaitTurn(Entry entry) {
+        try {
+            return entry.reading.tryLock(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new ApiException.Unavailable("The caller was interrupted while it waited for a schema.");
         }
     }
 

@@ -25,6 +25,9 @@ final class Places {
     /** A workspace gets no more threads while this many of its reconciles ignore their interrupts. */
     static final int MOST_ABANDONED = 8;
 
+    /** A reconcile of this length makes its workspace slow, and overstays under a stated number of workers. */
+    static final long SLOW = Duration.ofSeconds(1).toNanos();
+
     private static final long DEFAULT_STAY = Duration.ofMillis(100).toNanos();
 
     enum Tier {
@@ -142,7 +145,7 @@ final class Places {
     }
 
     private long stay() {
-        return workers == 0 ? DEFAULT_STAY : RunTimes.SLOW;
+        return workers == 0 ? DEFAULT_STAY : SLOW;
     }
 
     private static void count(Map<String, Integer> counts, String cluster, int change) {

@@ -14,7 +14,6 @@ import java.util.function.Predicate;
  * slow. Not thread-safe. Times are in nanoseconds.
  */
 final class RunTimes {
-    static final long SLOW = Duration.ofSeconds(1).toNanos();
     /** A slow reconcile counts against its workspace for this many times its length, so one mishap is soon past. */
     private static final int PENALTY = 10;
 
@@ -23,7 +22,7 @@ final class RunTimes {
     private final Map<String, Last> byCluster = new HashMap<>();
 
     void add(String cluster, long took, long now) {
-        byCluster.put(cluster, new Last(took, now, took < SLOW ? Tier.QUICK : Tier.SHARED));
+        byCluster.put(cluster, new Last(took, now, took < Places.SLOW ? Tier.QUICK : Tier.SHARED));
     }
 
     /** The cluster's tier while nothing runs there. */
