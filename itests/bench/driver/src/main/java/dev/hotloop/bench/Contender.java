@@ -69,7 +69,7 @@ sealed interface Contender {
             return old;
         }
 
-        /** Does what only the first starts do: deploy the bundle, and have the classes of host and shell archived. */
+        /** Does what only the first start does: deploy the bundle, and have the classes of host and shell archived. */
         void install(Job job) throws IOException {
             for (int version = 0; version < VERSIONS; version++) {
                 // The same jar again would be spared the probation.
@@ -77,18 +77,16 @@ sealed interface Contender {
                     Files.writeString(jar.getPath("version.txt"), String.valueOf(version));
                 }
             }
-            for (int starts = 0; starts < 2; starts++) {
-                try (Running running = start(job)) {
-                    Waiting.until("a reconcile", Duration.ofMillis(200), () -> running.reconciles() > 0);
-                    ctl("controllers", "-ojson");
-                }
+            try (Running running = start(job)) {
+                Waiting.until("a reconcile", Duration.ofMillis(200), () -> running.reconciles() > 0);
+                ctl("controllers", "-ojson");
             }
             Waiting.until(
                     "the class data",
                     Duration.ofMillis(200),
                     () -> ProcessHandle.allProcesses()
                             .flatMap(process -> process.info().commandLine().stream())
-                            .noneMatch(line -> line.contains("-Xshare:dump")));
+                            .noneMatch(line -> line.contains("dev.hotloop.cli.ClassDataTraining")));
         }
 
         void ctl(String command, String argument) throws IOException {

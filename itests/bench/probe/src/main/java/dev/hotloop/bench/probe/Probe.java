@@ -25,6 +25,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -39,7 +40,7 @@ import org.osgi.service.component.annotations.Reference;
  * </pre>
  */
 @Component(immediate = true)
-public final class Probe implements Observer, Subscriber, InputListener {
+public final class Probe implements Subscriber, InputListener {
     private static final long PATIENCE_SECONDS = 60;
 
     private final BlockingQueue<Run> runs = new LinkedBlockingQueue<>();
@@ -52,15 +53,18 @@ public final class Probe implements Observer, Subscriber, InputListener {
     }
 
     @Activate
-    void start() {
+    void start(BundleContext context) {
+        // Registered here, so that the runtime knows it before the first command.
+        Observer observer = new Observer() {
+            @Override
+            public void reconciled(Run run) {
+                runs.add(run);
+            }
+        };
+        context.registerService(Observer.class, observer, null);
         Thread thread = new Thread(this::serve, "bench-probe");
         thread.setDaemon(true);
         thread.start();
-    }
-
-    @Override
-    public void reconciled(Run run) {
-        runs.add(run);
     }
 
     @Override
