@@ -14,14 +14,16 @@ public interface Manager {
      * Runs a controller of the calling bundle, as publishing it as a service would; for a bundle that has many, or a
      * changing number. Closing the registration drains it. Its queue and watches stay until the bundle is uninstalled.
      *
-     * @throws IllegalArgumentException if the definition is incomplete, or another bundle owns the name
+     * @throws IllegalArgumentException if the definition is incomplete, watches a built-in kind that the jar does not
+     *     claim, or has a name that another bundle owns
      */
     Registration register(Controller<?> controller);
 
     /**
      * A client for use outside a reconcile. It reads from the server, writes as the calling bundle's short name, and is
      * fenced once that bundle stops, and on a host that stands by. Say with {@link Kind#in} which export claims a built-in
-     * kind; a kind without an export is asked of the workspace directly, which takes permissions there.
+     * kind; a kind without an export is asked of the workspace directly, which takes permissions there. Like every
+     * client, it reaches only what the bundle {@linkplain dev.hotloop.runtime.schema.Uses declares or watches}.
      */
     Client client(String workspace);
 

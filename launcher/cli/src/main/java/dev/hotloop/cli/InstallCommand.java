@@ -3,6 +3,7 @@ package dev.hotloop.cli;
 import dev.hotloop.framework.Catalog;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
+import dev.hotloop.install.Removal;
 import dev.hotloop.manifests.Manifests;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,9 +46,15 @@ final class InstallCommand implements Runnable {
     boolean identityOnly;
 
     @Option(
+            names = "--prune",
+            description =
+                    "Take away every claim and role rule that these jars do not declare. Give all that the host runs.")
+    boolean prune;
+
+    @Option(
             names = "--dry-run",
             description =
-                    "Print the objects as YAML, and write nothing. Without --kubeconfig or --context it asks no server.")
+                    "Print the objects as YAML, and what would be removed. Write nothing. Without --kubeconfig or --context it asks no server.")
     boolean dryRun;
 
     @Mixin
@@ -62,7 +69,7 @@ final class InstallCommand implements Runnable {
             return;
         }
         try (ControlPlane plane = server.connect()) {
-            Installer installer = server.installer(plane);
+            Installer installer = server.installer(plane).removing(prune ? Removal.UNDECLARED : Removal.DROPPED);
             if (dryRun) {
                 System.out.print(installer.dryRun(manifests, identityOnly));
                 return;

@@ -11,10 +11,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Installs schemas and exports in a provider workspace. An export only ever gains resources and claims, since other
- * jars may have added to it and taking a resource away would hide tenants' objects. Old schemas stay.
+ * Installs schemas and exports in a provider workspace. An export never loses a resource, since that would hide tenants'
+ * objects, and old schemas stay. It loses the claims that the {@link Ledger} no longer has.
  */
-record Exports(Store provider, Manifests manifests) {
+record Exports(Store provider, Manifests manifests, Ledger ledger) {
     static final String API = "apis.kcp.io/v1alpha2";
 
     static List<ObjectNode> documents(Manifests manifests) {
@@ -63,13 +63,46 @@ record Exports(Store provider, Manifests manifests) {
                     + ". Use --identity-only to run with those, or --workspace to install elsewhere");
         }
         missing.forEach(schema -> provider.put(Documents.ours(schema), UnaryOperator.identity()));
-        toWrite.forEach(export -> provider.put(Documents.ours(export.json()), live -> extended(live, export)));
+        List<String> removals = removals();
+        for (Export export : toWrite) {
+            ObjectNode empty = Documents.named(API, "APIExport", export.name());
+            provider.put(updated(empty, export), live -> updated(live, export));
+        }
+        for (ObjectNode other : installed()) {
+            if (!manifests.exports().contains(Documents.name(other))
+                    && !updated(other.deepCopy()).equals(other)) {
+                provider.put(other, this::updated);
+            }
+        }
+        removals.forEach(line -> provider.report().accept("removed " + line));
+    }
+
+    /** A line for each claim that {@link #install} would take away. */
+    List<String> removals() {
+        return installed().stream()
+                .flatMap(live -> Claims.removed(Export.of(live), Export.of(updated(live.deepCopy()))).stream())
+                .toList();
+    }
+
+    /** Also those that no given jar has, since an earlier version of one may have had them, and a jar may use them. */
+    private List<ObjectNode> installed() {
+        return provider.list(API, "APIExport").orElse(List.of()).stream()
+                .filter(Documents::isOurs)
+                .map(live -> ((ObjectNode) live).put("apiVersion", API).put("kind", "APIExport"))
+                .toList();
+    }
+
+    private ObjectNode updated(ObjectNode live) {
+        String name = Documents.name(live);
+        boolean given = manifests.exports().contains(name);
+        return updated(live, given ? manifests.export(name) : new Export(name, List.of(), List.of()));
     }
 
     /** Changes entries in place, so that what an administrator added to them stays. */
-    private static ObjectNode extended(ObjectNode live, Export wanted) {
+    private ObjectNode updated(ObjectNode live, Export wanted) {
         Export present = Export.of(live);
-        Export all = withPatch(present.and(wanted));
+        Export all = new Export(
+                wanted.name(), present.and(wanted).resources(), Claims.update(live, withPatch(wanted), ledger));
         ObjectNode spec = live.withObjectProperty("spec");
         ObjectNode allSpec = all.json().withObjectProperty("spec");
         if (!all.resources().equals(present.resources())) {

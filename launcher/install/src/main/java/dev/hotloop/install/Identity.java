@@ -1,5 +1,6 @@
 package dev.hotloop.install;
 
+import dev.hotloop.manifests.Declaration;
 import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.Manifests;
 import java.nio.charset.StandardCharsets;
@@ -10,13 +11,14 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The service account that a host runs as. Its rules only ever grow, so that installing one more jar takes nothing away
- * from the controllers that run.
+ * The service account that a host runs as. The {@link Ledger} keeps the rules of its ClusterRole, so that installing one jar
+ * takes nothing away from the others.
  */
 record Identity(Store provider) {
     private static final String NAME = "hotloop";
@@ -27,8 +29,35 @@ record Identity(Store provider) {
     private static final List<String> READ_WRITE =
             List.of("get", "list", "watch", "create", "update", "patch", "delete");
 
-    /** On kcp the host needs no right in any tenant's workspace: it works through the exports' virtual workspaces. */
     static List<ObjectNode> forExports(Collection<String> exports) {
+        return documents(exportRules(exports));
+    }
+
+    static List<ObjectNode> forJars(Manifests manifests, boolean kcp) {
+        return documents(Stream.concat(
+                        rules(List.of(), kcp).stream(),
+                        manifests.declarations().stream().flatMap(jar -> rules(jar, kcp).stream()))
+                .distinct()
+                .toList());
+    }
+
+    private static List<ObjectNode> rules(Declaration jar, boolean kcp) {
+        List<Export> exports =
+                Stream.concat(jar.exports().stream(), jar.uses().stream()).toList();
+        return exports.isEmpty() ? List.of() : rules(exports, kcp);
+    }
+
+    private static List<ObjectNode> rules(List<Export> exports, boolean kcp) {
+        return kcp
+                ? exportRules(exports.stream()
+                        .map(Export::name)
+                        .filter(name -> !name.isEmpty())
+                        .toList())
+                : crdRules(exports);
+    }
+
+    /** On kcp the host needs no right in any tenant's workspace: it works through the exports' virtual workspaces. */
+    private static List<ObjectNode> exportRules(Collection<String> exports) {
         List<ObjectNode> rules = new ArrayList<>();
         rules.add(rule("apis.kcp.io", List.of("apiexportendpointslices", "apiexports"), READ));
         for (String export : exports) {
@@ -36,37 +65,78 @@ record Identity(Store provider) {
             rule.putArray("resourceNames").add(export);
             rules.add(rule);
         }
-        return documents(rules);
+        return rules;
     }
 
     /** On plain Kubernetes: the kinds themselves, and what their exports claim. */
-    static List<ObjectNode> forCrds(Manifests manifests) {
+    private static List<ObjectNode> crdRules(List<Export> exports) {
         List<ObjectNode> rules = new ArrayList<>();
         // The host watches them, to notice a change of schema.
         rules.add(rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), READ));
-        for (String name : manifests.exports()) {
-            Export export = Exports.withPatch(manifests.export(name));
+        for (Export export : exports) {
             for (Export.Served served : export.resources()) {
                 rules.add(rule(served.group(), List.of(served.plural(), served.plural() + "/status"), READ_WRITE));
                 // Needed to set blockOwnerDeletion on a child.
                 rules.add(rule(served.group(), List.of(served.plural() + "/finalizers"), List.of("update")));
             }
-            for (Export.Claimed claim : export.claims()) {
+            for (Export.Claimed claim : Exports.withPatch(export).claims()) {
                 List<String> verbs = claim.verbs().contains("*") ? READ_WRITE : claim.verbs();
                 rules.add(rule(claim.group(), List.of(claim.plural()), verbs));
             }
         }
-        return documents(rules.stream().distinct().toList());
+        return rules;
     }
 
-    void install(List<ObjectNode> documents) {
+    void install(List<ObjectNode> documents, Ledger ledger) {
         for (ObjectNode wanted : documents) {
             if (provider.find(wanted).filter(live -> !Documents.isOurs(live)).isPresent()) {
                 throw new InstallException(provider.describe(wanted)
                         + " was not made by hotloop; delete it, or make the identity yourself from --dry-run");
             }
         }
-        documents.forEach(wanted -> provider.put(wanted, live -> withRules(live, wanted)));
+        List<String> removals = removals(documents, ledger);
+        for (ObjectNode wanted : documents) {
+            if (isClusterRole(wanted)) {
+                ObjectNode empty = wanted.deepCopy().without("rules");
+                provider.put(updated(empty, wanted, ledger), live -> updated(live, wanted, ledger));
+            } else {
+                provider.put(wanted, live -> withRules(live, wanted));
+            }
+        }
+        removals.forEach(line -> provider.report().accept("removed " + line));
+    }
+
+    /** A line for each rule that {@link #install} would take away. */
+    List<String> removals(List<ObjectNode> documents, Ledger ledger) {
+        ObjectNode wanted =
+                documents.stream().filter(Identity::isClusterRole).findAny().orElseThrow();
+        return provider.find(wanted).filter(Documents::isOurs).stream()
+                .flatMap(live -> {
+                    List<JsonNode> kept = rulesOf(updated(live.deepCopy(), wanted, ledger));
+                    return rulesOf(live).stream().filter(rule -> !kept.contains(rule));
+                })
+                .map(rule -> "the rule " + rule + " from " + Documents.title(wanted))
+                .toList();
+    }
+
+    private ObjectNode updated(ObjectNode live, ObjectNode wanted, Ledger ledger) {
+        boolean kcp = provider.plane().isKcp();
+        List<JsonNode> present = rulesOf(live);
+        List<JsonNode> needed = ledger.update(live, present, jar -> List.copyOf(rules(jar, kcp)), JsonNode::equals);
+        live.putArray("rules")
+                .addAll(Stream.of(present.stream().filter(needed::contains).toList(), rulesOf(wanted), needed)
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList());
+        return live;
+    }
+
+    private static List<JsonNode> rulesOf(JsonNode role) {
+        return role.path("rules").valueStream().toList();
+    }
+
+    private static boolean isClusterRole(JsonNode document) {
+        return document.path("kind").asString("").equals("ClusterRole");
     }
 
     void writeKubeconfig(Path kubeconfig) {

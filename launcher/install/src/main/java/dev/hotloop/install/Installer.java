@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -18,55 +19,82 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Installer {
     private final ControlPlane plane;
     private final Store provider;
+    private final Removal removal;
 
     /**
      * @param provider the path of the workspace that holds the exports
      * @param report gets a line for each change
      */
     public Installer(ControlPlane plane, String provider, Consumer<String> report) {
-        this.plane = plane;
-        this.provider = new Store(plane, provider, report);
+        this(new Store(plane, provider, report), Removal.DROPPED);
+    }
+
+    private Installer(Store provider, Removal removal) {
+        this.plane = provider.plane();
+        this.provider = provider;
+        this.removal = removal;
+    }
+
+    /** An installer that takes away other rights than the {@linkplain Removal#DROPPED dropped} ones. */
+    public Installer removing(Removal other) {
+        return new Installer(provider, other);
     }
 
     /** What {@link #install} and {@link #identity} would write into an empty kcp, as YAML. */
     public static String preview(Manifests manifests, boolean identityOnly) {
         List<ObjectNode> documents = new ArrayList<>(identityOnly ? List.of() : Exports.documents(manifests));
-        documents.addAll(Identity.forExports(manifests.exports()));
+        documents.addAll(Identity.forJars(manifests, true));
         return Yaml.write(documents);
     }
 
-    /** Like {@link #preview}, for this server, which may be plain Kubernetes. */
+    /** Like {@link #preview}, for this server, which may be plain Kubernetes. Comments name what would be removed. */
     public String dryRun(Manifests manifests, boolean identityOnly) {
-        if (plane.isKcp()) {
-            return preview(manifests, identityOnly);
+        List<ObjectNode> documents = new ArrayList<>();
+        List<String> removals = new ArrayList<>();
+        // On kcp an absent workspace refuses all requests.
+        boolean exists =
+                !plane.isKcp() || provider.list(Exports.API, "APIExport").isPresent();
+        if (!identityOnly) {
+            documents.addAll(plane.isKcp() ? Exports.documents(manifests) : Crds.documents(manifests));
+            if (plane.isKcp()) {
+                removals.addAll(new Exports(provider, manifests, ledger(manifests)).removals());
+            }
         }
-        List<ObjectNode> documents = new ArrayList<>(identityOnly ? List.of() : Crds.documents(manifests));
-        documents.addAll(Identity.forCrds(manifests));
-        return Yaml.write(documents);
+        List<ObjectNode> identity = Identity.forJars(manifests, plane.isKcp());
+        documents.addAll(identity);
+        if (exists) {
+            removals.addAll(new Identity(provider).removals(identity, ledger(manifests)));
+        }
+        return Yaml.write(documents)
+                + removals.stream().map(line -> "# would remove " + line + "\n").collect(Collectors.joining());
     }
 
     /** Installs the provider workspace, the schemas and the exports; on plain Kubernetes, CRDs. */
     public void install(Manifests manifests) {
-        if (manifests.isEmpty()) {
+        if (declaresNothing(manifests)) {
             throw new InstallException("there is nothing to install: no jar has files under " + Manifests.FOLDER
                     + "; mark your kind with @ApiKind and build again, or give the jar that holds the kinds");
         }
         if (plane.isKcp()) {
             plane.createWorkspace(provider.workspace());
-            new Exports(provider, manifests).install();
+            new Exports(provider, manifests, ledger(manifests)).install();
         } else {
             new Crds(provider, manifests).install();
         }
     }
 
     /**
-     * Lets the host's identity use the exports, on top of those that it can use already.
+     * Lets the host's identity use the exports, on top of those that other jars need.
      *
      * @param manifests if empty, stands for all exports of the provider
      */
     public void allow(Manifests manifests) {
-        new Identity(provider)
-                .install(plane.isKcp() ? Identity.forExports(identityExports(manifests)) : Identity.forCrds(manifests));
+        List<ObjectNode> documents = Identity.forJars(manifests, plane.isKcp());
+        if (plane.isKcp()) {
+            List<String> present = exports().stream().map(Export::name).toList();
+            documents = declaresNothing(manifests) ? Identity.forExports(present) : documents;
+        }
+        new Identity(provider).install(documents, ledger(manifests));
     }
 
     /** Like {@link #allow}, and writes the identity's kubeconfig. */
@@ -101,9 +129,17 @@ public final class Installer {
                         .toList());
     }
 
-    private List<String> identityExports(Manifests manifests) {
-        List<String> present = exports().stream().map(Export::name).toList();
-        return manifests.isEmpty() ? present : manifests.exports();
+    private Ledger ledger(Manifests manifests) {
+        if (removal == Removal.UNDECLARED && manifests.isEmpty()) {
+            throw new InstallException("no jar has files under " + Manifests.FOLDER
+                    + ", so pruning would take every right away; give all the jars that the host runs");
+        }
+        return new Ledger(manifests.declarations(), removal);
+    }
+
+    private static boolean declaresNothing(Manifests manifests) {
+        return manifests.isEmpty()
+                && manifests.declarations().stream().allMatch(jar -> jar.uses().isEmpty());
     }
 
     private List<Export> exports() {

@@ -59,6 +59,8 @@ final class Jars {
         headers.put(Attributes.Name.MANIFEST_VERSION, "1.0");
         headers.putValue(Constants.BUNDLE_MANIFESTVERSION, "2");
         headers.putValue(Constants.BUNDLE_SYMBOLICNAME, symbolicName);
+        // A test has no jar in which to declare what its controllers use.
+        headers.putValue("Hotloop-Test-Bundle", "true");
         try {
             Path jar = Files.createTempFile(folder, symbolicName, ".jar");
             new JarOutputStream(Files.newOutputStream(jar), manifest).close();

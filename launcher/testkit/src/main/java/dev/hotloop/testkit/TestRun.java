@@ -2,6 +2,7 @@ package dev.hotloop.testkit;
 
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
+import dev.hotloop.install.Removal;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.Sandbox;
@@ -52,7 +53,8 @@ final class TestRun implements AutoCloseable {
         sandbox = given.isEmpty() ? startSandbox(folder) : null;
         adminKubeconfig = sandbox == null ? Path.of(given) : sandbox.kubeconfig();
         plane = ControlPlane.connect(adminKubeconfig, null);
-        installer = new Installer(plane, provider(), change -> {});
+        // Tests share the provider, and may install different jars of one name.
+        installer = new Installer(plane, provider(), change -> {}).removing(Removal.NONE);
     }
 
     static TestRun of(ExtensionContext context) {

@@ -25,6 +25,7 @@ public final class Manifests {
 
     private final Map<String, ObjectNode> schemas = new TreeMap<>();
     private final Map<String, Export> exports = new TreeMap<>();
+    private final List<Declaration> declarations = new ArrayList<>();
 
     private Manifests() {}
 
@@ -55,6 +56,11 @@ public final class Manifests {
             throw new ManifestException("there is no export " + name + "; the jars have " + exports());
         }
         return export;
+    }
+
+    /** What each jar asks for by itself. */
+    public List<Declaration> declarations() {
+        return List.copyOf(declarations);
     }
 
     /** A copy of the schema with that name. */
@@ -91,10 +97,10 @@ public final class Manifests {
         }
         try {
             if (Files.isDirectory(jar)) {
-                addFolder(jar.resolve(FOLDER), jar);
+                addRoot(jar, jar);
             } else {
                 try (FileSystem zip = FileSystems.newFileSystem(jar)) {
-                    addFolder(zip.getPath(FOLDER), jar);
+                    addRoot(zip.getPath("/"), jar);
                 }
             }
         } catch (IOException | UncheckedIOException | ProviderNotFoundException e) {
@@ -102,10 +108,16 @@ public final class Manifests {
         }
     }
 
-    private void addFolder(Path folder, Path jar) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return;
+    private void addRoot(Path root, Path jar) throws IOException {
+        List<Export> own = new ArrayList<>();
+        if (Files.isDirectory(root.resolve(FOLDER))) {
+            addFolder(root.resolve(FOLDER), jar, own);
         }
+        own.forEach(export -> exports.merge(export.name(), export, Manifests::both));
+        declarations.add(Declaration.of(root, List.copyOf(own)));
+    }
+
+    private void addFolder(Path folder, Path jar, List<Export> own) throws IOException {
         List<Path> files = new ArrayList<>();
         try (Stream<Path> all = Files.list(folder)) {
             all.filter(file -> file.toString().matches(".*\\.(ya?ml|json)"))
@@ -114,11 +126,11 @@ public final class Manifests {
         }
         for (Path file : files) {
             String source = file.getFileName() + " in " + jar;
-            Yaml.read(Files.readString(file), source).forEach(object -> add(object, source));
+            Yaml.read(Files.readString(file), source).forEach(object -> add(object, source, own));
         }
     }
 
-    private void add(ObjectNode object, String source) {
+    private void add(ObjectNode object, String source, List<Export> own) {
         String name = object.at("/metadata/name").asString("");
         String type = object.path("apiVersion").asString("") + " "
                 + object.path("kind").asString("");
@@ -134,7 +146,7 @@ public final class Manifests {
                             source + " holds a second, different schema named " + name + "; rename it");
                 }
             }
-            case "apis.kcp.io/v1alpha2 APIExport" -> exports.merge(name, Export.of(object), Manifests::both);
+            case "apis.kcp.io/v1alpha2 APIExport" -> own.add(Export.of(object));
             default ->
                 throw new ManifestException(
                         source + " holds a " + type.strip()

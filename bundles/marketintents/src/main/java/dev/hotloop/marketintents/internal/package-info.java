@@ -6,6 +6,16 @@
  * is kept in the subscriber's {@code Ledger}.
  */
 @NullMarked
+@Uses(
+        export = {
+            Exports.APPLICATIONS,
+            Exports.COMPUTE_CONTRACTS,
+            Exports.COMPUTE_VMS,
+            Exports.EXPOSURES,
+            Exports.MARKET_IDENTITIES
+        })
 package dev.hotloop.marketintents.internal;
 
+import dev.hotloop.contracts.kinds.Exports;
+import dev.hotloop.runtime.schema.Uses;
 import org.jspecify.annotations.NullMarked;

@@ -9,7 +9,7 @@
  * constructor.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.runtime.schema;
 

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.client;
 
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.topology.Source;
 import java.util.Set;
 
@@ -9,20 +10,37 @@ import java.util.Set;
  * @param export for kinds that name none. If it is empty too, they are reached without an export.
  * @param cached the kinds whose events wake this code, so that it may trust the cache for them
  */
-public record Session(String fieldManager, String export, Set<Source> cached, boolean dryRun, Permit permit) {
-    Writer writer() {
-        return new Writer(permit, dryRun);
+public record Session(String fieldManager, String export, Set<Source> cached, Rights rights, Writer writer) {
+    public Session(String fieldManager, String export, Set<Source> cached, Rights rights, Permit permit) {
+        this(fieldManager, export, cached, rights, new Writer(permit, false));
+    }
+
+    public Permit permit() {
+        return writer.permit();
+    }
+
+    boolean dryRun() {
+        return writer.dryRun();
+    }
+
+    String exportOf(Kind<?> kind) {
+        return kind.export().isEmpty() ? export : kind.export();
+    }
+
+    /** Fails unless the bundle may do that. */
+    void require(String verb, Kind<?> kind) {
+        rights.require(exportOf(kind), kind, verb);
     }
 
     Session as(String manager) {
-        return new Session(manager, export, cached, dryRun, permit);
+        return new Session(manager, export, cached, rights, writer);
     }
 
     Session live() {
-        return new Session(fieldManager, export, Set.of(), dryRun, permit);
+        return new Session(fieldManager, export, Set.of(), rights, writer);
     }
 
     Session dry() {
-        return new Session(fieldManager, export, cached, true, permit);
+        return new Session(fieldManager, export, cached, rights, new Writer(permit(), true));
     }
 }

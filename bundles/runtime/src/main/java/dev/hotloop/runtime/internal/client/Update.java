@@ -20,11 +20,10 @@ import tools.jackson.databind.node.ObjectNode;
  * resourceVersion that was read. The first attempt starts from the cache if it may; whatever goes wrong there is checked
  * on the server.
  *
- * @param export empty if the kind is reached without one
  * @param uid if set, only that very object will do
  */
 record Update(
-        Remote remote, String export, Key key, @Nullable String uid, Part part) {
+        Remote remote, Kind<?> kind, Key key, @Nullable String uid, Part part) {
     private static final int ATTEMPTS = 8;
 
     /** The server has refused a write, perhaps only because the object is no longer as it was read. */
@@ -38,12 +37,12 @@ record Update(
         }
     }
 
-    <T> Stored edit(String manager, Kind<T> kind, UnaryOperator<T> change) {
+    <T> Stored edit(String manager, Kind<T> typed, UnaryOperator<T> change) {
         return attempt(current -> {
             Stored meant = meant(current);
-            T view = meant.decode(kind);
-            JsonNode before = part.of(kind.encode(view));
-            JsonNode after = part.of(kind.encode(change.apply(view)));
+            T view = meant.decode(typed);
+            JsonNode before = part.of(typed.encode(view));
+            JsonNode after = part.of(typed.encode(change.apply(view)));
             if (Json.same(before, after)) {
                 return meant;
             }
@@ -59,7 +58,7 @@ record Update(
 
     /** @param document what is about to be written, since a field that the known schema lacks calls for a newer one */
     Schema schema(JsonNode document) {
-        return remote.clients().schemas.of(remote, export, document);
+        return remote.clients().schemas.of(remote, remote.session().exportOf(kind), document);
     }
 
     /** Gives the step the object, or null if there is none, until the step ends without an outdated write. */
@@ -99,6 +98,7 @@ record Update(
 
     /** Within {@link #attempt}. */
     Stored create(String manager, ObjectNode document) {
+        remote.session().require("create", kind);
         try {
             return remote.session().writer().create(remote, key, manager, document);
         } catch (ApiException.Conflict | ApiException.Exists e) {
@@ -112,6 +112,7 @@ record Update(
      * @param changed the object as the patch leaves it
      */
     Stored patch(Stored before, JsonNode changed, String manager, Patch patch) {
+        remote.session().require("patch", kind);
         Writer writer = remote.session().writer();
         try {
             Stored after = writer.patch(remote, before, part, manager, patch);
@@ -129,7 +130,7 @@ record Update(
 
     /** The main resource of the same object. */
     Update main() {
-        return new Update(remote, export, key, uid, Part.MAIN);
+        return new Update(remote, kind, key, uid, Part.MAIN);
     }
 
     /** @throws ApiException.NotFound unless that is the object that the caller means */

@@ -70,14 +70,14 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     @Override
     public <T> Optional<T> get(Kind<T> kind, String namespace, String name) {
         Name named = Name.of(kind, namespace, name);
-        Remote remote = forReading(kind);
+        Remote remote = forReading("get", kind);
         Stored object = remote == null || !named.possible() ? null : remote.get(named.in(remote));
         return object == null ? Optional.empty() : Optional.of(object.decode(kind));
     }
 
     @Override
     public <T> List<T> list(Kind<T> kind, Map<String, String> labels) {
-        Remote remote = forReading(kind);
+        Remote remote = forReading("list", kind);
         return remote == null ? List.of() : remote.list(labels, objects -> decodeAll(kind, objects));
     }
 
@@ -106,7 +106,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
             throw new ApiException.Invalid("Cannot create " + kind.name() + " " + name.name()
                     + ": it has a UID, so it has been stored before. Start its metadata with Meta.named.");
         }
-        Remote remote = forWriting(kind);
+        Remote remote = forWriting("create", kind);
         ObjectNode document = name.document(encoded, remote.claimLabels());
         String prefix = encoded.at("/metadata/generateName").asString("");
         if (name.name().isEmpty() && !prefix.isEmpty()) {
@@ -180,7 +180,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     public boolean delete(Object object) {
         Kind<?> kind = Kind.ofObject(object);
         Name name = Name.of(kind, Meta.of(object));
-        Remote remote = forReading(kind);
+        Remote remote = forReading("delete", kind);
         if (remote == null || !name.possible()) {
             return false;
         }
@@ -200,7 +200,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     @Override
     public <T> List<T> awaitList(Kind<T> kind, Duration timeout, Predicate<List<T>> condition)
             throws InterruptedException, TimeoutException {
-        Remote remote = forWriting(kind);
+        Remote remote = forWriting("watch", kind);
         return Await.until(remote, remote.resource().path(""), timeout, objects -> decodeAll(kind, objects), condition);
     }
 
@@ -209,7 +209,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
             Kind<T> kind, String namespace, String name, Duration timeout, Predicate<Optional<T>> condition)
             throws InterruptedException, TimeoutException {
         Name named = Name.of(kind, namespace, name).checked();
-        Remote remote = forWriting(kind);
+        Remote remote = forWriting("watch", kind);
         return Await.until(
                 remote,
                 remote.resource().path(named.namespace()) + "?fieldSelector=" + Listing.escape("metadata.name=" + name),
@@ -236,18 +236,19 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         return new Applier(update(name, part), session.fieldManager());
     }
 
+    /** The update checks the right to create or to patch, once it knows which it needs. */
     private Update update(Name name, Part part) {
-        Remote remote = forWriting(name.checked().kind());
-        String export =
-                name.kind().export().isEmpty() ? session.export() : name.kind().export();
-        return new Update(remote, export, name.in(remote), name.uid(), part);
+        Remote remote = forWriting("get", name.checked().kind());
+        return new Update(remote, name.kind(), name.in(remote), name.uid(), part);
     }
 
-    private Remote forWriting(Kind<?> kind) {
+    private Remote forWriting(String verb, Kind<?> kind) {
+        session.require(verb, kind);
         return new Locator(clients, session, cluster, workspace).forWriting(kind);
     }
 
-    private @Nullable Remote forReading(Kind<?> kind) {
+    private @Nullable Remote forReading(String verb, Kind<?> kind) {
+        session.require(verb, kind);
         return new Locator(clients, session, cluster, workspace).forReading(kind);
     }
 }

@@ -67,8 +67,12 @@ public final class Invocation implements Permit {
 
     /** @param cluster empty to go by the path at each call */
     public Client openClient(DispatchContext context, String cluster) {
-        Session session =
-                new Session(version.spec().fieldManager(), version.source().export(), version.sources(), false, this);
+        Session session = new Session(
+                version.spec().fieldManager(),
+                version.source().export(),
+                version.sources(),
+                version.origin().rights(),
+                this);
         return context.clients().open(session, cluster, path);
     }
 

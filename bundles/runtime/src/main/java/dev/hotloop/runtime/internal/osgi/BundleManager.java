@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.osgi;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
@@ -12,6 +13,7 @@ import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +46,9 @@ final class BundleManager implements Manager {
 
     static <T> Registration registerWith(
             Engine engine, Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> spec) {
+        List<Kind<?>> watched = new ArrayList<>(List.of(spec.kind()));
+        spec.watches().forEach(watch -> watched.add(watch.kind()));
+        origin.rights().admit(spec.kind(), watched);
         BundleWiring wiring = bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
         return engine.registry()
@@ -89,7 +94,7 @@ final class BundleManager implements Manager {
                 origin.shortName(),
                 "",
                 Set.of(),
-                false,
+                origin.rights(),
                 () -> closed
                         ? "the bundle " + origin.shortName() + " has stopped."
                         : engine.coordinator().refusal());

@@ -17,19 +17,18 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.Bundle;
 
-/** Describes bundles, hashing each jar once. Thread-safe. */
+/** Describes bundles, reading each jar once. Thread-safe. */
 final class Origins {
     private static final int SHOWN_BYTES = 4;
 
     private final Map<Long, Origin> known = new ConcurrentHashMap<>();
 
     Origin of(Bundle bundle) {
-        return known.computeIfAbsent(
-                bundle.getBundleId(),
-                id -> new Origin(
-                        id,
-                        Objects.requireNonNullElse(bundle.getSymbolicName(), "bundle-" + id),
-                        bundle.getVersion() + hash(bundle.getLocation())));
+        return known.computeIfAbsent(bundle.getBundleId(), id -> {
+            String name = Objects.requireNonNullElse(bundle.getSymbolicName(), "bundle-" + id);
+            String version = bundle.getVersion() + hash(bundle.getLocation());
+            return new Origin(id, name, version, Declarations.of(bundle, Origin.shortName(name)));
+        });
     }
 
     /** The bundle has been updated or uninstalled. */

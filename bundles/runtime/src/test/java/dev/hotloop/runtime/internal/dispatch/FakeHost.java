@@ -10,6 +10,7 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.routing.Policy;
@@ -61,7 +62,7 @@ public final class FakeHost implements AutoCloseable {
     }
 
     public static Origin bundle(long id) {
-        return new Origin(id, "test.shop", "v" + id);
+        return new Origin(id, "test.shop", "v" + id, Rights.ALL);
     }
 
     /** Its reconciles log as {@code v1 NAME}. */

@@ -10,6 +10,7 @@ import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.client.Clients;
+import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.time.Duration;
@@ -174,7 +175,7 @@ class TenantsTest {
     }
 
     private Client client(String cluster) {
-        Session session = new Session("test", "shop", Set.of(WIDGETS), false, () -> "");
+        Session session = new Session("test", "shop", Set.of(WIDGETS), Rights.ALL, () -> "");
         return new Clients(server, topology, () -> config).open(session, cluster, "root:" + cluster);
     }
 

@@ -1,0 +1,83 @@
+package dev.hotloop.install;
+
+import dev.hotloop.manifests.Declaration;
+import dev.hotloop.manifests.Export;
+import dev.hotloop.manifests.Export.Claimed;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Works out an export's claims from what the installed jars need. The {@link Ledger} gets one entry for each verb. */
+final class Claims {
+    private Claims() {}
+
+    /**
+     * Returns the claims that the export is to have, and notes in it who needs them.
+     *
+     * @param wanted the given jars' part of the export
+     */
+    static List<Claimed> update(ObjectNode live, Export wanted, Ledger ledger) {
+        Export present = Exports.withPatch(Export.of(live));
+        List<Claimed> offered = present.and(wanted).claims();
+        return ledger
+                .update(
+                        live,
+                        entries(present.claims().stream()),
+                        jar -> needs(jar, wanted.name(), offered),
+                        (one, other) -> Claimed.of(one).covers(Claimed.of(other)))
+                .stream()
+                .map(Claimed::of)
+                .toList();
+    }
+
+    /** A line for each claim that the export loses, in whole or in part. */
+    static List<String> removed(Export before, Export after) {
+        List<String> lines = new ArrayList<>();
+        for (Claimed claim : before.claims()) {
+            if (after.claims().stream().noneMatch(kept -> kept.covers(claim))) {
+                String rest = after.claims().stream()
+                        .filter(kept -> kept.id().equals(claim.id()))
+                        .map(kept -> ", except for the verbs " + kept.verbs())
+                        .findAny()
+                        .orElse("");
+                lines.add("the claim on " + claim.id() + " from APIExport " + before.name() + rest);
+            }
+        }
+        return lines;
+    }
+
+    /** A jar's {@code @Uses} keeps a claim that the export has, and neither adds nor widens one. */
+    private static List<JsonNode> needs(Declaration jar, String export, List<Claimed> offered) {
+        Stream<Claimed> shared = claimsIn(jar.uses(), export)
+                .flatMap(use -> offered.stream()
+                        .filter(claim -> claim.id().equals(use.id()))
+                        .map(claim -> withVerbs(claim, common(claim.verbs(), use.verbs()))));
+        return entries(Stream.concat(claimsIn(jar.exports(), export), shared));
+    }
+
+    private static Stream<Claimed> claimsIn(List<Export> exports, String name) {
+        return exports.stream()
+                .filter(export -> export.name().equals(name))
+                .flatMap(export -> Exports.withPatch(export).claims().stream());
+    }
+
+    private static List<String> common(List<String> one, List<String> other) {
+        return one.contains("*")
+                ? other
+                : one.stream()
+                        .filter(verb -> other.contains("*") || other.contains(verb))
+                        .toList();
+    }
+
+    private static List<JsonNode> entries(Stream<Claimed> claims) {
+        return claims.flatMap(claim -> claim.verbs().stream().map(verb -> withVerbs(claim, List.of(verb))))
+                .<JsonNode>map(Claimed::json)
+                .toList();
+    }
+
+    private static Claimed withVerbs(Claimed claim, List<String> verbs) {
+        return new Claimed(claim.group(), claim.plural(), claim.identityHash(), verbs);
+    }
+}
