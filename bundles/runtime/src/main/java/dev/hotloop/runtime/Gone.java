@@ -19,6 +19,9 @@ public interface Gone<T> {
      * all but name, namespace, UID, resource version, generation and deletion time. Past 10,000 objects, there is no
      * call for one that came and went without being reconciled.
      *
+     * <p>If the workspace is past its budget in the cache, an object that went with no event of its own, as at an
+     * unbinding, may come with only its name, UID, versions, labels and owners.
+     *
      * @param last the object as it was last seen
      * @throws Exception to be called again with back-off
      */

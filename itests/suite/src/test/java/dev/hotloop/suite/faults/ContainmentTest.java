@@ -89,6 +89,17 @@ class ContainmentTest {
     }
 
     @Test
+    void anObjectPastItsWorkspacesBudgetIsStillReconciledAndWritten() {
+        Untyped large = one.create(raw(good, "\"extra\": \"" + "x".repeat(20_000) + "\""));
+        start(Map.of("workspaceCacheKilobytes", 8), echo());
+
+        awaitText(one, Gadget.of(good, ""), "first");
+        one.patch(large, "{\"spec\": {\"text\": \"second\"}}");
+
+        awaitText(one, Gadget.of(good, ""), "second");
+    }
+
+    @Test
     void aWorkspaceThatAnswersOnly403DelaysNoOtherAndRecovers() {
         String cluster = one.cluster();
         Registration refusing = proxy.inject(call -> call.isIn(cluster), new Fault.Answer(403));
