@@ -4,6 +4,7 @@ import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.SocketTimeoutException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -20,6 +21,10 @@ import java.util.function.Consumer;
  */
 public record Listing(List<Stored> objects, String resourceVersion, Set<String> skipped) {
     private static final int PAGE = 500;
+    /** The server builds a page whole, so 500 large objects can outlast a request. Follows a slow or heavy page. */
+    private static final int SMALL_PAGE = 20;
+
+    private static final int HEAVY_PAGE = 4 << 20;
     private static final byte[] ITEMS = Cursor.name("items");
     private static final byte[] METADATA = Cursor.name("metadata");
     private static final byte[] CONTINUE = Cursor.name("continue");
@@ -49,19 +54,33 @@ public record Listing(List<Stored> objects, String resourceVersion, Set<String> 
      */
     public static String stream(Server server, String url, String cluster, Bounds bounds, Sink objects)
             throws IOException {
-        String paged = with(url, "limit=" + PAGE);
-        Page page = page(server, paged, cluster, bounds, objects::add);
-        try {
-            while (!page.next.isEmpty()) {
-                page = page(server, paged + "&continue=" + escape(page.next), cluster, bounds, objects::add);
+        Page page = new Page("", "");
+        int smallPages = 0;
+        while (page.resourceVersion.isEmpty() || !page.next.isEmpty()) {
+            String query = "limit=" + (smallPages > 0 ? SMALL_PAGE : PAGE)
+                    + (page.next.isEmpty() ? "" : "&continue=" + escape(page.next));
+            long[] bytes = {0};
+            try {
+                page = page(server, with(url, query), cluster, bounds, object -> {
+                    bytes[0] += object.size() + 1;
+                    objects.add(object);
+                });
+                smallPages = Math.max(smallPages - 1, bytes[0] > HEAVY_PAGE ? 1 : 0);
+            } catch (IOException e) {
+                int status =
+                        e instanceof Server.Refusal refusal ? refusal.reply().status() : 0;
+                if (status == 410 && !page.next.isEmpty()) {
+                    // The server dropped the list's version before the last page, and would again. One request cannot
+                    // expire.
+                    objects.clear();
+                    return page(server, url, cluster, bounds, objects::add).resourceVersion;
+                }
+                boolean tooSlow = status == 504 || e.getCause() instanceof SocketTimeoutException;
+                if (!tooSlow || smallPages > 0 || bytes[0] > 0) {
+                    throw e;
+                }
+                smallPages = PAGE / SMALL_PAGE;
             }
-        } catch (Server.Refusal refusal) {
-            if (refusal.reply().status() != 410) {
-                throw refusal;
-            }
-            // The server dropped the list's version before the last page, and would again. One request cannot expire.
-            objects.clear();
-            page = page(server, url, cluster, bounds, objects::add);
         }
         return page.resourceVersion;
     }

@@ -9,11 +9,14 @@ import dev.hotloop.runtime.internal.transport.Server;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class ListingTest {
+    private static final String TIMEOUT = "no answer";
+
     private static final int BUFFER = 64 << 10;
     private static final String REST = """
             "extra":null,"items":[%s, %s],"metadata":{"resourceVersion":"7"}}""".formatted(object("a", "\\\"é]}"), object("b", ""));
@@ -63,6 +66,18 @@ class ListingTest {
         assertThat(listing.objects()).map(object -> object.key().name()).containsExactly("a", "b");
     }
 
+    @Test
+    void aPageThatIsTooLargeToBeAnsweredIsAskedForInSmallOnes() throws IOException {
+        Listing listing = fetch(url -> url.contains("continue=rest")
+                ? page("", object("c", ""))
+                : url.contains("continue=large")
+                        ? url.contains("limit=500") ? TIMEOUT : page("rest", object("b", ""))
+                        : page("large", object("a", "")));
+
+        assertThat(listing.objects()).map(object -> object.key().name()).containsExactly("a", "b", "c");
+        assertThatIOException().isThrownBy(() -> fetch(url -> TIMEOUT));
+    }
+
     private static String object(String name, String text) {
         return "{\"metadata\":{\"name\":\"" + name + "\"},\"text\":\"" + text + "\"}";
     }
@@ -84,6 +99,9 @@ class ListingTest {
                 String page = pages.apply(url);
                 if (page == null) {
                     throw new Refusal(new Reply(410, new byte[0], Duration.ZERO));
+                }
+                if (page.equals(TIMEOUT)) {
+                    throw new IOException(page, new SocketTimeoutException());
                 }
                 return new ByteArrayInputStream(page.getBytes(UTF_8));
             }
