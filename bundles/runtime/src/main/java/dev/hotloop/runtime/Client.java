@@ -82,7 +82,9 @@ public interface Client {
     List<FieldOwner> fieldOwners(Object object);
 
     /**
-     * Creates the object, without its status. The server completes a name from {@link Meta#generated}.
+     * Creates the object, without its status. The server completes a name from {@link Meta#generated}. It counts as this
+     * manager's first {@link #apply}, so a later one removes what it omits. Create with {@link #as another manager} what
+     * must stay, such as a generated password.
      *
      * @throws ApiException.Exists if the name is taken, even by an object that is being deleted
      */
@@ -106,7 +108,7 @@ public interface Client {
      * the child. While the owner is being deleted a missing child is not made again, and {@code desired} is returned as
      * it is.
      *
-     * @throws ApiException.Invalid if the owner has a namespace and the child is not in it
+     * @throws ApiException.Invalid if the owner has a namespace and the child is not in it, or is in another workspace
      * @throws ApiException.Exists if an object of that name exists and is not controlled by {@code owner}
      */
     <T> T applyChild(Object owner, T desired);

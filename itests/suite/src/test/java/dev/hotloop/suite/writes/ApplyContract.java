@@ -204,6 +204,44 @@ abstract class ApplyContract {
     }
 
     @Test
+    void anOwnerHasNoChildrenInAnotherWorkspace() {
+        Untyped owner = hotloop().workspace().create(gizmo("abroad", "{}"));
+
+        assertThatThrownBy(() -> client.applyChild(owner, gizmo("stranded", "{}")))
+                .isInstanceOf(ApiException.Invalid.class)
+                .hasMessageContaining("only in its own workspace");
+    }
+
+    /** This is how a controller's finalizer is added. */
+    @Test
+    void anEditOfMetadataLeavesOthersOwnerReferencesAlone() {
+        Untyped owner = workspace.create(gizmo("flagged-owner", "{}"));
+        ObjectNode reference = (ObjectNode) Json.tree(Owner.of(owner));
+        reference.put("controller", false).put("blockOwnerDeletion", false);
+        Untyped child = gizmo("flagged", "{}");
+        child.json().withArray("/metadata/ownerReferences").add(reference);
+        workspace.request("POST", GIZMOS, child.json());
+
+        Untyped after =
+                client.edit(child, now -> now.with("metadata", now.metadata().withLabel("seen", "yes")));
+
+        assertThat(after.metadata().label("seen")).contains("yes");
+        assertThat(after.json().at("/metadata/ownerReferences")).containsExactly(reference);
+    }
+
+    @Test
+    void anEditThatRepeatsASecretsStringDataSendsNothing() {
+        Untyped secret = client.create(object(Documents.SECRET, "repeated", "{data: {kept: YQ==}}"));
+        long before = hotloop().host().writes();
+
+        client.edit(secret, now -> now.with("stringData", Map.of("word", "b")));
+        Untyped after = client.edit(secret, now -> now.with("stringData", Map.of("word", "b")));
+
+        assertThat(after.json().path("data")).isEqualTo(yaml("{kept: YQ==, word: Yg==}"));
+        assertThat(hotloop().host().writes()).isEqualTo(before + 1);
+    }
+
+    @Test
     void aForegroundDeletionWaitsForAChildAndTheChildIsNotMadeAgain() {
         Untyped owner = client.create(object(Documents.CONFIG_MAP, "leaving", "{}"));
         Untyped desired = object(Documents.CONFIG_MAP, "staying", "{}");

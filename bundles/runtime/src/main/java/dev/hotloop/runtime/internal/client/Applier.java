@@ -36,6 +36,7 @@ record Applier(Update update, String manager) {
     /** Null if the child is missing and its owner is being deleted. */
     @Nullable
     Stored applyChild(ObjectNode document, Parent parent) {
+        parent.requireSameWorkspace(update);
         return update.<@Nullable Stored>attempt(current -> {
             if (current == null && parent.deleting()) {
                 return null;

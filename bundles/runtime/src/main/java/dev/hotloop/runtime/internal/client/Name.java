@@ -80,14 +80,15 @@ record Name(
         }
         ObjectNode document = Part.MAIN.into(bare, Part.MAIN.of(object));
         labels.forEach((key, value) -> document.withObject("/metadata/labels").putIfAbsent(key, Json.tree(value)));
-        if (kind.group().isEmpty() && kind.plural().equals("secrets")) {
-            encodeStringData(document);
-        }
+        encodeStringData(kind, document);
         return document;
     }
 
-    /** The server stores {@code stringData} as {@code data}, so only there can it be compared and owned. */
-    private static void encodeStringData(ObjectNode secret) {
+    /** The server stores a Secret's {@code stringData} as {@code data}, so only there can it be compared and owned. */
+    static void encodeStringData(Kind<?> kind, ObjectNode secret) {
+        if (!kind.group().isEmpty() || !kind.plural().equals("secrets")) {
+            return;
+        }
         JsonNode plain = secret.remove("stringData");
         if (plain != null && !plain.isEmpty()) {
             ObjectNode data = Json.object().setAll(secret.withObjectProperty("data"));

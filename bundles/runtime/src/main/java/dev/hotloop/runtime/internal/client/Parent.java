@@ -10,8 +10,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The owner that {@code applyChild} was given. */
-record Parent(Owner reference, boolean deleting) {
+/**
+ * The owner that {@code applyChild} was given.
+ *
+ * @param cluster its logical cluster, or empty if it does not say
+ */
+record Parent(Owner reference, boolean deleting, String cluster) {
 
     /** @throws ApiException.Invalid if Kubernetes does not let that object own the child */
     static Parent of(Object owner, Name child) {
@@ -24,7 +28,23 @@ record Parent(Owner reference, boolean deleting) {
                     + ": an owner with a namespace can have children only there. Use apply, and delete the object in a"
                     + " finalizer's clean-up.");
         }
-        return new Parent(reference, meta.deleting());
+        return new Parent(
+                reference, meta.deleting(), meta.annotation("kcp.io/cluster").orElse(""));
+    }
+
+    /** @throws ApiException.Invalid if the child is in another workspace, whose garbage collector would delete it */
+    void requireSameWorkspace(Update child) {
+        Remote remote = child.remote();
+        // Without an export a workspace is known only by its path, and plain Kubernetes has no logical clusters.
+        boolean known = !cluster.isEmpty()
+                && !remote.session().exportOf(child.kind()).isEmpty()
+                && remote.url().endsWith("/clusters/" + remote.cluster());
+        if (known && !cluster.equals(remote.cluster())) {
+            throw new ApiException.Invalid(reference.kind() + " " + reference.name() + " cannot own the "
+                    + remote.describe(child.key())
+                    + ": an owner can have children only in its own workspace. Use apply,"
+                    + " and delete the object in a finalizer's clean-up.");
+        }
     }
 
     /** The object's controlling reference to this owner, or a missing node. */

@@ -41,8 +41,8 @@ record Update(
         return attempt(current -> {
             Stored meant = meant(current);
             T view = meant.decode(typed);
-            JsonNode before = part.of(typed.encode(view));
-            JsonNode after = part.of(typed.encode(change.apply(view)));
+            JsonNode before = viewed(typed, view);
+            JsonNode after = viewed(typed, change.apply(view));
             if (Json.same(before, after)) {
                 return meant;
             }
@@ -54,6 +54,17 @@ record Update(
             }
             return patch(meant, changed, manager, new Patch(object).change(schema, object, changed));
         });
+    }
+
+    /** This part of the object, in one spelling for each meaning, so that another spelling is no change. */
+    private <T> JsonNode viewed(Kind<T> typed, T object) {
+        ObjectNode json = typed.encode(object);
+        for (JsonNode owner : json.at("/metadata/ownerReferences")) {
+            // Owner leaves out a flag that is false, while other clients write it.
+            ((ObjectNode) owner).removeIf(flag -> flag.isBoolean() && !flag.asBoolean());
+        }
+        Name.encodeStringData(kind, json);
+        return part.of(json);
     }
 
     /** @param document what is about to be written, since a field that the known schema lacks calls for a newer one */
