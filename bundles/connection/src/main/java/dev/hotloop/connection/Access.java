@@ -2,6 +2,8 @@ package dev.hotloop.connection;
 
 import java.net.URI;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -10,9 +12,18 @@ import java.util.regex.Pattern;
  * @param server as written, without a trailing slash
  * @param authority PEM
  * @param serverName the name that the server's certificate must have, if that is not the host of {@code server}
+ * @param verified whether the server's certificate is checked, as it always is for a host
+ * @param headers what each request says about the user besides a token: a password, and whom to impersonate
  */
 public record Access(
-        String server, String namespace, String authority, String serverName, Proxies proxies, Credential credential) {
+        String server,
+        String namespace,
+        String authority,
+        String serverName,
+        boolean verified,
+        Proxies proxies,
+        Credential credential,
+        List<Map.Entry<String, String>> headers) {
     private static final Pattern WORKSPACE = Pattern.compile("/clusters/[^/]+$");
 
     /**
@@ -33,7 +44,7 @@ public record Access(
     }
 
     Access with(Credential other) {
-        return new Access(server, namespace, authority, serverName, proxies, other);
+        return new Access(server, namespace, authority, serverName, verified, proxies, other, headers);
     }
 
     /** Whether a connection that was opened with the one serves the other. */
@@ -41,6 +52,7 @@ public record Access(
         return server.equals(other.server)
                 && authority.equals(other.authority)
                 && serverName.equals(other.serverName)
+                && verified == other.verified
                 && proxies.equals(other.proxies)
                 && credential.certificate.equals(other.credential.certificate)
                 && credential.key.equals(other.credential.key);
@@ -48,7 +60,9 @@ public record Access(
 
     /** Whether a server can tell the two apart. */
     boolean differsFrom(Access other) {
-        return !connectsLike(other) || !credential.token.equals(other.credential.token);
+        return !connectsLike(other)
+                || !credential.token.equals(other.credential.token)
+                || !headers.equals(other.headers);
     }
 
     /** Whether credentials may be sent there: over TLS, or to this machine. */

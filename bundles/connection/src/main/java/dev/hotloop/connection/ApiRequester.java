@@ -148,8 +148,7 @@ public final class ApiRequester {
     }
 
     private Response exchange(Credentials.Snapshot snapshot, Call call) throws IOException {
-        ClassicHttpRequest request =
-                message(call, snapshot.access().credential().token());
+        ClassicHttpRequest request = message(call, snapshot.access());
         ConnectionPool pool = snapshot.pool();
         PoolEntry<String, HttpConnection> entry = pool.lease(call.uri, timeout.get());
         try {
@@ -174,7 +173,7 @@ public final class ApiRequester {
         }
     }
 
-    private static ClassicHttpRequest message(Call call, String token) {
+    private static ClassicHttpRequest message(Call call, Access access) {
         String path = call.uri.getRawPath().isEmpty() ? "/" : call.uri.getRawPath();
         String query = call.uri.getRawQuery();
         ClassicHttpRequest message =
@@ -182,8 +181,10 @@ public final class ApiRequester {
         message.addHeader("Host", call.uri.getRawAuthority());
         message.addHeader("Accept", "application/json");
         message.addHeader("User-Agent", "hotloop");
+        access.headers().forEach(header -> message.addHeader(header.getKey(), header.getValue()));
+        String token = access.credential().token();
         if (!token.isEmpty()) {
-            message.addHeader("Authorization", "Bearer " + token);
+            message.setHeader("Authorization", "Bearer " + token);
         }
         byte[] body = call.request.body;
         if (body != null) {

@@ -149,6 +149,9 @@ final class ExecPlugin {
                             Base64.getEncoder()
                                     .encodeToString(access.authority().getBytes(ISO_8859_1)));
             described.removeIf(value -> value.asString().isEmpty());
+            if (!access.verified()) {
+                described.put("insecure-skip-tls-verify", true);
+            }
             cluster.getExtensions().stream()
                     .filter(extension -> CLUSTER_CONFIG.equals(extension.getName()))
                     .forEach(extension ->

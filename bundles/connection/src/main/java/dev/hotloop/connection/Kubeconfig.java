@@ -39,6 +39,7 @@ public final class Kubeconfig {
     private final String context;
     private final Map<String, String> environment;
     private final Path serviceAccount;
+    private final boolean attended;
     private final ExecPlugin plugin;
 
     /**
@@ -54,10 +55,14 @@ public final class Kubeconfig {
         this.context = context;
         this.environment = environment;
         this.serviceAccount = serviceAccount;
+        this.attended = attended;
         this.plugin = new ExecPlugin(attended);
     }
 
-    /** For a command that a person runs: an exec plugin may use the terminal, and has time for a login. */
+    /**
+     * For a command that a person runs. An exec plugin may use the terminal, and has time for a login. The file may turn
+     * off TLS verification, and may hold an {@code auth-provider}'s token, which is not renewed.
+     */
     public Kubeconfig attended() {
         return new Kubeconfig(files, context, environment, serviceAccount, true);
     }
@@ -93,8 +98,10 @@ public final class Kubeconfig {
                 text(serviceAccount.resolve("namespace"), "service account"),
                 text(serviceAccount.resolve("ca.crt"), "service account"),
                 "",
+                true,
                 Proxies.of("", environment),
-                new Credential(text(serviceAccount.resolve("token"), "service account"), "", "", Instant.MAX));
+                new Credential(text(serviceAccount.resolve("token"), "service account"), "", "", Instant.MAX),
+                List.of());
     }
 
     private Access fromFiles(List<Path> paths, boolean refused) {
@@ -113,13 +120,13 @@ public final class Kubeconfig {
         Entry ofUser = new Entry("user", chosen.getUser(), sources.names());
         Config config = sources.merge(contextName);
 
-        refuseUnsupported(config, user, ofCluster, ofUser);
+        if (!attended) {
+            refuseForHost(config, user, ofCluster, ofUser);
+        }
         String server = server(config.getMasterUrl(), ofCluster);
         String namespace = orEmpty(config.getNamespace());
         Credential credential = new Credential(
-                user.getTokenFile() == null
-                        ? orEmpty(config.getAutoOAuthToken())
-                        : text(Path.of(user.getTokenFile()), "tokenFile"),
+                token(config, user, ofUser),
                 pem(config.getClientCertData(), config.getClientCertFile(), "client-certificate", ofUser),
                 pem(config.getClientKeyData(), config.getClientKeyFile(), "client-key", ofUser),
                 Instant.MAX);
@@ -128,8 +135,10 @@ public final class Kubeconfig {
                 namespace.isEmpty() ? "default" : namespace,
                 pem(config.getCaCertData(), config.getCaCertFile(), "certificate-authority", ofCluster),
                 orEmpty(config.getTlsServerName()),
+                !config.isTrustCerts(),
                 Proxies.of(proxyUrl(cluster, server, ofCluster), environment),
-                credential);
+                credential,
+                UserHeaders.of(user, ofUser));
         if (user.getExec() != null
                 && credential.token().isEmpty()
                 && credential.certificate().isEmpty()) {
@@ -141,20 +150,25 @@ public final class Kubeconfig {
         return access;
     }
 
-    private static void refuseUnsupported(Config config, AuthInfo user, Entry ofCluster, Entry ofUser) {
+    private static void refuseForHost(Config config, AuthInfo user, Entry ofCluster, Entry ofUser) {
         if (config.isTrustCerts()) {
             throw ofCluster.wrong(
-                    "sets insecure-skip-tls-verify, but Hotloop always verifies TLS. Give its certificate-authority instead.");
+                    "sets insecure-skip-tls-verify, but a host always verifies TLS. Give its certificate-authority instead.");
         }
         if (user.getAuthProvider() != null) {
-            throw ofUser.unsupported("auth-provider", "Use an exec plugin instead.");
+            throw ofUser.wrong("sets auth-provider, whose token a host cannot renew. Use an exec plugin instead.");
         }
-        if (!orEmpty(config.getUsername()).isEmpty()) {
-            throw ofUser.unsupported("username", "Use a token or a client certificate instead.");
+    }
+
+    private static String token(Config config, AuthInfo user, Entry ofUser) {
+        if (user.getTokenFile() != null) {
+            return text(Path.of(user.getTokenFile()), "tokenFile");
         }
-        if (!orEmpty(user.getAs()).isEmpty()) {
-            throw ofUser.unsupported("as", "Use that identity's own credentials instead.");
+        String token = orEmpty(config.getAutoOAuthToken());
+        if (token.isEmpty() && user.getAuthProvider() != null) {
+            throw ofUser.wrong("has an auth-provider without a token. Run a kubectl command to log in.");
         }
+        return token;
     }
 
     private static String server(String written, Entry cluster) {
@@ -227,10 +241,6 @@ public final class Kubeconfig {
         KubeconfigException wrong(String complaint) {
             return new KubeconfigException(
                     "The " + section + " '" + name + "' in kubeconfig " + files + " " + complaint);
-        }
-
-        KubeconfigException unsupported(String field, String remedy) {
-            return wrong("sets " + field + ", which Hotloop does not support. " + remedy);
         }
     }
 }

@@ -66,6 +66,9 @@ final class Tls {
 
     /** Like kubectl, trusts only the kubeconfig's authority if it names one. fabric8 would add the JVM's to it. */
     private static TrustManager[] trust(Access access) throws GeneralSecurityException, IOException {
+        if (!access.verified()) {
+            return new TrustManager[] {new TrustAnyServer()};
+        }
         KeyStore store = null;
         if (!access.authority().isEmpty()) {
             store = emptyStore();

@@ -61,6 +61,11 @@ public final class ControlPlane implements AutoCloseable {
         return kcp;
     }
 
+    /** If not, it is unknown which authority a host should trust, and no kubeconfig can be written for one. */
+    public boolean verifiesTls() {
+        return access.verified();
+    }
+
     /**
      * Sends one request as it is given, for tests. Of the server's refusals only that of the credential is thrown.
      *

@@ -26,6 +26,11 @@ final class HostKubeconfig {
      * an older one only once the host's own reader has accepted it.
      */
     static void write(Path file, Access admin, String server, String user, String token) {
+        if (!admin.verified()) {
+            throw new InstallException(
+                    "all is installed, but " + file + " was not written, because a host always verifies"
+                            + " TLS; give your kubeconfig a certificate-authority in place of insecure-skip-tls-verify, and install again");
+        }
         ObjectNode config =
                 Documents.JSON.createObjectNode().put("apiVersion", "v1").put("kind", "Config");
         config.put("current-context", user);

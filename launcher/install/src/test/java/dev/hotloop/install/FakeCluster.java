@@ -31,6 +31,7 @@ final class FakeCluster implements AutoCloseable {
     }
 
     final List<String> callers = new CopyOnWriteArrayList<>();
+    final Map<String, List<String>> impersonated = new ConcurrentHashMap<>();
     /** How many of the next requests get a 429. */
     final AtomicInteger busy = new AtomicInteger();
 
@@ -94,6 +95,11 @@ final class FakeCluster implements AutoCloseable {
                                     .getName()
                                     .replace("CN=", "")
                             : bearer.replace("Bearer ", ""));
+            exchange.getRequestHeaders().forEach((name, values) -> {
+                if (name.startsWith("Impersonate-")) {
+                    impersonated.put(name, values);
+                }
+            });
             byte[] sent = exchange.getRequestBody().readAllBytes();
             String full = exchange.getRequestURI().getPath();
             String path = full.startsWith(prefix + "/") ? full.substring(prefix.length()) : "elsewhere";

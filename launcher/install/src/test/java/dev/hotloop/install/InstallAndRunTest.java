@@ -203,6 +203,57 @@ class InstallAndRunTest {
         assertThat(old).hasContent("old");
     }
 
+    @Test
+    void aPassword() throws Exception {
+        cluster = new FakeCluster(loopback, authority);
+
+        worksAs("Basic " + base64("admin:p:ä"), kubeconfig(url(), "", "username: admin, password: 'p:ä'"));
+    }
+
+    @Test
+    void impersonationIsSentAndNotPassedOnToTheHost() throws Exception {
+        cluster = new FakeCluster(loopback, authority);
+        Path written = install(kubeconfig(
+                url(),
+                "",
+                "token: me, as: admin, as-uid: '7', as-groups: [a, b], as-user-extra: {acme.org/why: [ops]}"));
+
+        assertThat(cluster.impersonated)
+                .isEqualTo(Map.of(
+                        "Impersonate-user", List.of("admin"),
+                        "Impersonate-uid", List.of("7"),
+                        "Impersonate-group", List.of("a", "b"),
+                        "Impersonate-extra-acme.org%2fwhy", List.of("ops")));
+        cluster.impersonated.clear();
+        run(written);
+        assertThat(cluster.impersonated).isEmpty();
+    }
+
+    @Test
+    void anAuthProvidersTokenDoesForTheInstallerOnly() throws Exception {
+        cluster = new FakeCluster(loopback, authority);
+        Path file = kubeconfig(url(), "", "auth-provider: {name: oidc, config: {id-token: admin}}");
+
+        Path written = install(file);
+
+        assertThat(cluster.callers).containsOnly("admin");
+        run(written);
+        assertThatThrownBy(() -> run(file)).hasMessageContaining("exec plugin instead");
+    }
+
+    @Test
+    void unverifiedTlsDoesForTheInstallerButGivesNoFileForAHost() throws Exception {
+        cluster = new FakeCluster(Issued.authority("other").issue("elsewhere.test", "EC", 256), authority);
+        Path file = kubeconfig(url(), "insecure-skip-tls-verify: true", "token: admin");
+        Path old = Files.writeString(folder.resolve("host.kubeconfig"), "old");
+
+        assertThatThrownBy(() -> install(file)).hasMessageContainingAll("was not written", "certificate-authority");
+
+        assertThat(cluster.callers).containsOnly("admin");
+        assertThat(old).hasContent("old");
+        assertThatThrownBy(() -> run(file)).hasMessageContaining("always verifies TLS");
+    }
+
     private void worksAs(String user, Path kubeconfig) throws Exception {
         Path written = install(kubeconfig);
         run(kubeconfig);
@@ -215,7 +266,7 @@ class InstallAndRunTest {
 
     private Path install(Path kubeconfig) {
         Path written = folder.resolve("host.kubeconfig");
-        try (ControlPlane plane = new ControlPlane(new Kubeconfig(kubeconfig.toString(), "", environment))) {
+        try (ControlPlane plane = new ControlPlane(new Kubeconfig(kubeconfig.toString(), "", environment).attended())) {
             new Installer(plane, "root:provider", change -> {}).identity(Manifests.in(List.of()), written);
         }
         return written;
