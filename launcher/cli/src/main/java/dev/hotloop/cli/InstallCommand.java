@@ -77,6 +77,13 @@ final class InstallCommand implements Runnable {
             if (!identityOnly) {
                 installer.install(manifests);
             }
+            if (output == null && !plane.verifiesTls()) {
+                installer.allow(manifests);
+                System.out.println(
+                        "installed; no kubeconfig was written for the host, which always verifies TLS; to get"
+                                + " one, give yours a certificate-authority in place of insecure-skip-tls-verify");
+                return;
+            }
             Path kubeconfig = output == null ? home.path().resolve("host.kubeconfig") : output;
             installer.identity(manifests, kubeconfig);
             String provider =
