@@ -133,19 +133,21 @@ public final class Bench implements Callable<Integer> {
     private void onControllers() throws IOException, GeneralSecurityException, InterruptedException {
         int few = Math.max(1, 100 / shrink);
         int many = 10 * few;
-        Path directory = Files.createTempDirectory(folder, "sandbox");
-        try (Sandbox sandbox = Sandbox.in(directory).backend(backend).start();
-                ControlPlane plane = ControlPlane.connect(sandbox.kubeconfig(), null)) {
-            Api api = Api.of(sandbox.kubeconfig());
-            Tenants tenants = new Tenants(api, plane, built);
-            Figures figures = new Figures(
-                    "The four controllers, on " + backend, OnControllers.column(many), OnControllers.column(few));
-            OnControllers measures =
-                    new OnControllers(built, folder, kubeconfig(api, Tenants.PROVIDER), figures, rounds, shrink);
-            measures.measure(tenants, few);
-            measures.measure(tenants, many);
+        Figures figures = new Figures(
+                "The four controllers, on " + backend, OnControllers.column(many), OnControllers.column(few));
+        try (Sandbox small = sandbox();
+                Sandbox large = sandbox()) {
+            List<Population> sizes =
+                    List.of(new Population(built, folder, small, few), new Population(built, folder, large, many));
+            new OnControllers(sizes, figures, rounds, shrink).measure();
             figures.print();
         }
+    }
+
+    private Sandbox sandbox() throws IOException {
+        return Sandbox.in(Files.createTempDirectory(folder, "sandbox"))
+                .backend(backend)
+                .start();
     }
 
     private void onReplay(int workspaces, int objects, boolean withPeer) throws IOException, GeneralSecurityException {

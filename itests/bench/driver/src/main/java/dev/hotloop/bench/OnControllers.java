@@ -1,121 +1,101 @@
 package dev.hotloop.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.ObjIntConsumer;
 
-/** Measures the CPU per pass and the idle CPU of each of the four controllers, in a new host of its own. */
-record OnControllers(Built built, Path folder, Path kubeconfig, Figures figures, int rounds, int shrink) {
+/**
+ * Measures the CPU per pass and the idle CPU of each of the four controllers, in a new host for each size. The sizes take
+ * turns in short rounds, so that both are equally warm and a slow spell of the machine falls on both.
+ */
+record OnControllers(List<Population> sizes, Figures figures, int rounds, int shrink) {
     private static final List<String> BUNDLES = List.of("compose", "marketintents", "guestcontrolplane", "cluster");
-    private static final int PASSES = 2_000;
-    private static final int VM_CHANGES = 200;
-    private static final int WARM_ROUNDS = 3;
-    private static final Duration IDLE = Duration.ofSeconds(5);
+    private static final int PASSES = 500;
+    private static final int VM_CHANGES = 60;
+    private static final int TURNS_PER_ROUND = 3;
+    private static final int WARM_TURNS = 4;
+    private static final Duration IDLE = Duration.ofSeconds(3);
+
+    private record Subject(Population population, ProbedHost host, List<String> commands) {}
 
     static String column(int objects) {
         return "%,d objects".formatted(objects);
     }
 
-    void measure(Tenants tenants, int objects) throws IOException, InterruptedException {
-        tenants.growTo(objects);
-        settle(tenants);
-        List<String> workspaces =
-                Stream.concat(Stream.of(Tenants.SHOP), tenants.homes().stream()).toList();
-        List<ProbedHost> hosts = new ArrayList<>();
+    void measure() throws IOException, InterruptedException {
+        List<Subject> all = new ArrayList<>();
         try {
             for (String bundle : BUNDLES) {
-                ProbedHost host = new ProbedHost(
-                        built, Files.createTempDirectory(folder, bundle), kubeconfig, bundle, workspaces);
-                hosts.add(host);
-                passes(host, tenants, objects);
+                for (Population size : sizes) {
+                    all.add(new Subject(size, size.host(bundle), size.commands(bundle)));
+                }
+                passes(bundle, List.copyOf(all.subList(all.size() - sizes.size(), all.size())));
             }
-            idle(hosts, objects);
+            idle(all);
         } finally {
-            for (ProbedHost host : hosts) {
-                host.close();
+            for (Subject subject : all) {
+                subject.host.close();
             }
         }
     }
 
-    /** The simulator is kept out of the shop, where it would play a guest for every VM. */
-    private void settle(Tenants tenants) throws IOException {
-        Path home = Files.createTempDirectory(folder, "demo");
-        Files.writeString(
-                Files.createDirectories(home.resolve("etc")).resolve("hotloop.runtime.cfg"),
-                "workspaces = " + Tenants.HOSTS + ", " + Tenants.ACCOUNT + "*");
-        try (Running demo = ProbedHost.start(built, home, kubeconfig, "demo", Map.of())) {
-            tenants.awaitSettled();
-            demo.awaitQuiet();
-        }
-    }
-
-    private void passes(ProbedHost host, Tenants tenants, int objects) {
-        List<String> commands = targets(host.bundle, tenants, objects)
-                .map(target -> "reconcile " + host.bundle + " " + target)
-                .toList();
-        Waiting.until(
-                "a pass of " + host.bundle,
-                Duration.ofMillis(200),
-                () -> ProbedHost.succeeded(host.ask(commands.get(0))));
-        host.running.awaitQuiet();
-        host.run("forget");
-        sample(host, "CPU per pass", objects, PASSES, i -> {
-            host.run(commands.get(i % commands.size()));
-            if (host.bundle.equals("marketintents")) {
-                host.run("delivery");
+    private void passes(String bundle, List<Subject> subjects) {
+        Waiting.forEach(subjects, subjects.size(), subject -> {
+            for (String command : subject.commands) {
+                Waiting.until(command, Duration.ofMillis(200), () -> ProbedHost.succeeded(subject.host.ask(command)));
+            }
+            subject.host.running.awaitQuiet();
+            subject.host.run("forget");
+        });
+        sample(subjects, "CPU per pass", PASSES, (subject, i) -> {
+            subject.host.run(subject.commands.get(i % subject.commands.size()));
+            if (bundle.equals("marketintents")) {
+                subject.host.run("delivery");
             }
         });
-        if (host.bundle.equals("guestcontrolplane")) {
-            sample(host, "CPU per change of a VM", objects, VM_CHANGES, i -> {
-                tenants.changeVm();
-                host.run("delivery");
+        if (bundle.equals("guestcontrolplane")) {
+            sample(subjects, "CPU per change of a VM", VM_CHANGES, (subject, i) -> {
+                subject.population.tenants.changeVm();
+                subject.host.run("delivery");
             });
         }
     }
 
-    private static Stream<String> targets(String bundle, Tenants tenants, int objects) {
-        return switch (bundle) {
-            case "compose" -> tenants.homes().stream().map(home -> home + " " + Tenants.ROOT);
-            case "cluster" -> tenants.homes().stream().map(home -> home + " " + Tenants.CLUSTER);
-            case "marketintents" -> IntStream.range(0, objects).mapToObj(i -> Tenants.SHOP + " bid-" + i);
-            default -> Stream.of(Tenants.SHOP + " " + Tenants.PLANE);
-        };
-    }
-
-    private void sample(ProbedHost host, String measure, int objects, int steps, IntConsumer step) {
+    private void sample(List<Subject> subjects, String measure, int steps, ObjIntConsumer<Subject> step) {
         int count = Math.max(1, steps / shrink);
-        for (int round = -WARM_ROUNDS; round < rounds; round++) {
-            Map<String, Long> before = host.cpu();
-            IntStream.range(0, count).forEach(step);
-            if (round >= 0) {
-                figures.add(
-                        host.bundle + ": " + measure + ", µs", column(objects), host.cpuMicrosSince(before) / count);
+        for (int turn = 0; turn < WARM_TURNS + rounds * TURNS_PER_ROUND; turn++) {
+            for (Subject subject : subjects) {
+                Map<String, Long> before = subject.host.cpu();
+                for (int i = 0; i < count; i++) {
+                    step.accept(subject, turn * count + i);
+                }
+                if (turn >= WARM_TURNS) {
+                    add(subject, measure + ", µs", subject.host.cpuMicrosSince(before) / count);
+                }
             }
         }
     }
 
-    private void idle(List<ProbedHost> hosts, int objects) throws InterruptedException {
+    private void idle(List<Subject> subjects) throws InterruptedException {
         // Threads that are left from the passes end meanwhile.
         Thread.sleep(IDLE.multipliedBy(2).toMillis());
-        for (int round = 0; round < rounds; round++) {
-            List<Map<String, Long>> before = hosts.stream().map(ProbedHost::cpu).toList();
+        for (int turn = 0; turn < rounds * TURNS_PER_ROUND; turn++) {
+            List<Map<String, Long>> before =
+                    subjects.stream().map(subject -> subject.host.cpu()).toList();
             long start = System.nanoTime();
             Thread.sleep(IDLE.toMillis());
             double seconds = Waiting.millisSince(start) / 1e3;
-            for (int i = 0; i < hosts.size(); i++) {
-                ProbedHost host = hosts.get(i);
-                figures.add(
-                        host.bundle + ": idle CPU, µs per s",
-                        column(objects),
-                        host.cpuMicrosSince(before.get(i)) / seconds);
+            for (int i = 0; i < subjects.size(); i++) {
+                Subject subject = subjects.get(i);
+                add(subject, "idle CPU, µs per s", subject.host.cpuMicrosSince(before.get(i)) / seconds);
             }
         }
+    }
+
+    private void add(Subject subject, String measure, double value) {
+        figures.add(subject.host.bundle + ": " + measure, column(subject.population.tenants.objects), value);
     }
 }

@@ -64,6 +64,8 @@ final class ProbedHost implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(home.resolve("output.log").toFile());
         builder.environment().put("KUBECONFIG", kubeconfig.toString());
+        // With the first compiler alone, code has its final speed after a short warm-up.
+        builder.environment().put("HOTLOOP_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         return new Running(builder.start(), 0, 0);
     }

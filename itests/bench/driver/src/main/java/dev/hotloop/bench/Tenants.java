@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -44,33 +45,33 @@ final class Tenants {
     private static final int OBJECTS_PER_HOME = 10;
     private static final int NODES = 2;
 
+    final int objects;
     private final Api api;
-    private final ControlPlane plane;
-    private final Installer installer;
-    private final String rootSample;
-    private int objects;
+    private final Built built;
     private long changes;
 
-    Tenants(Api api, ControlPlane plane, Built built) throws IOException {
+    Tenants(Api api, Built built, int objects) {
         this.api = api;
-        this.plane = plane;
-        rootSample = Files.readString(built.sample("shop"));
-        installer = new Installer(plane, PROVIDER, change -> {});
-        installer.install(Manifests.in(List.of(built.bundle("contracts"))));
-        List.of(SHOP, HOSTS, ACCOUNT).forEach(this::addWorkspace);
-        create(SHOP, GuestControlPlane.of(Meta.named(PLANE), GuestControlPlane.Spec.EMPTY));
+        this.built = built;
+        this.objects = objects;
     }
 
-    void growTo(int size) {
-        int homesBefore = homes().size();
-        List<Integer> added = IntStream.range(objects, size).boxed().toList();
-        objects = size;
-        Waiting.forEach(homes().subList(homesBefore, homes().size()), 4, home -> {
-            addWorkspace(home);
+    void createAll(ControlPlane plane) throws IOException {
+        String rootSample = Files.readString(built.sample("shop"));
+        Installer installer = new Installer(plane, PROVIDER, change -> {});
+        installer.install(Manifests.in(List.of(built.bundle("contracts"))));
+        Consumer<String> addWorkspace = path -> {
+            plane.createWorkspace(path);
+            installer.bind(path);
+        };
+        List.of(SHOP, HOSTS, ACCOUNT).forEach(addWorkspace);
+        create(SHOP, GuestControlPlane.of(Meta.named(PLANE), GuestControlPlane.Spec.EMPTY));
+        Waiting.forEach(homes(), 4, home -> {
+            addWorkspace.accept(home);
             plane.apply(home, rootSample);
             create(home, Cluster.of(Meta.named(CLUSTER), new Cluster.Spec(DID, true, NODES)));
         });
-        Waiting.forEach(added, Stage.WRITERS, i -> {
+        Waiting.forEach(IntStream.range(0, objects).boxed().toList(), Stage.WRITERS, i -> {
             create(SHOP, bid("bid-" + i));
             create(SHOP, vm("vm-" + i));
         });
@@ -101,11 +102,6 @@ final class Tenants {
                 "PATCH",
                 url(SHOP, ComputeVM.class) + "/vm-" + changes % objects,
                 Json.tree(Map.of("metadata", Map.of("labels", Map.of("change", "n" + changes)))));
-    }
-
-    private void addWorkspace(String path) {
-        plane.createWorkspace(path);
-        installer.bind(path);
     }
 
     private long count(String workspace, Class<?> kind, String phase) {
