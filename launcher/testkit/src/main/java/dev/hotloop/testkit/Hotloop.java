@@ -266,6 +266,10 @@ public final class Hotloop
     @Override
     public void beforeEach(ExtensionContext context) {
         scopes.push(new Scope(run()));
+        if (hosts.isEmpty()) {
+            // The test may start hosts by other means.
+            scope().onClose(run()::forgetDecisions);
+        }
     }
 
     @Override

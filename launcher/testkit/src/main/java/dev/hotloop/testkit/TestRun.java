@@ -86,9 +86,14 @@ final class TestRun implements AutoCloseable {
         return Optional.ofNullable(collections.get(plural + "." + group));
     }
 
+    /** A host that still runs writes its disabled set again. */
+    void forgetDecisions() {
+        plane.request(provider(), "DELETE", "/api/v1/namespaces/default/configmaps/hotloop-decisions", null);
+    }
+
     /** Deletes the hosts' decisions, and the Leases of those that were killed or cut off. */
     void forgetHosts() {
-        plane.request(provider(), "DELETE", "/api/v1/namespaces/default/configmaps/hotloop-decisions", null);
+        forgetDecisions();
         plane.request(
                 provider(),
                 "DELETE",
