@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection through a {@link FaultProxy}, with one of its own to the server. Any thread may close it. */
 final class Relay implements AutoCloseable {
     private static final int STALL_POLL_MILLIS = 20;
+    private static final int PART_BYTES = 64 << 10;
 
     private final FaultProxy proxy;
     private final Origin origin;
@@ -102,7 +104,7 @@ final class Relay implements AutoCloseable {
             stream(call, response.getEntity());
             return false;
         }
-        send(call, rewritten(call, new String(bytes(response.getEntity()), UTF_8)));
+        pass(call, response.getEntity());
         end();
         return true;
     }
@@ -166,6 +168,24 @@ final class Relay implements AutoCloseable {
         return response;
     }
 
+    /** An answer is held whole only to be rewritten, since a list can be larger than the heap. */
+    private void pass(Call call, @Nullable HttpEntity answer) throws IOException {
+        if (answer == null
+                || listsEndpoints(call)
+                || !proxy.faults(call, Fault.Rewrite.class).isEmpty()) {
+            send(call, rewritten(call, new String(bytes(answer), UTF_8)));
+            return;
+        }
+        InputStream content = answer.getContent();
+        for (byte[] part = content.readNBytes(PART_BYTES); part.length > 0; part = content.readNBytes(PART_BYTES)) {
+            send(call, part);
+        }
+    }
+
+    private static boolean listsEndpoints(Call call) {
+        return call.concerns("apiexportendpointslices");
+    }
+
     private void stream(Call call, HttpEntity events) throws IOException, InterruptedException {
         FaultProxy.spawn(this::closeWhenClientLeaves);
         BufferedReader lines = new BufferedReader(new InputStreamReader(events.getContent(), UTF_8));
@@ -189,7 +209,7 @@ final class Relay implements AutoCloseable {
     }
 
     private String rewritten(Call call, String original) {
-        String text = call.concerns("apiexportendpointslices") ? original.replace(origin.url(), proxy.url()) : original;
+        String text = listsEndpoints(call) ? original.replace(origin.url(), proxy.url()) : original;
         for (Fault.Rewrite rewrite : proxy.faults(call, Fault.Rewrite.class)) {
             text = text.isEmpty() ? text : rewrite.change().apply(text);
         }
@@ -204,9 +224,12 @@ final class Relay implements AutoCloseable {
                 + "\r\n");
     }
 
-    /** Each piece is an HTTP chunk, so the client gets it in a buffer of its own however the network joins them. */
     private void send(Call call, String text) throws IOException {
-        byte[] bytes = text.getBytes(UTF_8);
+        send(call, text.getBytes(UTF_8));
+    }
+
+    /** Each piece is an HTTP chunk, so the client gets it in a buffer of its own however the network joins them. */
+    private void send(Call call, byte[] bytes) throws IOException {
         int piece = proxy.faults(call, Fault.Split.class).stream()
                 .mapToInt(Fault.Split::bytes)
                 .min()

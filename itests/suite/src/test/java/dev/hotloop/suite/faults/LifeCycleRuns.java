@@ -41,7 +41,7 @@ import tools.jackson.databind.JsonNode;
 @Tag("exhaustive")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LifeCycleRuns {
-    static final Duration PATIENCE = Duration.ofMinutes(15);
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     /** A watch is held until the host has written nothing for this long, so that it does all it can without it. */
     private static final Duration LULL = Duration.ofMillis(300);
@@ -52,29 +52,27 @@ abstract class LifeCycleRuns {
 
     private final List<List<String>> undisturbed = new ArrayList<>();
     private final AtomicLong lastWrite = new AtomicLong();
-    private List<Workspace> workspaces;
+    private LifeCycle life;
     private FaultProxy proxy;
     private Host host;
 
     abstract Hotloop hotloop();
 
     /** Makes the workspaces, and what all runs share. */
-    abstract List<Workspace> prepare();
+    abstract LifeCycle prepare();
+
+    Workspace create(String path) {
+        return hotloop().workspaceAt(path).within(PATIENCE);
+    }
 
     /** What is compared, and whose watches are held back. */
-    abstract List<Kind<?>> kinds();
-
-    /** Each returns when its change has been dealt with. The last leaves things as they were before the first. */
-    abstract List<Runnable> steps();
-
-    /** Blanks what is random in a line of a snapshot, or drops the line. */
-    String mask(String line) {
-        return line;
+    List<Kind<?>> kinds() {
+        return life.kinds();
     }
 
     @BeforeAll
     void runUndisturbed() {
-        workspaces = prepare();
+        life = prepare();
         proxy = hotloop().proxy();
         proxy.observe(call -> {
             if (call.isWrite()) {
@@ -83,7 +81,7 @@ abstract class LifeCycleRuns {
         });
         host = hotloop().startHost(proxy);
         host.awaitReady();
-        for (Runnable step : steps()) {
+        for (Runnable step : life.steps()) {
             step.run();
             AtomicReference<List<String>> last = new AtomicReference<>();
             await().during(Duration.ofSeconds(1))
@@ -136,7 +134,7 @@ abstract class LifeCycleRuns {
             });
         }
         System.out.println(getClass().getSimpleName() + ": the host died after " + fatal.size() + " writes");
-        assertThat(fatal).hasSizeGreaterThan(steps().size());
+        assertThat(fatal).hasSizeGreaterThan(life.steps().size());
     }
 
     @ParameterizedTest
@@ -219,7 +217,7 @@ abstract class LifeCycleRuns {
         new Thread(disturbance, "disturbance").start();
         try {
             for (int step = 0; step < undisturbed.size(); step++) {
-                steps().get(step).run();
+                life.steps().get(step).run();
                 List<String> expected = undisturbed.get(step);
                 String name = "what differs after step " + (step + 1);
                 await().pollInterval(Duration.ofMillis(300))
@@ -242,6 +240,6 @@ abstract class LifeCycleRuns {
     }
 
     private List<String> snapshot() {
-        return Snapshot.of(workspaces, kinds(), this::mask);
+        return Snapshot.of(life.workspaces(), kinds(), life::mask);
     }
 }

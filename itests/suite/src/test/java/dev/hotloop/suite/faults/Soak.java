@@ -1,174 +1,203 @@
 package dev.hotloop.suite.faults;
 
-import static dev.hotloop.suite.faults.Gadgets.await;
+import static dev.hotloop.suite.faults.Patience.retrying;
 
+import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.testkit.Call;
 import dev.hotloop.testkit.Fault;
 import dev.hotloop.testkit.FaultProxy;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
-import dev.hotloop.testkit.Workspace;
-import java.lang.ref.WeakReference;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.awaitility.core.ConditionTimeoutException;
-import org.osgi.framework.Bundle;
-import org.osgi.framework.wiring.BundleWiring;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Changes gadgets on one thread while another deals out disturbances from a shuffled deck. The seed fixes both
- * sequences, but not how they interleave. The sleeps here set the pace and the length of faults; none waits for a result.
+ * Deals disturbances from shuffled decks while {@link Traffic} goes on. After each deck the traffic stops, and all must
+ * come right. The seed fixes the sequences, but not how they interleave. The pauses here set the pace and the length of
+ * faults; none waits for a result.
  */
 final class Soak {
-    private static final int NAMES = 6;
-    private static final Duration BETWEEN_CHANGES = Duration.ofMillis(200);
-    private static final int REQUEST_SECONDS = 3;
+    static final List<String> CONTROLLERS = List.of("compose", "cluster", "marketintents", "guestcontrolplane");
 
-    private interface Disturbance {
-        void strike() throws InterruptedException;
-    }
+    private static final double CORES = 0.5;
+    private static final int LONGEST_REST_SECONDS = 12;
+
+    /** Shorter than the third of a Lease that is kept for writes on their way, so none arrives after a take-over. */
+    private static final int LONGEST_STALL_MILLIS = 4500;
+
+    /** The server's etcd keeps deleted objects until it compacts, and has room for 2 GB. */
+    private static final Duration BETWEEN_HUGE_TENANTS = Duration.ofMinutes(15);
+
+    private static final Duration BETWEEN_SERVER_RESTARTS = Duration.ofMinutes(20);
+    private static final String SCHEMAS = "/apis/apis.kcp.io/v1alpha1/apiresourceschemas";
+    private static final String FIRST_SCHEMA = "v1.gadgets.faults.hotloop.dev";
+
+    private record Card(String name, Runnable play) {}
 
     final List<Tenant> tenants;
-    final Map<String, Long> counts = new ConcurrentSkipListMap<>();
+    final SoakHosts hosts;
+    final Traffic traffic;
+    final HostileTenants hostile;
 
+    private final Map<String, Long> counts = new ConcurrentSkipListMap<>();
     private final Hotloop hotloop;
-    private final Path jar;
+    private final SoakPlan plan;
+    private final List<Tenant> busy;
+    private final List<LifeCycle> lives;
     private final long seed;
     private final Random random;
-    private final FaultProxy proxy;
-    private final Host host;
-    private final List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
-
-    /** Keeps the tenants from asking a server that is down. */
-    private final Lock serverUp = new ReentrantLock(true);
-
-    private volatile boolean over;
+    private final Patience patience;
+    private long began = System.nanoTime();
+    private Duration nextHugeTenant = Duration.ZERO;
+    private Duration nextServerRestart = Duration.ZERO;
     private Footprint start;
-    private Footprint end;
+    private Footprint latest;
 
-    Soak(Hotloop hotloop, List<Workspace> workspaces, Path jar, long seed) {
+    /** @param lives of the real controllers. With any, this is the long form, whose deck has the slow cards too */
+    Soak(Hotloop hotloop, SoakPlan plan, List<LifeCycle> lives, long seed) {
         this.hotloop = hotloop;
-        this.jar = jar;
+        this.plan = plan;
+        this.lives = lives;
         this.seed = seed;
-        this.random = new Random(seed);
-        this.tenants = workspaces.stream().map(Tenant::new).toList();
-        this.proxy = hotloop.proxy();
-        this.host = hotloop.startHost(
-                proxy, Map.of("requestSeconds", REQUEST_SECONDS, "watchSeconds", 20, "drainSeconds", 2));
-        proxy.observe(
-                call -> count(call.isWrite() ? "host's writes" : call.isWatch() ? "host's watches" : "host's reads"));
-        install();
+        random = new Random(seed);
+        patience = new Patience(plan.patience());
+        int polite = plan.quiet() + plan.busy();
+        tenants = hotloop.workspaces(polite + plan.hostile()).stream()
+                .map(Tenant::new)
+                .toList();
+        busy = tenants.subList(plan.quiet(), polite);
+        hosts = new SoakHosts(hotloop, plan, patience, this::count);
+        traffic = new Traffic(tenants.subList(0, plan.quiet()), busy, lives, plan, seed, patience, this::count);
+        hostile = new HostileTenants(hotloop, tenants.subList(polite, tenants.size()), hosts, traffic, plan, patience);
     }
 
     /** Takes the footprint to return to, once the code has been loaded. */
     void warmUp() {
-        tenants.forEach(tenant -> tenant.change("g0", "warm", false));
-        await().until(this::wrongOnServer, List::isEmpty);
-        host.awaitIdle();
-        start = await().until(() -> Footprint.now(proxy, loaders), now -> now.connections() == watchesDue());
+        tenants.get(0).change("g0", "warm", false);
+        patience.untilNone("the first result", this::wrongOnServer);
+        lives.forEach(life -> traffic.live(life, 0));
+        hosts.awaitWatching();
+        hosts.collectRuns();
+        // A watch that is being renewed would be missing from the count.
+        patience.until("a steady number of watches", () -> {
+            start = Footprint.now(hosts);
+            patience.pause(200);
+            return start.watches() == hosts.unreportedWatches();
+        });
+        latest = start;
     }
 
     /**
-     * Deals whole decks until the time is up. The host is restarted only in the first half, or by the first deck,
-     * because a restart would also clear away what it had leaked.
+     * Deals one whole deck at full speed, and then more at about half a core until the time is up. Hosts are restarted
+     * only by the first deck and in the first half, because a restart would also clear away what they had leaked.
      */
-    void run(Duration atLeast, boolean restartServer) throws Exception {
-        FutureTask<Void> changes = new FutureTask<>(this::keepChanging, null);
-        new Thread(changes, "soak-changes").start();
-        long began = System.nanoTime();
+    void run(Duration length) throws InterruptedException {
+        began = System.nanoTime();
         try {
-            for (int decks = 0; decks == 0 || System.nanoTime() - began < atLeast.toNanos(); decks++) {
-                boolean early = decks == 0 || System.nanoTime() - began < atLeast.toNanos() / 2;
-                Deque<Disturbance> deck = deck(early, restartServer && decks % 8 == 0);
-                while (!deck.isEmpty() && !changes.isDone()) {
-                    deck.pop().strike();
-                    collectRuns();
-                    Thread.sleep(random.nextInt(600));
-                }
-                if (changes.isDone()) {
-                    break;
-                }
+            CpuMeter meter = new CpuMeter();
+            deal(1, deck(true), meter, () -> false);
+            CpuMeter paced = new CpuMeter();
+            for (int number = 2; elapsed().compareTo(length) < 0; number++) {
+                deal(number, deck(elapsed().compareTo(length.dividedBy(2)) < 0), paced, () -> {
+                    for (int rest = 0; rest < LONGEST_REST_SECONDS && paced.cores() > CORES; rest++) {
+                        patience.pause(1000);
+                    }
+                    return elapsed().compareTo(length) >= 0;
+                });
             }
+        } catch (RuntimeException | Error e) {
+            say("FAILED: " + e + "\n" + report());
+            throw e;
         } finally {
-            over = true;
-        }
-        changes.get();
-        counts.put("seconds", Duration.ofNanos(System.nanoTime() - began).toSeconds());
-    }
-
-    /** Waits, with no further change, restart or fault, for all to come right. Returns what has not. */
-    List<String> findings(Duration patience) {
-        try {
-            await().atMost(patience).pollInterval(Duration.ofMillis(500)).until(this::findingsNow, List::isEmpty);
-            return List.of();
-        } catch (ConditionTimeoutException e) {
-            return findingsNow();
+            traffic.abort();
+            useSchema(FIRST_SCHEMA);
         }
     }
 
-    List<String> findingsNow() {
-        List<String> findings = new ArrayList<>(wrongOnServer());
-        collectRuns();
-        end = Footprint.now(proxy, loaders);
-        findings.addAll(end.growthSince(start));
-        return findings;
+    /** What is wrong now. The footprint costs a collection, so it is taken only if all else is right. */
+    List<String> findings() {
+        List<String> wrong = wrongOnServer();
+        if (!wrong.isEmpty()) {
+            return wrong;
+        }
+        hosts.collectRuns();
+        latest = Footprint.now(hosts);
+        return latest.growthSince(start, plan.allowance());
     }
 
-    void redeploy(Path build) {
-        host.redeploy("gadgets", build);
-        noteLoaders();
-        count("redeploys");
+    /** @param rest runs after each card, and tells whether to leave the rest of the deck out */
+    private void deal(int number, List<Card> deck, CpuMeter meter, BooleanSupplier rest) throws InterruptedException {
+        traffic.start();
+        for (Card card : deck) {
+            say("deck %d, %.2f cores: %s".formatted(number, meter.cores(), card.name));
+            card.play.run();
+            count("cards: " + card.name);
+            if (isLong() && random.nextInt(3) == 0) {
+                // The next card might repair what this one has lost.
+                traffic.awaitQuietAnswer("after " + card.name);
+            }
+            hosts.collectRuns();
+            patience.pause(random.nextInt(300));
+            if (rest.getAsBoolean()) {
+                break;
+            }
+        }
+        traffic.stop();
+        patience.untilNone("all to be right after deck " + number, this::findings);
+        say("all is right after deck " + number + "\n" + report());
     }
 
-    String report() {
-        StringBuilder text = new StringBuilder("soak with seed " + seed + " in " + tenants.size() + " workspaces\n");
-        counts.forEach((what, count) -> text.append(String.format("%8d %s%n", count, what)));
-        return text + "gadgets at the end: "
-                + tenants.stream().mapToInt(Tenant::size).sum() + "\nbefore: " + start + "\nafter:  " + end
-                + "\nproblems: " + host.manager().host().problems();
-    }
-
-    private Deque<Disturbance> deck(boolean restartHost, boolean restartServer) {
-        List<Disturbance> deck = new ArrayList<>();
+    private List<Card> deck(boolean restartHosts) {
+        List<Card> deck = new ArrayList<>();
         for (int status : List.of(401, 403, 404, 410, 429, 500, 503)) {
-            deck.add(() -> spell(
-                    "HTTP " + status,
-                    some(),
-                    new Fault.Answer(status, Duration.ofSeconds(status == 429 ? 1 : 0)),
-                    true));
+            Fault answer = new Fault.Answer(status, Duration.ofSeconds(status == 429 ? 1 : 0));
+            deck.add(spell("HTTP " + status, some(), answer, true));
         }
-        deck.add(() -> spell("cut", some(), new Fault.Cut(), true));
-        deck.add(() -> spell("truncated answers", some(), new Fault.Truncate(random.nextInt(1500)), true));
-        deck.add(() -> spell("dropped replies to writes", Call::isWrite, new Fault.DropReply(), false));
-        deck.add(() -> spell("delay", some(), new Fault.Delay(Duration.ofMillis(random.nextInt(500))), false));
-        deck.add(() -> spell("split bytes", call -> true, new Fault.Split(1 + random.nextInt(16)), false));
-        deck.add(() -> spell("stall", some(), new Fault.Stall(), false));
-        deck.add(() -> redeploy(jar));
-        deck.add(this::redeployUnderFault);
-        deck.add(this::disable);
-        deck.add(this::unbind);
-        deck.add(this::bindAgain);
-        if (restartHost) {
-            deck.add(this::restartHost);
+        deck.add(spell("cut", some(), new Fault.Cut(), true));
+        deck.add(spell("truncated answers", some(), new Fault.Truncate(random.nextInt(1500)), true));
+        deck.add(spell("dropped replies to writes", Call::isWrite, new Fault.DropReply(), false));
+        deck.add(spell("delay", some(), new Fault.Delay(Duration.ofMillis(random.nextInt(500))), false));
+        deck.add(spell("split bytes", call -> true, new Fault.Split(1 + random.nextInt(16)), false));
+        deck.add(spell("stall", some(), new Fault.Stall(), false));
+        deck.add(new Card("redeploy", hosts::redeployGadgets));
+        deck.add(new Card("redeploy under a fault", this::redeployUnderFault));
+        deck.add(new Card("disable", this::disable));
+        deck.add(new Card("schema change", this::changeSchema));
+        deck.add(new Card("hanging tenants", hostile::hang));
+        deck.add(new Card("stalled tenants", hostile::stall));
+        deck.add(new Card("flooding tenant", hostile::flood));
+        deck.add(new Card("rebinding tenant", hostile::rebind));
+        if (restartHosts) {
+            deck.add(new Card("restart of the active host", hosts::restartActive));
         }
-        if (restartServer) {
-            deck.add(this::restartServer);
+        if (elapsed().compareTo(nextHugeTenant) >= 0) {
+            nextHugeTenant = elapsed().plus(BETWEEN_HUGE_TENANTS);
+            deck.add(new Card("huge tenant", () -> hostile.grow(hosts::relistConfigMaps)));
+        }
+        if (isLong()) {
+            String bundle = CONTROLLERS.get(random.nextInt(CONTROLLERS.size()));
+            deck.add(new Card("redeploy of " + bundle, () -> hosts.redeploy(bundle, Hotloop.jar(bundle))));
+            deck.add(new Card("active host cut off", this::cutOffActiveHost));
+            deck.add(new Card("unbind", this::unbind));
+            deck.add(new Card("bind again", () -> busy.forEach(tenant -> tenant.bindAgain(hotloop))));
+        }
+        if (isLong() && elapsed().compareTo(nextServerRestart) >= 0) {
+            nextServerRestart = elapsed().plus(BETWEEN_SERVER_RESTARTS);
+            deck.add(new Card("restart of the server", () -> traffic.paused(this::restartServer)));
         }
         Collections.shuffle(deck, random);
-        return new ArrayDeque<>(deck);
+        return deck;
     }
 
     /** All calls, the writes, the watches, or those about one kind. */
@@ -184,109 +213,119 @@ final class Soak {
     }
 
     /** @param cut whether the calls under way are cut, so that watches meet the fault too */
-    private void spell(String name, Predicate<Call> which, Fault fault, boolean cut) throws InterruptedException {
-        try (Registration spell = proxy.inject(which, fault)) {
-            if (cut) {
-                proxy.cut(which);
+    private Card spell(String name, Predicate<Call> which, Fault fault, boolean cut) {
+        int longest = fault instanceof Fault.Stall ? LONGEST_STALL_MILLIS : isLong() ? 2500 : 1000;
+        int millis = 300 + random.nextInt(longest - 300);
+        return new Card(name, () -> {
+            try (Registration spell = hosts.inject(which, fault)) {
+                if (cut) {
+                    hosts.cut(which);
+                }
+                patience.pause(millis);
             }
-            Thread.sleep(300 + random.nextInt(fault instanceof Fault.Stall ? REQUEST_SECONDS * 2000 : 1500));
-        }
-        count("spells of " + name);
+        });
     }
 
     private void redeployUnderFault() {
+        Predicate<Call> writes = call -> call.isWrite() && call.concerns("gadgets");
+        hosts.awaitWatching();
         try (Registration spell =
-                proxy.inject(Call::isWrite, random.nextBoolean() ? new Fault.Stall() : new Fault.DropReply())) {
-            await().atMost(Duration.ofMinutes(2))
-                    .until(() -> host.controller("gadgets").active()
-                                    + host.controller("gadgets").failing()
-                            > 0);
-            redeploy(jar);
+                hosts.inject(writes, random.nextBoolean() ? new Fault.Stall() : new Fault.DropReply())) {
+            patience.until("a reconcile to meet the fault", () -> {
+                ControllerInfo gadgets = hosts.active().controller("gadgets");
+                return gadgets.active() + gadgets.failing() > 0;
+            });
+            hosts.redeployGadgets();
+            hosts.cut(writes);
         }
     }
 
-    private void disable() throws InterruptedException {
-        host.disable("gadgets");
-        Thread.sleep(random.nextInt(2000));
-        host.enable("gadgets");
-        count("disables");
-    }
-
-    /** The first tenant stays, or the export could lose its endpoint and the footprint its watches. */
-    private void unbind() {
-        if (tenants.get(1 + random.nextInt(tenants.size() - 1)).unbind()) {
-            count("unbinds");
-        }
-    }
-
-    private void bindAgain() {
-        tenants.stream().filter(tenant -> tenant.bindAgain(hotloop)).forEach(tenant -> count("binds"));
-    }
-
-    private void restartHost() {
-        host.restart();
-        install();
-        count("restarts of the host");
-    }
-
-    private void restartServer() {
-        serverUp.lock();
+    private void disable() {
+        decide(host -> host.disable("gadgets"));
         try {
-            hotloop.restartServer();
-            tenants.forEach(Tenant::awaitServed);
+            patience.pause(random.nextInt(2000));
         } finally {
-            serverUp.unlock();
-        }
-        count("restarts of the server");
-    }
-
-    private void keepChanging() {
-        Random own = new Random(~seed);
-        try {
-            for (long step = 0; !over; step++) {
-                serverUp.lock();
-                try {
-                    tenants.get(own.nextInt(tenants.size()))
-                            .change("g" + own.nextInt(NAMES), "größe-世界-🙂-" + step, own.nextInt(4) == 0)
-                            .ifPresent(this::count);
-                } finally {
-                    serverUp.unlock();
-                }
-                Thread.sleep(BETWEEN_CHANGES.toMillis());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            decide(host -> host.enable("gadgets"));
         }
     }
 
-    private void install() {
-        Gadgets.install(host, jar);
-        noteLoaders();
+    /** A host that has not yet recovered from the last card cannot store a decision. */
+    private void decide(Consumer<Host> decision) {
+        retrying(() -> {
+            decision.accept(hosts.active());
+            return null;
+        });
     }
 
-    private void noteLoaders() {
-        for (Bundle bundle : host.context().getBundles()) {
-            if (bundle.getSymbolicName().matches(".*\\.(gadgets|runtime)")) {
-                ClassLoader loader = bundle.adapt(BundleWiring.class).getClassLoader();
-                if (loaders.stream().noneMatch(known -> known.refersTo(loader))) {
-                    loaders.add(new WeakReference<>(loader));
-                }
-            }
+    /** The first busy tenant stays, so that there are always changes. */
+    private void unbind() {
+        busy.get(1 + random.nextInt(busy.size() - 1)).unbind();
+    }
+
+    /** The other host must take over when the Lease has run out. */
+    private void cutOffActiveHost() {
+        FaultProxy proxy = hosts.proxyOf(hosts.active());
+        try (Registration silence = proxy.inject(call -> true, new Fault.Stall())) {
+            traffic.awaitQuietAnswer("while the active host is cut off");
+            proxy.cut(call -> true);
         }
     }
 
-    /** Those of the caches, and the one on the endpoint slices. */
-    private int watchesDue() {
-        return host.admin().watches().size() + 1;
+    /** The new schema has a field with a default, so every gadget reads differently although none has changed. */
+    private void changeSchema() {
+        String edition =
+                "e" + Long.toString(System.nanoTime(), Character.MAX_RADIX).replace('-', 'm');
+        String name = FIRST_SCHEMA.replaceFirst("v1", edition);
+        ObjectNode schema =
+                (ObjectNode) retrying(() -> hotloop.provider().request("GET", SCHEMAS + "/" + FIRST_SCHEMA, null));
+        schema.putObject("metadata").put("name", name);
+        schema.withObject("/spec/versions/0/schema/properties/spec/properties/" + edition)
+                .put("type", "integer")
+                .put("default", 1);
+        hotloop.provider().applyYaml(schema.toString());
+        useSchema(name);
+        // Returns once that workspace serves the export's present schema.
+        hotloop.bind(tenants.get(0).workspace());
+        traffic.awaitQuietAnswer("after a schema change");
+    }
+
+    private void useSchema(String name) {
+        retrying(() -> hotloop.provider()
+                .request("PATCH", "/apis/apis.kcp.io/v1alpha2/apiexports/faults", Json.parse("""
+                {"spec": {"resources": [
+                  {"group": "faults.hotloop.dev", "name": "gadgets", "schema": "%s", "storage": {"crd": {}}}]}}
+                """.formatted(name))));
+    }
+
+    /** A server that has just started needs a moment for each workspace and kind. */
+    private void restartServer() {
+        hotloop.restartServer();
+        tenants.forEach(Tenant::findings);
+        lives.forEach(life -> retrying(() -> Snapshot.of(life.workspaces(), life.kinds(), line -> line)));
+        hosts.awaitWatching();
+    }
+
+    private boolean isLong() {
+        return !lives.isEmpty();
     }
 
     private List<String> wrongOnServer() {
         return tenants.stream().flatMap(tenant -> tenant.findings().stream()).toList();
     }
 
-    private void collectRuns() {
-        host.runs().forEach(run -> count("reconciles that ended " + run.outcome()));
-        host.forgetRuns();
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - began);
+    }
+
+    private String report() {
+        StringBuilder text = new StringBuilder("seed " + seed + ", " + tenants.size() + " tenants\n");
+        counts.forEach((what, count) -> text.append(String.format("%8d %s%n", count, what)));
+        return text + "at first: " + start + "\nlatest:   " + latest + "\nnew threads: " + latest.newThreads(start)
+                + "\n" + hosts;
+    }
+
+    private void say(String progress) {
+        System.out.println("soak " + elapsed().toSeconds() + " s: " + progress);
     }
 
     private void count(String what) {

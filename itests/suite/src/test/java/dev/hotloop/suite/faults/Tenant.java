@@ -1,6 +1,6 @@
 package dev.hotloop.suite.faults;
 
-import static dev.hotloop.suite.faults.Gadgets.await;
+import static dev.hotloop.suite.faults.Patience.retrying;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Meta;
@@ -8,7 +8,6 @@ import dev.hotloop.suite.faults.gadgets.Gadget;
 import dev.hotloop.suite.faults.gadgets.GadgetController;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
-import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,9 +19,10 @@ import tools.jackson.databind.node.MissingNode;
 
 /** One workspace of the soak: it changes gadgets, remembers what it asked for, and holds the server to that. */
 final class Tenant {
+    private static final String GADGETS = "/apis/faults.hotloop.dev/v1alpha1/gadgets/";
+
     private final Workspace workspace;
     private final Map<String, Gadget.Spec> wanted = new HashMap<>();
-    private final List<String> noticed = new ArrayList<>();
     private long serials;
     private boolean bound = true;
 
@@ -36,29 +36,43 @@ final class Tenant {
             return Optional.empty();
         }
         Gadget.Spec before = wanted.get(name);
-        Optional<Gadget> live = workspace.get(Gadget.class, name);
+        Optional<Gadget> live = retrying(() -> find(name));
         if (before == null && live.isPresent()) {
             return Optional.empty();
         }
         if (before == null) {
             Gadget.Spec spec = new Gadget.Spec(++serials, text);
-            workspace.create(new Gadget(Meta.named(name), spec, null));
+            retrying(() -> {
+                try {
+                    return workspace.create(new Gadget(Meta.named(name), spec, null));
+                } catch (ApiException.Exists byAnEarlierAttempt) {
+                    return null;
+                }
+            });
             wanted.put(name, spec);
             return Optional.of("gadgets created");
         }
-        if (live.isEmpty()) {
-            noticed.add("wrong: " + name + " vanished from " + workspace);
-            wanted.remove(name);
-            return Optional.empty();
-        }
+        Gadget gadget = live.orElseThrow(() -> new AssertionError("wrong: " + name + " vanished from " + workspace));
         if (delete) {
-            workspace.delete(live.get());
+            // Unlike Workspace.delete, this does not take the 404 of a kind that is not served for success.
+            retrying(() -> find(name).map(found -> workspace.request("DELETE", GADGETS + name, null)));
             wanted.remove(name);
             return Optional.of("gadgets deleted");
         }
-        Gadgets.retext(workspace, live.get(), text);
+        retrying(() -> workspace.patch(gadget, "{\"spec\": {\"text\": \"" + text + "\"}}"));
         wanted.put(name, new Gadget.Spec(before.serial(), text));
         return Optional.of("gadgets changed");
+    }
+
+    synchronized void deleteAll() {
+        List.copyOf(wanted.keySet()).forEach(name -> change(name, "", true));
+    }
+
+    /** Whether a reconcile has begun on a gadget that hangs. */
+    synchronized boolean hangs() {
+        return retrying(this::gadgets).stream()
+                .anyMatch(gadget -> gadget.spec().text().equals(GadgetController.HANG)
+                        && !gadget.statusOrEmpty().run().isEmpty());
     }
 
     /** The binding goes once the finalizers of all its gadgets have run. */
@@ -66,14 +80,14 @@ final class Tenant {
         if (!bound) {
             return false;
         }
-        workspace.request("DELETE", Gadgets.BINDING, null);
+        retrying(() -> hasBinding() ? workspace.request("DELETE", Gadgets.BINDING, null) : null);
         bound = false;
         wanted.clear();
         return true;
     }
 
     synchronized boolean bindAgain(Hotloop hotloop) {
-        if (bound || hasBinding()) {
+        if (bound || retrying(this::hasBinding)) {
             return false;
         }
         hotloop.bind(workspace);
@@ -81,14 +95,17 @@ final class Tenant {
         return true;
     }
 
-    /** A server that has just started needs a moment for each workspace. */
-    synchronized void awaitServed() {
-        await().ignoreExceptions().until(() -> bound ? workspace.list(Gadget.class) : workspace.cluster(), any -> true);
+    Workspace workspace() {
+        return workspace;
     }
 
     /** What is wrong on the server now, each line starting with the kind of wrong. */
     synchronized List<String> findings() {
-        List<String> findings = new ArrayList<>(noticed);
+        return retrying(this::compare);
+    }
+
+    private List<String> compare() {
+        List<String> findings = new ArrayList<>();
         Map<String, String> children = new TreeMap<>();
         Map<String, Gadget.Spec> missing = new TreeMap<>(wanted);
         for (Gadget gadget : gadgets()) {
@@ -109,10 +126,12 @@ final class Tenant {
         }
         missing.keySet().forEach(name -> findings.add("wrong: " + name + " is missing in " + workspace));
         Map<String, String> present = new TreeMap<>();
-        workspace.list(ConfigMap.class).stream()
-                .filter(map -> Meta.of(map).label(GadgetController.LABEL).isPresent())
-                .forEach(map ->
-                        present.put(map.getMetadata().getName(), map.getData().get("text")));
+        workspace
+                .request("GET", "/api/v1/configmaps?labelSelector=" + GadgetController.LABEL, null)
+                .path("items")
+                .forEach(map -> present.put(
+                        map.at("/metadata/name").asString(),
+                        map.at("/data/text").asString("")));
         if (!present.equals(children)) {
             findings.add("children: " + workspace + " has " + present + ", not " + children);
         }
@@ -120,11 +139,18 @@ final class Tenant {
             findings.add("stuck: the binding of " + workspace + " has not gone: "
                     + binding().at("/status/conditions"));
         }
-        return findings;
+        return findings.stream()
+                .map(finding -> finding.replaceAll("x{100,}", "x..."))
+                .toList();
     }
 
-    synchronized int size() {
-        return wanted.size();
+    /** The list tells a gadget that is absent from a kind that is not served for a moment. */
+    private Optional<Gadget> find(String name) {
+        return workspace
+                .get(Gadget.class, name)
+                .or(() -> gadgets().stream()
+                        .filter(gadget -> gadget.name().equals(name))
+                        .findAny());
     }
 
     private List<Gadget> gadgets() {

@@ -6,5 +6,6 @@ public enum Bug {
     RUNS_TWICE,
     KEEPS_FINALIZER,
     REVIVES,
-    LEAKS
+    LEAKS,
+    ONE_WORKER
 }

@@ -29,6 +29,9 @@ public final class GadgetController implements Controller<Gadget>, BundleActivat
     public static final String BUG = "Planted-Bug";
     public static final String LEAKED = "planted-leak";
 
+    /** The reconcile of a gadget with this text does not return until the gadget is changed or deleted. */
+    public static final String HANG = "hang";
+
     private volatile Bug bug;
 
     @Override
@@ -46,25 +49,31 @@ public final class GadgetController implements Controller<Gadget>, BundleActivat
 
     @Override
     public Definition<Gadget> define() {
-        return Definition.of("gadgets", Gadget.class)
+        Definition<Gadget> definition = Definition.of("gadgets", Gadget.class)
                 .watches(
                         ConfigMap.class,
                         (source, map) -> Meta.of(map).label(LABEL).map(source::sibling).stream()
                                 .toList())
                 .finalizer("faults.hotloop.dev/child", this::cleanUp)
                 .gone(this::gone)
-                .backoff(Duration.ofMillis(200), Duration.ofSeconds(2))
-                .workers(4);
+                .backoff(Duration.ofMillis(200), Duration.ofSeconds(2));
+        return bug == Bug.ONE_WORKER ? definition.workers(1) : definition;
     }
 
     @Override
-    public Result reconcile(Request request, Gadget gadget, Client client) {
+    public Result reconcile(Request request, Gadget gadget, Client client) throws InterruptedException {
         if (bug == Bug.IGNORES_CHANGES && !gadget.statusOrEmpty().text().isEmpty()) {
             return Result.done();
         }
         String run = begin(gadget, client);
         if (bug == Bug.RUNS_TWICE) {
             begin(gadget, client);
+        }
+        while (hangs(gadget)
+                && client.get(Gadget.class, gadget.name())
+                        .filter(GadgetController::hangs)
+                        .isPresent()) {
+            Thread.sleep(200);
         }
         client.forceApply(child(gadget));
         client.editStatus(
@@ -75,6 +84,10 @@ public final class GadgetController implements Controller<Gadget>, BundleActivat
                         now.statusOrEmpty().overlaps()
                                 + (Objects.equals(run, now.statusOrEmpty().run()) ? 0 : 1))));
         return Result.done();
+    }
+
+    private static boolean hangs(Gadget gadget) {
+        return gadget.spec().text().equals(HANG) && !gadget.metadata().deleting();
     }
 
     private static String begin(Gadget gadget, Client client) {
