@@ -13,7 +13,10 @@ import java.util.function.ObjIntConsumer;
  */
 record OnControllers(List<Population> sizes, Figures figures, int rounds, int shrink) {
     private static final List<String> BUNDLES = List.of("compose", "marketintents", "guestcontrolplane", "cluster");
-    private static final int PASSES = 500;
+    /** In one turn. A pass of compose takes about ten times as long as the others. */
+    private static final int COMPOSE_PASSES = 100;
+
+    private static final int PASSES = 1_000;
     private static final int VM_CHANGES = 60;
     private static final int TURNS_PER_ROUND = 3;
     private static final int WARM_TURNS = 4;
@@ -50,7 +53,7 @@ record OnControllers(List<Population> sizes, Figures figures, int rounds, int sh
             subject.host.running.awaitQuiet();
             subject.host.run("forget");
         });
-        sample(subjects, "CPU per pass", PASSES, (subject, i) -> {
+        sample(subjects, "CPU per pass", bundle.equals("compose") ? COMPOSE_PASSES : PASSES, (subject, i) -> {
             subject.host.run(subject.commands.get(i % subject.commands.size()));
             if (bundle.equals("marketintents")) {
                 subject.host.run("delivery");
