@@ -146,8 +146,16 @@ function bundleRows([bundle, members], { time, swaps }) {
   ])];
 }
 
+function withStall(controller, { stalls }) {
+  const stall = stalls.find(each => each.controller === controller.name);
+  if (!stall || controller.state !== 'running') return controller;
+  const detail = `${controller.name} is stalled in ${plural(stall.workspaces, 'workspace')}`;
+  return { ...controller, detail, state: stall.everywhere ? 'stalled' : controller.state };
+}
+
 function showControllers(status) {
-  const rows = bundles(status).flatMap(bundle => bundleRows(bundle, status));
+  const controllers = status.controllers.map(each => withStall(each, status.diagnostics));
+  const rows = bundles({ controllers }).flatMap(bundle => bundleRows(bundle, status));
   fill('#controllers tbody', rows.length ? rows : [noteRow('None yet. Add one with: hotloop ctl deploy JAR')]);
   find('#controllers').onclick = ({ target }) => {
     const bundle = target.closest('button')?.value;
@@ -184,6 +192,24 @@ function showFailing({ failing, controllers, time }) {
     total ? 'They show here after their next try.' : 'None.'));
 }
 
+const ranked = (name, figure, ...notes) =>
+  element('li', '', element('span', '', name), element('b', '', figure), ...notes.map(note => element('small', '', note)));
+
+const size = bytes => bytes < 2 ** 20 ? `${Math.ceil(bytes / 2 ** 10)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+
+/** Durations come in seconds. */
+function showDiagnostics({ diagnostics: { slowest, largest, leaks } }) {
+  fill('#slowest ol', orElse(slowest.map(({ workspace, controller, reconcile, waiting }) =>
+    ranked(workspace, period(1000 * reconcile), controller + (waiting ? ` · work has waited ${period(1000 * waiting)}` : ''))),
+  'None takes a second.'));
+  fill('#largest ol', orElse(largest.map(({ workspace, objects, bytes }) =>
+    ranked(workspace, size(bytes), plural(objects, 'object'))), 'Nothing is cached.'));
+  fill('#leaks ol', orElse(leaks.map(({ bundle, version, threads, threadNames, classLoaders }) =>
+    ranked(`${bundle} ${version}`,
+      distinct([threads && plural(threads, 'thread'), classLoaders && plural(classLoaders, 'class loader')]).join(', '),
+      ...Object.entries(threadNames).map(([name, number]) => `${count(number)} × ${name}`))), 'None found.'));
+}
+
 async function fetchStatus() {
   try {
     const reply = await fetch(`status.json?after=${samples.at(-1)?.time ?? 0}`, { signal: AbortSignal.timeout(10_000) });
@@ -202,7 +228,7 @@ async function refresh() {
     return;
   }
   samples = [...samples, ...status.samples].filter(sample => status.time - sample.time <= LONGEST_SPAN);
-  [showHost, showControllers, showCharts, showBusiest, showFailing].forEach(show => show(status));
+  [showHost, showControllers, showCharts, showBusiest, showFailing, showDiagnostics].forEach(show => show(status));
 }
 
 refresh();

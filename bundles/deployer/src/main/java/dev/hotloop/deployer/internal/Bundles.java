@@ -128,7 +128,25 @@ final class Bundles {
 
     /** Does not wait. A failure goes to the log. */
     void startUnattended(Bundle bundle) {
-        Future<?> unused = inBackground("start", bundle, () -> {
+        Future<?> unused = startInBackground(bundle);
+    }
+
+    /** Starts them side by side, and waits for them up to the limit. A failure goes to the log. */
+    void startAll(List<Bundle> bundles, Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        List<Future<?>> starts =
+                bundles.stream().<Future<?>>map(Bundles::startInBackground).toList();
+        for (int i = 0; i < starts.size(); i++) {
+            try {
+                starts.get(i).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            } catch (ExecutionException | TimeoutException e) {
+                LOG.warn("Bundle {} has not started ({}). The host goes on without it.", bundles.get(i), Causes.of(e));
+            }
+        }
+    }
+
+    private static Future<?> startInBackground(Bundle bundle) {
+        return inBackground("start", bundle, () -> {
             try {
                 bundle.start();
             } catch (BundleException | IllegalStateException e) {

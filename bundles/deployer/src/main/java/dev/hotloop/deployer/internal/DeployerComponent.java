@@ -68,6 +68,8 @@ public final class DeployerComponent implements Deployer {
     private final Operations operations;
     private final AutomaticChanges automatic;
     private volatile DeployerConfig settings;
+    /** Used only on the executor's thread. */
+    private @Nullable ServiceRegistration<?> starting;
 
     @Activate
     public DeployerComponent(
@@ -110,6 +112,9 @@ public final class DeployerComponent implements Deployer {
             try {
                 restart.resume();
                 restore.install();
+                if (!restore.standalone().isEmpty()) {
+                    starting = announceStarting(context);
+                }
             } catch (RuntimeException e) {
                 // The host starts all the same, with the distribution's bundles.
                 announceDeployed(context);
@@ -118,8 +123,14 @@ public final class DeployerComponent implements Deployer {
             announceDeployed(context);
         });
         executor.submit(() -> {
-            hostStarted.await();
-            restore.startStandalone();
+            try {
+                hostStarted.await();
+                restore.startStandalone();
+            } finally {
+                if (starting != null) {
+                    starting.unregister();
+                }
+            }
         });
         executor.every(CHECK_INTERVAL, () -> {
             if (automatic.run()) {
@@ -266,6 +277,13 @@ public final class DeployerComponent implements Deployer {
                 Condition.class,
                 Condition.INSTANCE,
                 FrameworkUtil.asDictionary(Map.of(Condition.CONDITION_ID, "hotloop.deployed"))));
+    }
+
+    /** The runtime is not ready while a service has this property, and shows its value as the reason. */
+    private static ServiceRegistration<?> announceStarting(BundleContext context) {
+        String reason = "The host is still starting the deployed bundles.";
+        return context.registerService(
+                String.class, reason, FrameworkUtil.asDictionary(Map.of("hotloop.starting", reason)));
     }
 
     private static Change succeeded(Change change) {

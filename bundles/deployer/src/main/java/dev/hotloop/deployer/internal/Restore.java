@@ -3,6 +3,7 @@ package dev.hotloop.deployer.internal;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,6 +19,8 @@ import org.slf4j.LoggerFactory;
 final class Restore {
     private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
     private static final String WHO = "host";
+    /** A bundle whose activation hangs holds up readiness and other changes for no longer than this. */
+    private static final Duration START_LIMIT = Duration.ofSeconds(10);
 
     /**
      * Restoring the runtime restarts the deployer, so the progress is noted in the framework's cache.
@@ -77,17 +80,25 @@ final class Restore {
     }
 
     /** Starts, once per start of the host, the deployed bundles that no feature would start. */
-    void startStandalone() {
+    void startStandalone() throws InterruptedException {
         if (checkpoint.read().filter(Progress::started).isPresent()) {
             return;
         }
         checkpoint.write(new Progress(List.of(), true));
-        for (Decision decision : inventory.decisions().all()) {
-            if (decision.standalone()
-                    || inventory.services().host().jar(decision.symbolicName()).isEmpty()) {
-                bundles.named(decision.symbolicName()).forEach(bundles::startUnattended);
-            }
-        }
+        bundles.startAll(standalone(), START_LIMIT);
+    }
+
+    /** The deployed bundles that no feature would start. */
+    List<Bundle> standalone() {
+        return inventory.decisions().all().stream()
+                .filter(decision -> decision.standalone()
+                        || inventory
+                                .services()
+                                .host()
+                                .jar(decision.symbolicName())
+                                .isEmpty())
+                .flatMap(decision -> bundles.named(decision.symbolicName()).stream())
+                .toList();
     }
 
     /** Any thread may ask. */

@@ -2,6 +2,7 @@ package dev.hotloop.observability.internal;
 
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Diagnostics;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.State;
 import dev.hotloop.runtime.admin.WatchInfo;
@@ -42,6 +43,10 @@ record HostView(Optional<Admin> admin, boolean started) {
             byName.merge(each.name(), each, (first, second) -> first.state() == State.FAILED ? second : first);
         }
         return List.copyOf(byName.values());
+    }
+
+    Diagnostics diagnostics() {
+        return admin.map(Admin::diagnostics).orElse(Diagnostics.NONE);
     }
 
     List<WatchInfo> watches() {

@@ -6,6 +6,11 @@ import static java.util.stream.Collectors.partitioningBy;
 
 import dev.hotloop.observability.internal.ControllerCounters.Result;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Diagnostics;
+import dev.hotloop.runtime.admin.Diagnostics.LargeWorkspace;
+import dev.hotloop.runtime.admin.Diagnostics.Leak;
+import dev.hotloop.runtime.admin.Diagnostics.SlowWorkspace;
+import dev.hotloop.runtime.admin.Diagnostics.Stall;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
@@ -26,7 +31,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.DoubleStream;
 
-/** The answer to {@code /metrics}. No label holds anything that a tenant chooses, so tenants cannot add series. */
+/** The answer to {@code /metrics}. Only a top few workspaces are named, so tenants cannot add series. */
 final class Metrics {
     private static final PrometheusRegistry JVM = jvm();
 
@@ -49,6 +54,10 @@ final class Metrics {
         metrics.queues(rows);
         metrics.requests(recorder.requests);
         metrics.watches(view.watches());
+        Diagnostics diagnostics = view.diagnostics();
+        metrics.stalls(rows, diagnostics.stalls());
+        metrics.workspaces(diagnostics);
+        metrics.leaks(diagnostics.leaks());
         metrics.host(view.host(), view.workspaces());
 
         ByteArrayOutputStream text = new ByteArrayOutputStream();
@@ -178,6 +187,60 @@ final class Metrics {
                 "Times that the watch has listed everything.",
                 each,
                 same -> same.stream().mapToDouble(WatchInfo::lists).sum());
+    }
+
+    private void stalls(List<Row> rows, List<Stall> stalls) {
+        Map<Labels, Stall> each = new HashMap<>();
+        rows.forEach(row ->
+                each.put(Labels.of("controller", row.info.name()), new Stall(row.info.name(), false, 0, List.of())));
+        stalls.forEach(stall -> each.replace(Labels.of("controller", stall.controller()), stall));
+        families.gauge(
+                "hotloop_controller_stalled",
+                "1 while the controller makes no progress in any workspace.",
+                each,
+                stall -> stall.everywhere() ? 1 : 0);
+        families.gauge(
+                "hotloop_stalled_workspaces",
+                "Workspaces in which the controller is stalled.",
+                each,
+                Stall::workspaces);
+    }
+
+    private void workspaces(Diagnostics diagnostics) {
+        Map<Labels, SlowWorkspace> slowest = new HashMap<>();
+        diagnostics
+                .slowest()
+                .forEach(slow ->
+                        slowest.put(Labels.of("workspace", slow.workspace(), "controller", slow.controller()), slow));
+        families.gauge(
+                "hotloop_slowest_workspace_reconcile_seconds",
+                "The running or the last reconcile, whichever is longer.",
+                slowest,
+                slow -> DurationHistogram.seconds(slow.reconcile()));
+        families.gauge(
+                "hotloop_slowest_workspace_wait_seconds",
+                "How long the oldest queued object has waited.",
+                slowest,
+                slow -> DurationHistogram.seconds(slow.waiting()));
+        Map<Labels, LargeWorkspace> largest = new HashMap<>();
+        diagnostics.largest().forEach(large -> largest.put(Labels.of("workspace", large.workspace()), large));
+        families.gauge(
+                "hotloop_largest_workspace_bytes",
+                "Heap that the cached objects take.",
+                largest,
+                LargeWorkspace::bytes);
+        families.gauge("hotloop_largest_workspace_objects", "Cached objects.", largest, LargeWorkspace::objects);
+    }
+
+    private void leaks(List<Leak> leaks) {
+        Map<Labels, Leak> each = new HashMap<>();
+        leaks.forEach(leak -> each.put(Labels.of("bundle", leak.bundle(), "version", leak.version()), leak));
+        families.gauge("hotloop_leaked_threads", "Threads that a retired version left running.", each, Leak::threads);
+        families.gauge(
+                "hotloop_leaked_class_loaders",
+                "Class loaders of a retired version that are not collected.",
+                each,
+                Leak::classLoaders);
     }
 
     private void host(HostInfo host, List<WorkspaceInfo> workspaces) {

@@ -2,6 +2,7 @@ package dev.hotloop.observability.internal;
 
 import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Diagnostics;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.WatchInfo;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -21,7 +23,10 @@ final class StatusPage {
     private static final int BUSIEST = 8;
     private static final int FAILING = 20;
     private static final JsonMapper JSON = JsonMapper.builder()
-            .addModule(new SimpleModule().addSerializer(String.class, new EscapingSerializer()))
+            .addModule(new SimpleModule()
+                    .addSerializer(String.class, new EscapingSerializer())
+                    .addKeySerializer(String.class, new EscapingKeySerializer()))
+            .enable(DateTimeFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .build();
 
     record Status(
@@ -34,7 +39,8 @@ final class StatusPage {
             List<Timeline.Sample> samples,
             List<Timeline.Swap> swaps,
             List<WorkspaceLoads.Load> busiest,
-            List<KeyInfo> failing) {}
+            List<KeyInfo> failing,
+            Diagnostics diagnostics) {}
 
     private StatusPage() {}
 
@@ -59,8 +65,16 @@ final class StatusPage {
                 recorder.workspaces.busiest(BUSIEST),
                 view.admin()
                         .map(admin -> recorder.failures.failing(admin, FAILING))
-                        .orElse(List.of()));
+                        .orElse(List.of()),
+                view.diagnostics());
         return new Reply(200, "application/json", JSON.writeValueAsBytes(status));
+    }
+
+    private static final class EscapingKeySerializer extends ValueSerializer<String> {
+        @Override
+        public void serialize(String key, JsonGenerator json, SerializationContext context) {
+            json.writeName(Escapes.line(key));
+        }
     }
 
     private static final class EscapingSerializer extends ValueSerializer<String> {

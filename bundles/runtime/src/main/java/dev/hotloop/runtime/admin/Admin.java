@@ -42,6 +42,16 @@ public interface Admin {
 
     List<WatchInfo> watches();
 
+    /** Takes time for each workspace, so ask no more than about once a second. */
+    Diagnostics diagnostics();
+
+    /**
+     * Runs the garbage collector if a retired version's class loader is still there and not yet known to have leaked.
+     * That pauses the host, at most twice for each version. Without it, {@link Diagnostics#leaks} counts a loader only
+     * once the JVM has unloaded classes of its own accord.
+     */
+    void collectRetiredVersions();
+
     /** The keys that run, wait or have a timer. */
     List<KeyInfo> queue(String name);
 

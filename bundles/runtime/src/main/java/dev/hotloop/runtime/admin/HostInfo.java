@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * The host as a whole.
  *
- * @param ready whether the server answers and no controller waits or has failed
+ * @param ready whether the server answers and no controller waits, has failed or is stalled everywhere
  * @param server the base URL, or empty while the kubeconfig cannot be read
  * @param provider the path of the workspace that holds the exports
  * @param role {@code active}, {@code standby} or {@code sharded}

@@ -32,6 +32,9 @@ public class Stamper implements Controller<Note>, Runnable {
     /** A reconcile of a note with this number hangs, given that fault. */
     static final int STICKY = -1;
 
+    /** How many threads the constructor starts and never stops, given that fault. */
+    static final int LEAKED = 200;
+
     private final Path home;
     private final String label;
     private final String fault;
@@ -45,6 +48,11 @@ public class Stamper implements Controller<Note>, Runnable {
         }
         if (fault.equals("activation-hangs")) {
             hang("activation");
+        }
+        if (fault.equals("leaks")) {
+            for (int i = 0; i < LEAKED; i++) {
+                new Thread(this::idleUntilTheGateOpens, "<b id=bold>ink-" + i).start();
+            }
         }
     }
 
@@ -83,6 +91,12 @@ public class Stamper implements Controller<Note>, Runnable {
     /** A service that knows nothing of workspaces. */
     @Override
     public void run() {}
+
+    private void idleUntilTheGateOpens() {
+        while (!Files.exists(home.resolve(GATE)) && Files.exists(home)) {
+            LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
+        }
+    }
 
     private void hang(Object where) throws IOException {
         trace("hang", where);

@@ -15,11 +15,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Headless Chromium, through the chromedriver on the PATH. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private final Program driver;
     private final String session;
 
-    Browser(Path folder) throws Exception {
+    public Browser(Path folder) throws Exception {
         List<String> options = new ArrayList<>(List.of(
                 "--headless",
                 "--disable-gpu",
@@ -51,12 +51,12 @@ final class Browser implements AutoCloseable {
         }
     }
 
-    void open(String url) throws Exception {
+    public void open(String url) throws Exception {
         send("POST", session + "/url", Map.of("url", url));
     }
 
     /** The text of each element that matches. */
-    List<String> texts(String selector) throws Exception {
+    public List<String> texts(String selector) throws Exception {
         return strings("return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)", selector);
     }
 
@@ -69,7 +69,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Errors and warnings on the console since the last call. */
-    List<String> complaints() throws Exception {
+    public List<String> complaints() throws Exception {
         return send("POST", session + "/se/log", Map.of("type", "browser")).findValuesAsString("message");
     }
 

@@ -98,7 +98,9 @@ class ObservabilityTest {
         assertThat(web.metric("hotloop_workspaces", "served=\"true\"")).isPositive();
         assertThat(web.metric("hotloop_watch_objects", "kind=\"MarketIdentity\""))
                 .isEqualTo(2);
-        assertThat(web.get("/metrics").body()).doesNotContain(workspace.path(), workspace.cluster(), "tenants-");
+        assertThat(web.metric("hotloop_largest_workspace_objects", "\"" + workspace.path() + "\""))
+                .isGreaterThanOrEqualTo(2);
+        assertThat(web.get("/metrics").body()).doesNotContain("tenants-");
     }
 
     @Test

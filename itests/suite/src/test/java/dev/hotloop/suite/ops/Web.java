@@ -16,11 +16,11 @@ import org.awaitility.core.ThrowingRunnable;
 import org.osgi.framework.InvalidSyntaxException;
 
 /** A host's HTTP port. */
-record Web(String url) {
+public record Web(String url) {
     static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    static Web of(Host host) {
+    public static Web of(Host host) {
         eventually(() -> assertThat(announced(host, "hotloop.http.url")).hasSize(1));
         return new Web(announced(host, "hotloop.http.url").get(0));
     }
@@ -46,13 +46,13 @@ record Web(String url) {
                 .untilAsserted(assertions);
     }
 
-    HttpResponse<String> get(String path) throws IOException, InterruptedException {
+    public HttpResponse<String> get(String path) throws IOException, InterruptedException {
         return CLIENT.send(
                 HttpRequest.newBuilder(URI.create(url + path)).build(), HttpResponse.BodyHandlers.ofString());
     }
 
     /** The sum of the series of that name that have all these labels, each written as in the text format. */
-    double metric(String name, String... labels) throws IOException, InterruptedException {
+    public double metric(String name, String... labels) throws IOException, InterruptedException {
         List<String> series = get("/metrics")
                 .body()
                 .lines()

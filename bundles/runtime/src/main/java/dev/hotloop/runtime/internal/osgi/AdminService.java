@@ -4,22 +4,55 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Diagnostics;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.runtime.internal.lifecycle.Selection;
+import dev.hotloop.runtime.internal.report.WorkspaceReports;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 
 /** The {@link Admin} service. */
 record AdminService(Engine engine, Origins origins, BundleContext runtime) implements Admin {
+    /** Whoever has yet to start bundles publishes a service with this property, whose value is the reason. */
+    private static final String STARTING = "hotloop.starting";
+
     @Override
     public HostInfo host() {
-        return engine.host();
+        HostInfo host = engine.host();
+        List<String> reasons = startingOrStopping();
+        if (reasons.isEmpty()) {
+            return host;
+        }
+        List<String> problems =
+                Stream.concat(host.problems().stream(), reasons.stream()).toList();
+        return new HostInfo(false, host.server(), host.provider(), host.role(), problems);
+    }
+
+    /** At those times controllers are missing, so it means nothing that none of them waits. */
+    private List<String> startingOrStopping() {
+        try {
+            if (runtime.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {
+                return List.of("The host is stopping.");
+            }
+            return Stream.ofNullable(runtime.getAllServiceReferences(null, "(" + STARTING + "=*)"))
+                    .flatMap(Arrays::stream)
+                    .map(service -> String.valueOf(service.getProperty(STARTING)))
+                    .toList();
+        } catch (InvalidSyntaxException e) {
+            throw new AssertionError(e);
+        } catch (IllegalStateException stopped) {
+            return List.of("The runtime has stopped.");
+        }
     }
 
     @Override
@@ -68,6 +101,20 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     @Override
     public List<WatchInfo> watches() {
         return engine.cluster().health().watches();
+    }
+
+    @Override
+    public Diagnostics diagnostics() {
+        return new Diagnostics(
+                engine.stalls().current(),
+                WorkspaceReports.slowest(engine.registry().slots()),
+                WorkspaceReports.largest(engine.cluster().cacheUsage(), engine.cluster()::pathOf),
+                engine.leaks().leaks());
+    }
+
+    @Override
+    public void collectRetiredVersions() {
+        engine.leaks().collect();
     }
 
     @Override

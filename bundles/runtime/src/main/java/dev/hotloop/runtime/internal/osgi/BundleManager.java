@@ -51,6 +51,9 @@ final class BundleManager implements Manager {
         origin.rights().admit(spec.kind(), watched);
         BundleWiring wiring = bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
+        if (loader != null) {
+            engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
+        }
         return engine.registry()
                 .register(
                         ControllerVersion.of(origin, loader, controller, spec),

@@ -4,6 +4,7 @@ import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
+import dev.hotloop.runtime.admin.Diagnostics.Stall;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.client.Session;
@@ -14,6 +15,8 @@ import dev.hotloop.runtime.internal.lifecycle.HandleProxy;
 import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.report.ControllerReports;
 import dev.hotloop.runtime.internal.report.KeyReports;
+import dev.hotloop.runtime.internal.report.LeakTracker;
+import dev.hotloop.runtime.internal.report.Stalls;
 import dev.hotloop.runtime.internal.support.ChangeNotifier;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
@@ -35,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 /** Creates, wires and closes the parts of the runtime. Thread-safe. */
 final class Engine implements AutoCloseable {
     private final Observers observers = new Observers();
+    private final Stalls stalls = new Stalls();
+    private final LeakTracker leaks = new LeakTracker(System::nanoTime);
     private final ChangeNotifier notifier = new ChangeNotifier();
     private final Signal registryChanged = new Signal(notifier::fire);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
@@ -84,6 +89,14 @@ final class Engine implements AutoCloseable {
         return reports;
     }
 
+    Stalls stalls() {
+        return stalls;
+    }
+
+    LeakTracker leaks() {
+        return leaks;
+    }
+
     KeyReports keyReports() {
         return new KeyReports(cluster, dispatch.clock());
     }
@@ -120,6 +133,8 @@ final class Engine implements AutoCloseable {
         var unusedReviews = reviews.scheduleWithFixedDelay(
                 () -> {
                     notifier.fire();
+                    stalls.sample(registry.slots(), settings.reconcile());
+                    leaks.review();
                     log.observe(host());
                 },
                 1,
@@ -160,6 +175,10 @@ final class Engine implements AutoCloseable {
         } else {
             problems.addAll(reports.problems());
             ready = problems.isEmpty() && coordinator().decided();
+            for (Stall stall : stalls.current()) {
+                ready &= !stall.everywhere();
+                problems.add(Stalls.describe(stall));
+            }
             problems.addAll(coordinator().problems());
             problems.addAll(registry.codeProblems());
             List<String> ofControllers = List.copyOf(problems);

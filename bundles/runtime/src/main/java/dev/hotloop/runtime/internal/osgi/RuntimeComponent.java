@@ -6,6 +6,7 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
 import java.nio.file.Path;
@@ -53,7 +54,7 @@ public final class RuntimeComponent {
     private final BundleContext context;
     private final Engine engine;
     private final Origins origins = new Origins();
-    private final SynchronousBundleListener uninstalls = this::bundleChanged;
+    private final SynchronousBundleListener bundleEvents = this::bundleChanged;
     private final ServiceTracker<Observer, Observer> observers;
     private final ControllerTracker controllers;
     private final List<ServiceRegistration<?>> services;
@@ -72,7 +73,7 @@ public final class RuntimeComponent {
                 settings(context, configured),
                 Clock.systemUTC());
         engine.start();
-        context.addBundleListener(uninstalls);
+        context.addBundleListener(bundleEvents);
         observers = new ObserverTracker(context, engine);
         observers.open();
         controllers = new ControllerTracker(context, engine, origins);
@@ -104,17 +105,32 @@ public final class RuntimeComponent {
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
         observers.close();
-        context.removeBundleListener(uninstalls);
+        context.removeBundleListener(bundleEvents);
         engine.close();
     }
 
     private void bundleChanged(BundleEvent event) {
-        if (event.getType() == BundleEvent.UNINSTALLED) {
-            engine.registry().uninstalled(event.getBundle().getBundleId());
+        long id = event.getBundle().getBundleId();
+        switch (event.getType()) {
+            case BundleEvent.STARTING ->
+                engine.leaks()
+                        .starting(
+                                id,
+                                Origin.shortName(
+                                        String.valueOf(event.getBundle().getSymbolicName())));
+            case BundleEvent.UNRESOLVED -> engine.leaks().retire(id);
+            case BundleEvent.UPDATED -> forget(id);
+            case BundleEvent.UNINSTALLED -> {
+                engine.registry().uninstalled(id);
+                forget(id);
+            }
+            default -> {}
         }
-        if (event.getType() == BundleEvent.UNINSTALLED || event.getType() == BundleEvent.UPDATED) {
-            origins.forget(event.getBundle().getBundleId());
-        }
+    }
+
+    private void forget(long bundleId) {
+        origins.forget(bundleId);
+        engine.leaks().retire(bundleId);
     }
 
     private static RuntimeConfig settings(BundleContext context, Map<String, Object> configured) {

@@ -8,10 +8,13 @@ import dev.hotloop.deployer.Deployer;
 import dev.hotloop.host.Host;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import dev.hotloop.runtime.admin.Diagnostics;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.shell.internal.text.Table;
+import dev.hotloop.shell.internal.text.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,7 +35,11 @@ record HostCommands(Services services) {
             String provider,
             String role,
             Map<String, Long> controllers,
-            List<String> problems) {}
+            List<String> problems,
+            List<Diagnostics.Stall> stalls,
+            List<Diagnostics.SlowWorkspace> slowest,
+            List<Diagnostics.LargeWorkspace> largest,
+            List<Diagnostics.Leak> leaks) {}
 
     /** In lower case, as they are typed. */
     enum FeatureAction {
@@ -59,6 +66,9 @@ record HostCommands(Services services) {
                                 .collect(joining(", ")));
         table.add("HTTP:", status.http().isEmpty() ? "off" : status.http());
         table.add("SSH:", status.ssh().isEmpty() ? "off" : status.ssh());
+        status.slowest().forEach(slow -> table.add("Slow:", describe(slow)));
+        status.largest().forEach(large -> table.add("Largest:", describe(large)));
+        status.leaks().forEach(leak -> table.add("Leak:", describe(leak)));
         status.problems().forEach(problem -> table.add("Problem:", problem));
         return new Report(status, table.lines());
     }
@@ -162,6 +172,8 @@ record HostCommands(Services services) {
                         List.of(String.valueOf(Services.missing("runtime").getMessage()))));
         List<ControllerInfo> controllers =
                 services.findAdmin().map(Admin::controllers).orElse(List.of());
+        services.findAdmin().ifPresent(Admin::collectRetiredVersions);
+        Diagnostics diagnostics = services.findAdmin().map(Admin::diagnostics).orElse(Diagnostics.NONE);
         return new Status(
                 host.ready() && services.hostStarted(),
                 ProcessHandle.current().pid(),
@@ -178,6 +190,34 @@ record HostCommands(Services services) {
                                 services.findDeployer().map(Deployer::problems).orElse(List.of()),
                                 services.announced("hotloop.problem"))
                         .flatMap(List::stream)
-                        .toList());
+                        .toList(),
+                diagnostics.stalls(),
+                diagnostics.slowest(),
+                diagnostics.largest(),
+                diagnostics.leaks());
+    }
+
+    private static String describe(Diagnostics.SlowWorkspace slow) {
+        return slow.workspace() + ": " + Text.duration(slow.reconcile()) + " for a reconcile of " + slow.controller()
+                + (slow.waiting().isZero() ? "" : ", and work has waited " + Text.duration(slow.waiting()));
+    }
+
+    private static String describe(Diagnostics.LargeWorkspace large) {
+        return large.workspace() + ": " + Text.size(large.bytes()) + " in " + Text.count(large.objects(), "object");
+    }
+
+    private static String describe(Diagnostics.Leak leak) {
+        List<String> left = new ArrayList<>();
+        if (leak.threads() > 0) {
+            left.add(Text.count(leak.threads(), "thread")
+                    + leak.threadNames().entrySet().stream()
+                            .map(name -> name.getValue() + " named " + name.getKey())
+                            .collect(joining(", ", " (", ")")));
+        }
+        if (leak.classLoaders() > 0) {
+            left.add(Text.count(leak.classLoaders(), "class loader"));
+        }
+        return leak.bundle() + " " + leak.version() + " is retired but left " + String.join(" and ", left)
+                + ". Make it release them in @Deactivate; a restart of the host frees these.";
     }
 }

@@ -13,6 +13,15 @@ public final class Text {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String size(long bytes) {
+        double kib = bytes / 1024.0;
+        return kib < 1024 ? (long) Math.ceil(kib) + " KiB" : String.format(Locale.ROOT, "%.1f MiB", kib / 1024);
+    }
+
     public static String duration(Duration duration) {
         long millis = Math.max(0, duration.toMillis());
         if (millis < 1000) {
