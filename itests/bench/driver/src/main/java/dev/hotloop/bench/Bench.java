@@ -26,6 +26,7 @@ public final class Bench implements Callable<Integer> {
     enum Part {
         KCP,
         SINGLE,
+        HANGING,
         REPLAY,
         DENSE,
         SCALE,
@@ -33,7 +34,8 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Parameters(
-            description = "Any of kcp, single (one workspace), replay, dense (replay's objects in ten workspaces),"
+            description = "Any of kcp, single (one workspace), hanging (beside tenants that hang), replay,"
+                    + " dense (replay's objects in ten workspaces),"
                     + " scale (ten times replay's size) and controllers (the four, at two sizes).")
     List<Part> parts = List.of(Part.values());
 
@@ -71,7 +73,7 @@ public final class Bench implements Callable<Integer> {
         System.err.println("Logs and homes are in " + folder);
         for (Part part : parts) {
             switch (part) {
-                case KCP, SINGLE -> onKcp(part);
+                case KCP, SINGLE, HANGING -> onKcp(part);
                 case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
                 case DENSE -> onReplay(10, 100_000 / shrink, true);
                 case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
@@ -89,6 +91,12 @@ public final class Bench implements Callable<Integer> {
             if (part == Part.KCP) {
                 try (Stage stage = new Stage(api, plane, built, "bench", Math.max(2, 100 / shrink), 100)) {
                     manyWorkspaces(api, stage);
+                }
+            } else if (part == Part.HANGING) {
+                try (Stage stage = new Stage(api, plane, built, "bench", 1 + BesideHanging.TENANTS, 1)) {
+                    Contender.Hotloop hotloop =
+                            hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "virtual");
+                    new BesideHanging(stage, hotloop, rounds, shrink).measure().print();
                 }
             } else {
                 try (Stage stage = new Stage(api, plane, built, "bench", 1, 4_000 / shrink)) {

@@ -16,7 +16,10 @@ import java.util.Map;
 
 /** One way of running the benchmark's controller. */
 sealed interface Contender {
-    /** @param tag what the controller writes beside the number */
+    /**
+     * @param workers on Hotloop, 0 stands for the default
+     * @param tag what the controller writes beside the number
+     */
     record Job(int workers, String tag) {}
 
     /** How many new versions there are. */

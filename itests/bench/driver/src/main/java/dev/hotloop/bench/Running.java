@@ -53,6 +53,11 @@ record Running(Process process, int metricsPort, int pprofPort) implements AutoC
                 .sum();
     }
 
+    /** The reconciles that run now. */
+    double active() {
+        return find("(?m)^controller_runtime_active_workers\\S* (\\S+)$", get(metricsPort, "/metrics"));
+    }
+
     /** Returns when it has used next to no CPU for a second. */
     void awaitQuiet() {
         AtomicReference<Double> before = new AtomicReference<>(Double.NEGATIVE_INFINITY);
