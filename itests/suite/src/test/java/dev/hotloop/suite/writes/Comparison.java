@@ -138,7 +138,7 @@ final class Comparison {
     }
 
     /**
-     * Before Kubernetes 1.36, real apply turns a map that it empties into null, and then stores or refuses that. The client
+     * Before Kubernetes 1.36, real apply turns a map that it empties into null, which a custom kind stores or refuses. The client
      * leaves it empty, as later servers do, so the twins part there.
      */
     private boolean madeANull(Reply real) {
@@ -146,6 +146,7 @@ final class Comparison {
                 ? real.body().toString().contains(":null")
                 : real.message().contains("Invalid value: \"null\"");
         return made
+                && kind.equals(Documents.GIZMO)
                 && server.request(workspace, "GET", "/version", null)
                                 .body()
                                 .path("minor")
