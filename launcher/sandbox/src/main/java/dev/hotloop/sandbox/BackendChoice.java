@@ -1,5 +1,6 @@
 package dev.hotloop.sandbox;
 
+import dev.hotloop.sandbox.internal.kube.Programs;
 import dev.hotloop.sandbox.internal.Lifetime;
 import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
@@ -58,7 +59,7 @@ record BackendChoice(Backend backend, Servers servers, String reason) {
             throws Unavailable, InterruptedException {
         return switch (backend) {
             case KCP -> Kcp.find(machine, progress);
-            case KUBE -> Kube.find(machine, progress, lifetime);
+            case KUBE -> new Kube(Programs.find(machine, progress, lifetime));
         };
     }
 }

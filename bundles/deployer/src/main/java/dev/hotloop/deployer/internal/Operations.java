@@ -196,7 +196,8 @@ final class Operations {
                 case INSTALL -> decisions.put(target.decision().asStandalone());
                 case CANARY -> {
                     Strategy.requireSplittable(staged);
-                    split(staged, target, running.subList(1, running.size()));
+                    serve(staged, target.where(), target.decision(), target.probation());
+discard(running.subList(1, running.size()));
                 }
                 default -> handOver(staged, target.decision(), target.probation());
             }
@@ -215,9 +216,7 @@ final class Operations {
         }
         caller.restarting(change.id());
         probations.end(staged.getSymbolicName());
-        for (Bundle extra : running.subList(1, running.size())) {
-            bundles.discard(extra);
-        }
+        discard(running.subList(1, running.size()));
         return restart.replace(running.get(0), staged, true, change, target.decision(), target.success());
     }
 
@@ -228,13 +227,6 @@ final class Operations {
             if (!other.equals(chosen)) {
                 bundles.discard(other);
             }
-        }
-    }
-
-    private void split(Bundle canary, Target target, List<Bundle> earlierCanaries) throws InterruptedException {
-        serve(canary, target.where(), target.decision(), target.probation());
-        for (Bundle earlier : earlierCanaries) {
-            bundles.discard(earlier);
         }
     }
 
@@ -267,7 +259,11 @@ final class Operations {
         }
         decisions.put(none);
         probations.end(none.symbolicName());
-        for (Bundle bundle : installed) {
+        discard(installed);
+    }
+
+    private void discard(List<Bundle> unwanted) throws InterruptedException {
+        for (Bundle bundle : unwanted) {
             bundles.discard(bundle);
         }
     }

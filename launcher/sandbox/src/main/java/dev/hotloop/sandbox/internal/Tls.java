@@ -1,5 +1,6 @@
 package dev.hotloop.sandbox.internal;
 
+import org.apache.hc.core5.ssl.SSLContexts;
 import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,9 +12,7 @@ import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.Base64;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** TLS from the PEM files that an API server generates for itself. */
 public final class Tls {
@@ -29,11 +28,7 @@ public final class Tls {
             for (Certificate certificate : read(certificates)) {
                 store.setCertificateEntry("trusted-" + store.size(), certificate);
             }
-            var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(store);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(null, trust.getTrustManagers(), null);
-            return context;
+            return SSLContexts.custom().loadTrustMaterial(store, null).build();
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot read " + certificates, e);
         }
@@ -50,11 +45,7 @@ public final class Tls {
             char[] password = PASSWORD.toCharArray();
             KeyStore store = emptyStore();
             store.setKeyEntry("server", all.getKey(all.getCertificateAlias(chain[0]), password), password, chain);
-            var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, password);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
+            return SSLContexts.custom().loadKeyMaterial(store, password).build();
         } catch (GeneralSecurityException e) {
             throw new IOException("cannot read " + certificates + " and " + rsaKey, e);
         }

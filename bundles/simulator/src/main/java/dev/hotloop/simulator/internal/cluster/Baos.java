@@ -15,8 +15,7 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's OpenBao is unsealed and in step with its spec. */
 @Component
 public final class Baos implements Controller<OpenBaoServer> {
-    /** Called by Declarative Services. */
-    public Baos() {}
+    
 
     @Override
     public Definition<OpenBaoServer> define() {

@@ -19,8 +19,7 @@ import org.osgi.service.component.annotations.Component;
 /** Takes each NodeClaim through its phases, one per reconcile. The first bidder that is not denied wins. */
 @Component
 public final class NodeMarket implements Controller<NodeClaim> {
-    /** Called by Declarative Services. */
-    public NodeMarket() {}
+    
 
     @Override
     public Definition<NodeClaim> define() {

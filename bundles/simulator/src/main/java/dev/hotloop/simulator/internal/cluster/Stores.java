@@ -12,8 +12,7 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's Postgres is ready. Its finalizer stands for the time that wiping the data takes. */
 @Component
 public final class Stores implements Controller<Postgres> {
-    /** Called by Declarative Services. */
-    public Stores() {}
+    
 
     @Override
     public Definition<Postgres> define() {

@@ -18,8 +18,7 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's processes run, and that deleted ones have stopped. */
 @Component
 public final class Supervisor implements Controller<HostProcess> {
-    /** Called by Declarative Services. */
-    public Supervisor() {}
+    
 
     @Override
     public Definition<HostProcess> define() {

@@ -19,20 +19,13 @@ import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A bidder's durable to-do list. Each item is a StateSync whose name follows from its cause, so it is made once. */
-final class Todos {
+record Todos(String bidder, Intents intents) {
     static final String PROVISION = "compute.provision";
     static final String REPORT = "compute.report";
     static final String RELEASE = "compute.release";
 
     private static final String ADAPTER_LABEL = "statesync.socialweb.computer/adapter";
 
-    private final String bidder;
-    private final Intents intents;
-
-    Todos(String bidder, Intents intents) {
-        this.bidder = bidder;
-        this.intents = intents;
-    }
 
     void provision(Bid bid, Records.Accept accept) {
         add("accept-" + Records.hash(bid.name()), PROVISION, bid, bid, accept);

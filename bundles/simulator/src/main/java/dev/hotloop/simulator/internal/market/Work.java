@@ -25,26 +25,13 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What a bidder does for a bid that has won: provision, report, release. Every step can be repeated. */
-final class Work {
+record Work(Party bidder, BidderIntents intents, Todos todos, Market market, Clock clock) {
     static final String COMPLETE = "Complete";
     static final String RELEASED = "released";
 
     private static final String RELEASING = "Releasing";
     private static final int REQUESTER_IN_NAME = 8;
 
-    private final Party bidder;
-    private final BidderIntents intents;
-    private final Todos todos;
-    private final Market market;
-    private final Clock clock;
-
-    Work(Party bidder, BidderIntents intents, Todos todos, Market market, Clock clock) {
-        this.bidder = bidder;
-        this.intents = intents;
-        this.todos = todos;
-        this.market = market;
-        this.clock = clock;
-    }
 
     Result perform(StateSync todo) {
         Optional<Bid> found = Optional.ofNullable(todo.specOrEmpty().source())

@@ -105,9 +105,6 @@ final class Authorizer {
                 Json.object().put("apiVersion", group + "/v1").put("kind", kind).set("spec", spec);
         Reply reply = upstream.send(Request.of("POST", "apis", group, "v1", kind.toLowerCase(Locale.ROOT) + "s")
                 .withBody(Json.body(review)));
-        if (!reply.ok()) {
-            throw Refusal.of(reply);
-        }
-        return Json.parse(reply.body()).path("status");
+        return Json.parseOk(reply).path("status");
     }
 }

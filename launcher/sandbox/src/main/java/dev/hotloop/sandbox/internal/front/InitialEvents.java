@@ -8,22 +8,14 @@ import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.http.Feed;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A watch with {@code sendInitialEvents}, made of a list and a watch because the real server's etcd is too old. */
-final class InitialEvents implements Feed {
-    private final Iterator<String> initial;
-    private final Feed changes;
-
-    private InitialEvents(Iterator<String> initial, Feed changes) {
-        this.initial = initial;
-        this.changes = changes;
-    }
+final class InitialEvents {
+    private InitialEvents() {}
 
     static Answer watch(Storage storage, Target target, Request request, View view) {
         Request plain = request.withParameter("sendInitialEvents", "").withParameter("resourceVersionMatch", "");
@@ -43,26 +35,16 @@ final class InitialEvents implements Feed {
                 .put("resourceVersion", version)
                 .putObject("annotations")
                 .put("k8s.io/initial-events-end", "true");
-        Stream<String> events = Stream.concat(
+        Iterator<String> initial = Stream.concat(
                 Json.items(list.path("items")).map(item -> event("ADDED", (ObjectNode) item, target, list)),
-                Stream.of(event("BOOKMARK", bookmark, target, list)));
+                Stream.of(event("BOOKMARK", bookmark, target, list))).iterator();
         Answer answer = storage.watch(target, plain.withParameter("resourceVersion", version), view);
-        return answer instanceof Feed changes ? new InitialEvents(events.iterator(), changes) : answer;
+        return answer instanceof Feed changes ? new Feed(() -> initial.hasNext() ? initial.next() : changes.next(), changes::close) : answer;
     }
 
     private static String event(String type, ObjectNode object, Target target, JsonNode list) {
         object.put("apiVersion", Json.text(list, "apiVersion"))
                 .put("kind", target.resource().kind());
         return Json.write(Json.object().put("type", type).set("object", object));
-    }
-
-    @Override
-    public @Nullable String next() throws IOException {
-        return initial.hasNext() ? initial.next() : changes.next();
-    }
-
-    @Override
-    public void close() {
-        changes.close();
     }
 }

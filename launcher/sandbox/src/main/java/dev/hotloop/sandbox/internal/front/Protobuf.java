@@ -58,10 +58,7 @@ record Protobuf(Upstream upstream) {
                 .withPath(collectionOf(target))
                 .withParameter("dryRun", "All")
                 .withBody(renamed));
-        if (!decoded.ok()) {
-            throw Refusal.of(decoded);
-        }
-        JsonNode json = Json.parse(decoded.body());
+        JsonNode json = Json.parseOk(decoded);
         ObjectNode restored = ((ObjectNode) json.path("metadata"))
                 .remove(List.of("managedFields", "creationTimestamp"))
                 .remove(OVERRIDDEN.values());

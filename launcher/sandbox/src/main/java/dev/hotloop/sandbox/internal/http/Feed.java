@@ -3,13 +3,25 @@ package dev.hotloop.sandbox.internal.http;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A successful response that goes on, one JSON document to a line. */
-public non-sealed interface Feed extends Answer, AutoCloseable {
-    /** Waits for the next line, which comes without its line break. Null at the end. */
-    @Nullable
-    String next() throws IOException;
+/**
+ * A successful response that goes on, one JSON document to a line.
+ *
+ * @param onClose may be called from any thread, and must make a waiting {@link Lines#next} fail
+ */
+public record Feed(Lines lines, Runnable onClose) implements Answer, AutoCloseable {
+    @FunctionalInterface
+    public interface Lines {
+        /** Waits for the next line, which comes without its line break. Null at the end. */
+        @Nullable
+        String next() throws IOException;
+    }
 
-    /** May be called from any thread, and makes a waiting {@link #next} fail. */
+    public @Nullable String next() throws IOException {
+        return lines.next();
+    }
+
     @Override
-    void close();
+    public void close() {
+        onClose.run();
+    }
 }

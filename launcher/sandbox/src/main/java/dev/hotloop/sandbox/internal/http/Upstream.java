@@ -27,7 +27,6 @@ import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The real API server, reached as its administrator over pooled connections. Thread-safe. Nothing is retried, and
@@ -139,17 +138,7 @@ public final class Upstream implements AutoCloseable {
             socket.setSoTimeout(0);
             var lines = new BufferedReader(
                     new InputStreamReader(response.getEntity().getContent(), UTF_8));
-            return new Feed() {
-                @Override
-                public @Nullable String next() throws IOException {
-                    return lines.readLine();
-                }
-
-                @Override
-                public void close() {
-                    Connection.this.close();
-                }
-            };
+            return new Feed(lines::readLine, this::close);
         }
 
         /** Closes the socket beneath TLS, which never waits for a thread that is reading. */

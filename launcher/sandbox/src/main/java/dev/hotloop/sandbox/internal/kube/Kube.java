@@ -1,16 +1,13 @@
 package dev.hotloop.sandbox.internal.kube;
 
 import dev.hotloop.sandbox.Backend;
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.internal.Access;
 import dev.hotloop.sandbox.internal.Child;
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.Ports;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Tls;
-import dev.hotloop.sandbox.internal.Unavailable;
 import dev.hotloop.sandbox.internal.front.Front;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,19 +16,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** etcd, kube-apiserver and kube-controller-manager, with the workspace front in this JVM. */
-public final class Kube implements Servers {
-    private final Programs programs;
-
-    private Kube(Programs programs) {
-        this.programs = programs;
-    }
-
-    /** Looks on PATH, then in the user's cache, then installs from conda-forge into the cache. */
-    public static Kube find(Machine machine, Progress progress, Lifetime lifetime)
-            throws Unavailable, InterruptedException {
-        return new Kube(Programs.find(machine, progress, lifetime));
-    }
-
+public record Kube(Programs programs) implements Servers {
     @Override
     public String origin() {
         return programs.origin();

@@ -16,12 +16,13 @@ import java.util.stream.Stream;
  *
  * @param origin where they came from, in words for the user
  */
-record Programs(Path etcd, Path apiServer, Path controllerManager, String origin) {
+public record Programs(Path etcd, Path apiServer, Path controllerManager, String origin) {
     private static final String VERSION = "1.34";
     private static final String NAMES = "etcd, kube-apiserver and kube-controller-manager";
     private static final String REMEDY = "put " + NAMES + " (Kubernetes " + VERSION + ") on PATH";
 
-    static Programs find(Machine machine, Progress progress, Lifetime lifetime)
+    /** Looks on PATH, then in the user's cache, then installs from conda-forge into the cache. */
+    public static Programs find(Machine machine, Progress progress, Lifetime lifetime)
             throws Unavailable, InterruptedException {
         Path prefix = machine.cache().resolve("kubernetes-" + VERSION);
         CondaPrefix cache = new CondaPrefix(prefix);

@@ -62,7 +62,7 @@ public final class Definitions {
             onNewKind.run();
             return false;
         }
-        JsonNode live = read(reply);
+        JsonNode live = Json.parseOk(reply);
         if (Json.text(live, "metadata", "labels", LABEL).isEmpty()) {
             throw Refusal.conflict(id + " is already defined on the sandbox's plain API server; use another group");
         }
@@ -167,13 +167,6 @@ public final class Definitions {
     }
 
     private JsonNode call(Request request) {
-        return read(upstream.send(request));
-    }
-
-    private static JsonNode read(Reply reply) {
-        if (!reply.ok()) {
-            throw Refusal.of(reply);
-        }
-        return Json.parse(reply.body());
+        return Json.parseOk(upstream.send(request));
     }
 }

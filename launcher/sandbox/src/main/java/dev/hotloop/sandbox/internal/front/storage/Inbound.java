@@ -12,14 +12,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Turns a workspace's request into one for the real server. {@link Outbound} is the way back. */
-final class Inbound {
+record Inbound(Definitions definitions) {
     private static final Pattern SELECTOR_TERM = Pattern.compile("(?<=^|,)([\\w.]+)(!=|==|=)([^,]*)");
 
-    private final Definitions definitions;
-
-    Inbound(Definitions definitions) {
-        this.definitions = definitions;
-    }
+    
 
     Request request(Target target, Request request) {
         Request real = request.withPath(target.realPath())

@@ -1,5 +1,6 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
+import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Body;
 import java.util.Collection;
 import java.util.List;
@@ -53,6 +54,14 @@ public final class Json {
             }
             throw Refusal.badRequest("the body is not JSON: " + notJson.getOriginalMessage());
         }
+    }
+
+    /** The body of a successful reply. Any other reply is thrown as a {@link Refusal}. */
+    public static JsonNode parseOk(Reply reply) {
+        if (!reply.ok()) {
+            throw Refusal.of(reply);
+        }
+        return parse(reply.body());
     }
 
     public static String write(JsonNode node) {

@@ -5,9 +5,7 @@ import dev.hotloop.sandbox.internal.http.Feed;
 import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
 import dev.hotloop.sandbox.internal.http.Upstream;
-import java.io.IOException;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -72,32 +70,21 @@ public final class Storage {
         if (!(answer instanceof Feed real)) {
             return outbound.reply((Reply) answer);
         }
-        return new Feed() {
-            @Override
-            public @Nullable String next() throws IOException {
-                for (String line = real.next(); line != null; line = real.next()) {
-                    Optional<String> event = outbound.event(line);
-                    if (event.isPresent()) {
-                        return event.get();
-                    }
-                }
-                return null;
-            }
-
-            @Override
-            public void close() {
-                real.close();
-            }
-        };
+        Feed.Lines translated = () -> {
+for (String line = real.next(); line != null; line = real.next()) {
+Optional<String> event = outbound.event(line);
+if (event.isPresent()) {
+return event.get();
+}
+}
+return null;
+};
+return new Feed(translated, real::close);
     }
 
     /** Like {@link #send}, for callers that want the object and take any other answer as a {@link Refusal}. */
     public JsonNode call(Target target, Request request) {
-        Reply reply = send(target, request);
-        if (!reply.ok()) {
-            throw Refusal.of(reply);
-        }
-        return Json.parse(reply.body());
+        return Json.parseOk(send(target, request));
     }
 
     public Optional<JsonNode> find(Target target) {
