@@ -1,6 +1,5 @@
 package dev.hotloop.sandbox;
 
-import dev.hotloop.sandbox.internal.kube.Programs;
 import dev.hotloop.sandbox.internal.Lifetime;
 import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
@@ -8,6 +7,7 @@ import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Unavailable;
 import dev.hotloop.sandbox.internal.kcp.Kcp;
 import dev.hotloop.sandbox.internal.kube.Kube;
+import dev.hotloop.sandbox.internal.kube.Programs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

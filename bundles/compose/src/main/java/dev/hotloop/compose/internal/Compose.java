@@ -24,14 +24,14 @@ import org.slf4j.LoggerFactory;
 
 /** The bundle's one component. It feeds its own recipes, and those that other bundles publish, to {@link Recipes}. */
 @Component(configurationPid = "hotloop.compose")
-@Designate(ocd = Config.class)
+@Designate(ocd = ComposeConfig.class)
 public final class Compose {
     private static final Logger LOG = LoggerFactory.getLogger(Compose.class);
 
     private final Recipes recipes;
 
     @Activate
-    public Compose(@Reference Manager manager, Config config) {
+    public Compose(@Reference Manager manager, ComposeConfig config) {
         recipes = new Recipes(manager::register, shared(config));
         // Not published as services: during a deploy, the new version would pick up those of the old.
         recipes.add(new MarketBidderRecipe());
@@ -48,7 +48,7 @@ public final class Compose {
     }
 
     @Modified
-    void configure(Config config) {
+    void configure(ComposeConfig config) {
         recipes.configure(shared(config));
     }
 
@@ -57,7 +57,7 @@ public final class Compose {
         recipes.close();
     }
 
-    private static ComposeState shared(Config config) {
+    private static ComposeState shared(ComposeConfig config) {
         Set<String> exempt = new HashSet<>();
         for (String entry : Objects.requireNonNullElse(config.exemptKeys(), new String[0])) {
             if (entry.trim().matches("(\\*|[A-Z]\\w*)\\.\\w+")) {

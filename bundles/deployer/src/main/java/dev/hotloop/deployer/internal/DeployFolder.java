@@ -67,7 +67,7 @@ final class DeployFolder {
         return Optional.empty();
     }
 
-    /** Has the jar offered again. */
+    /** Makes {@link #next} return the jar again, even if its content is the same. */
     void forget(Path jar) {
         hashed.remove(jar);
         offered.remove(nameOf(jar));

@@ -197,7 +197,7 @@ final class Operations {
                 case CANARY -> {
                     Strategy.requireSplittable(staged);
                     serve(staged, target.where(), target.decision(), target.probation());
-discard(running.subList(1, running.size()));
+                    discard(running.subList(1, running.size()));
                 }
                 default -> handOver(staged, target.decision(), target.probation());
             }

@@ -31,7 +31,7 @@ final class Waiter {
     /**
      * Waits until there is no obstacle.
      *
-     * @param obstacle says in words what is still missing
+     * @param obstacle describes what is still missing, for the error message
      * @return the last obstacle, if the time has run out
      */
     Optional<String> await(Duration limit, Supplier<Optional<String>> obstacle) throws InterruptedException {

@@ -1,6 +1,5 @@
 package dev.hotloop.sandbox.internal;
 
-import org.apache.hc.core5.ssl.SSLContexts;
 import io.fabric8.kubernetes.client.internal.CertUtils;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +12,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.ssl.SSLContexts;
 
 /** TLS from the PEM files that an API server generates for itself. */
 public final class Tls {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Decides whose an object is. Labels can be copied, and outlive a root that is made again under its name, so the owner
+ * Decides who owns an object. Labels can be copied, and outlive a root that is made again under its name, so the owner
  * reference decides wherever one is possible.
  *
  * @param home whether the objects are in the root's own workspace
@@ -33,7 +33,7 @@ public record Ownership(Root root, boolean home) {
         return controls(meta) || (ADOPTABLE.contains(object.kind()) && stray(meta));
     }
 
-    /** Whether the root may write the object, which has a name that it wants. That mends a lost owner reference. */
+    /** Whether the root may write the object, which has a name that it wants. This restores a lost owner reference. */
     public boolean mayApply(Untyped object) {
         return owns(object) || (home && stray(object.metadata()));
     }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Takes a deleted root apart. How far it has got is read from what is left, so any version can carry on. */
+/** Deletes a deleted root's objects in order. Progress is read from what is left, so any version can carry on. */
 final class Teardown {
     /** These go first, since they would make their contracts again. */
     private static final Set<Kind<Untyped>> DEPLOYMENTS =

@@ -40,7 +40,7 @@ final class MapperBacklog {
     private record Name(@Nullable Watch<?> watch, Key key) {}
 
     /**
-     * States were left out, so it is not known whom they would have woken.
+     * States were left out, so it is not known which objects they would have queued.
      *
      * @param unbound whether the last of them left because the workspace unbound
      */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks one version's code whom an event concerns, and queues them. Thread-safe. */
+/** Asks one version's mappers which objects an event concerns, and queues those. Thread-safe. */
 final class Mapping {
     private static final Logger LOG = LoggerFactory.getLogger(Mapping.class);
 

@@ -12,9 +12,10 @@ import java.util.Set;
 /**
  * Decides how many reconciles of one version run at once, and whose. Not thread-safe. Times are in nanoseconds.
  *
- * <p>A reconcile holds one of a few places until it ends or overstays. So quick work needs few threads, and a reconcile
- * that hangs soon makes room. Each workspace is in a {@link Tier}, whose reconciles start only while a place is free and
- * fewer than the tier's limit run in all.
+ * <p>A reconcile holds one of a few places (concurrency permits) until it ends or has held it for too long, after which
+ * it runs on without one. So quick work needs few threads, and a reconcile that hangs soon lets another start. Each
+ * workspace is in a {@link Tier}, whose reconciles start only while a place is free and fewer than the tier's limit run
+ * in all.
  */
 final class Places {
     static final int MOST = ControllerSpec.MOST_WORKERS;
@@ -25,7 +26,7 @@ final class Places {
     /** A workspace gets no more threads while this many of its reconciles ignore their interrupts. */
     static final int MOST_ABANDONED = 8;
 
-    /** A reconcile of this length makes its workspace slow, and overstays under a stated number of workers. */
+    /** A reconcile of this length makes its workspace slow, and loses its place if the definition sets workers. */
     static final long SLOW = Duration.ofSeconds(1).toNanos();
 
     private static final long DEFAULT_STAY = Duration.ofMillis(100).toNanos();

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
  * slow. Not thread-safe. Times are in nanoseconds.
  */
 final class RunTimes {
-    /** A slow reconcile counts against its workspace for this many times its length, so one mishap is soon past. */
+    /** A slow reconcile counts against its workspace for this many times its length, and is then forgotten. */
     private static final int PENALTY = 10;
 
     private record Last(long took, long endedAt, Tier tier) {}

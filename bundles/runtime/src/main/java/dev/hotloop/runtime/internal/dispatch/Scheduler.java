@@ -127,7 +127,7 @@ public final class Scheduler {
         Key key = whole.last().key();
         Tombstone tombstone = locked(() -> tombstones.hasRoomFor(whole)) ? whole : whole.trimmed();
         update(() -> {
-            // No reconcile has had an object whose predecessor still awaits `gone`, or whose creation is still queued.
+            // Skip `gone` if the object was never reconciled: its key has a tombstone, or is still queued as new.
             if (tombstones.isFull(key.cluster())
                     && (tombstones.first(key) != null || queue.withdraw(key, EventHandler.CREATED))) {
                 return;
@@ -164,7 +164,7 @@ public final class Scheduler {
         update(() -> queue.reroute(clusterId));
     }
 
-    /** Tells it that an {@code inWorkspaces} test has answered for the path. */
+    /** Routes the held keys of the path again, now that an {@code inWorkspaces} test has answered for it. */
     public void scopeAnswered(String path) {
         update(() -> Objects.requireNonNullElse(undecided.remove(path), Set.<String>of())
                 .forEach(queue::reroute));
@@ -180,7 +180,7 @@ public final class Scheduler {
         return locked(() -> {
             WorkerPool pool = attached.get(version);
             if (pool != null) {
-                pool.workerArrived();
+                pool.workerStarted();
             }
             return startNext(version);
         });
@@ -436,12 +436,12 @@ public final class Scheduler {
         return path != null ? path : tombstones.pathOf(clusterId);
     }
 
-    /** Calls a worker of each version that may start a key, and sets the alarm for when time alone changes that. */
+    /** Starts a worker of each version that may start a key, and sets the alarm for when time alone changes that. */
     private void wakeWorkers() {
         OptionalLong due = queue.nextDue();
         for (WorkerPool pool : attached.values()) {
             if (startable(pool) != null) {
-                pool.callWorker();
+                pool.startWorker();
             } else if (pool.next(queue::has) != null) {
                 OptionalLong release = pool.places.nextRelease();
                 if (release.isPresent() && (due.isEmpty() || release.getAsLong() - due.getAsLong() < 0)) {

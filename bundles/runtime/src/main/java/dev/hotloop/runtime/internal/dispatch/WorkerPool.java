@@ -27,8 +27,8 @@ final class WorkerPool {
     private final Runnable worker;
     private final ExecutorService threads;
     private int turn;
-    /** Whether a worker is on its way. It calls the next one, so threads are added only as fast as they find work. */
-    private boolean called;
+    /** Whether a started worker has yet to ask for a key. No other starts until it has, so few threads are idle. */
+    private boolean starting;
 
     WorkerPool(ControllerVersion<?> version, Runnable worker) {
         this.version = version;
@@ -61,11 +61,11 @@ final class WorkerPool {
         turn = lines.indexOf(line) + 1;
     }
 
-    void callWorker() {
-        if (!called) {
+    void startWorker() {
+        if (!starting) {
             try {
                 threads.execute(worker);
-                called = true;
+                starting = true;
             } catch (OutOfMemoryError e) {
                 // The caller may be a watch, which must go on. The scheduler asks again within a second.
                 LOG.error(
@@ -74,8 +74,8 @@ final class WorkerPool {
         }
     }
 
-    void workerArrived() {
-        called = false;
+    void workerStarted() {
+        starting = false;
     }
 
     /** Each thread ends as soon as it is idle. */

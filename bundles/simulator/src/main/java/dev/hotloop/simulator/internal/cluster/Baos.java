@@ -15,7 +15,6 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's OpenBao is unsealed and in step with its spec. */
 @Component
 public final class Baos implements Controller<OpenBaoServer> {
-    
 
     @Override
     public Definition<OpenBaoServer> define() {

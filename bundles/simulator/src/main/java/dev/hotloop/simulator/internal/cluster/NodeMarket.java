@@ -19,7 +19,6 @@ import org.osgi.service.component.annotations.Component;
 /** Takes each NodeClaim through its phases, one per reconcile. The first bidder that is not denied wins. */
 @Component
 public final class NodeMarket implements Controller<NodeClaim> {
-    
 
     @Override
     public Definition<NodeClaim> define() {
@@ -40,7 +39,7 @@ public final class NodeMarket implements Controller<NodeClaim> {
     }
 
     /** A claim fails only once it has a winner, so that there is a bidder to deny. */
-    private static NodeClaim.Status next(NodeClaim claim, boolean doomed) {
+    private static NodeClaim.Status next(NodeClaim claim, boolean failedByCluster) {
         NodeClaim.Status status = claim.statusOrEmpty();
         Optional<String> failure = Faults.failure(claim);
         return switch (Objects.requireNonNullElse(status.phase(), NodeClaim.Phase.PENDING)) {
@@ -49,7 +48,9 @@ public final class NodeMarket implements Controller<NodeClaim> {
             case NodeClaim.Phase.BIDDING ->
                 status.withPhase(NodeClaim.Phase.PROVISIONING).withContract(contract(claim));
             case NodeClaim.Phase.PROVISIONING ->
-                doomed || failure.isPresent() ? failed(status, failure) : status.withPhase(NodeClaim.Phase.JOINING);
+                failedByCluster || failure.isPresent()
+                        ? failed(status, failure)
+                        : status.withPhase(NodeClaim.Phase.JOINING);
             case NodeClaim.Phase.JOINING, NodeClaim.Phase.RUNNING ->
                 failure.isPresent() ? failed(status, failure) : status.withPhase(NodeClaim.Phase.RUNNING);
             default -> status;

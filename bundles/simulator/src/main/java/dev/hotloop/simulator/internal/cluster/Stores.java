@@ -12,7 +12,6 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's Postgres is ready. Its finalizer stands for the time that wiping the data takes. */
 @Component
 public final class Stores implements Controller<Postgres> {
-    
 
     @Override
     public Definition<Postgres> define() {

@@ -18,7 +18,6 @@ import org.osgi.service.component.annotations.Component;
 /** Says that a Cluster's processes run, and that deleted ones have stopped. */
 @Component
 public final class Supervisor implements Controller<HostProcess> {
-    
 
     @Override
     public Definition<HostProcess> define() {
@@ -37,7 +36,7 @@ public final class Supervisor implements Controller<HostProcess> {
         if (process.metadata().deleting()) {
             status = base.withPhase(HostProcess.Phase.STOPPED).withMessage(Simulated.message("stopped"));
         } else if (Faults.failed(process, client)) {
-            // A Lost member is replaced, which sheds its own annotation but not its Cluster's. That would never end.
+            // A Lost member is replaced, and its Cluster's annotation would hit each replacement too, for ever.
             boolean lost = failure.filter(phase -> !phase.equalsIgnoreCase(HostProcess.Phase.FAILED))
                     .isPresent();
             status = base.withPhase(lost ? HostProcess.Phase.LOST : HostProcess.Phase.FAILED)

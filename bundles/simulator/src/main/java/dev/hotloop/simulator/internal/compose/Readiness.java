@@ -29,10 +29,10 @@ public final class Readiness {
     @Activate
     public Readiness(@Reference Manager manager) {
         for (ComponentType type : ComponentType.values()) {
-            play(manager, type.kind(), (request, object) -> Statuses.component(type, request, object));
+            register(manager, type.kind(), (request, object) -> Statuses.component(type, request, object));
         }
-        play(manager, Kind.of(MarketIdentity.class).untyped(), Statuses::identity);
-        play(manager, Kind.of(Vault.class).untyped(), Statuses::vault);
+        register(manager, Kind.of(MarketIdentity.class).untyped(), Statuses::identity);
+        register(manager, Kind.of(Vault.class).untyped(), Statuses::vault);
     }
 
     @Deactivate
@@ -40,7 +40,7 @@ public final class Readiness {
         registrations.forEach(Registration::close);
     }
 
-    private void play(Manager manager, Kind<Untyped> kind, BiFunction<Request, Untyped, Object> status) {
+    private void register(Manager manager, Kind<Untyped> kind, BiFunction<Request, Untyped, Object> status) {
         // Every change, so that the annotations take effect.
         Definition<Untyped> definition = Simulated.controller(
                         "ready-" + kind.name().toLowerCase(Locale.ROOT), kind)

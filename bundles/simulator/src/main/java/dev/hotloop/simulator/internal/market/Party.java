@@ -13,7 +13,7 @@ import dev.hotloop.simulator.internal.Simulated;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What bidders and requesters share: an identity, an address, and a first pass in which they only take stock. */
+/** What bidders and requesters share: an identity, an address, and a first pass in which they read and do not act. */
 abstract sealed class Party implements Subscriber permits SimulatedBidder, SimulatedRequester {
     static final Result NOT_READY = Result.waiting("it is not synced, or has no DID yet", Market.RESEND);
 

@@ -59,7 +59,7 @@ record Rental(ComputeContract contract, String did, Instant now) {
             return status;
         }
         if (state.termination() != null) {
-            boolean released = ending() || state.termination().reason().equals(Work.RELEASED);
+            boolean released = ending() || state.termination().reason().equals(BidFulfillment.RELEASED);
             return released
                     ? phase(status, Phase.RELEASED, "the VM is gone")
                             .withContract(step(state, ContractState.Phase.RELEASED))

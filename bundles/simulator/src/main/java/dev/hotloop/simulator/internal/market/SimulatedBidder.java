@@ -33,7 +33,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
-/** Bids on every request, for free. What follows a won bid is written down as {@link Todos} and done by {@link Work}. */
+/** Bids on every request, for free. {@link Todos} stores a won bid's steps; {@link BidFulfillment} runs them. */
 final class SimulatedBidder extends Party implements EventPublisher {
     /** The name that compose gives the plane of a MarketBidder. */
     private static final String PLANE = "guest-kcp";
@@ -47,7 +47,7 @@ final class SimulatedBidder extends Party implements EventPublisher {
     private final Market market;
     private final Clock clock;
     private final Todos todos;
-    private final Work work;
+    private final BidFulfillment fulfillment;
 
     /** This bidder's own, by name. */
     private final Map<String, Bid> bids = new ConcurrentHashMap<>();
@@ -63,7 +63,7 @@ final class SimulatedBidder extends Party implements EventPublisher {
         this.market = market;
         this.clock = clock;
         this.todos = new Todos(self.name(), intents);
-        this.work = new Work(this, intents, todos, market, clock);
+        this.fulfillment = new BidFulfillment(this, intents, todos, market, clock);
     }
 
     @Override
@@ -90,7 +90,7 @@ final class SimulatedBidder extends Party implements EventPublisher {
         });
     }
 
-    /** Whether the bid is still on this bidder's books. If not, it has no guest for it. */
+    /** Whether this bidder still has the bid. If not, it has no guest for it. */
     boolean knows(StrongRef bid) {
         return bidOf(bid).isPresent();
     }
@@ -227,9 +227,9 @@ final class SimulatedBidder extends Party implements EventPublisher {
         String vm = status.computeVM();
         if (vm != null
                 && !vms.containsKey(vm)
-                && !Conditions.isTrue(status.conditions(), Work.COMPLETE)
+                && !Conditions.isTrue(status.conditions(), BidFulfillment.COMPLETE)
                 && intents.get(ComputeVM.class, vm).isEmpty()) {
-            work.end(bid);
+            fulfillment.end(bid);
         }
         return Result.done();
     }
@@ -272,7 +272,7 @@ final class SimulatedBidder extends Party implements EventPublisher {
         if (change.gone() || !todos.isOwn(change.object())) {
             return Result.done();
         }
-        return ready() ? todos.attend(change.object(), work::perform) : NOT_READY;
+        return ready() ? todos.process(change.object(), fulfillment::perform) : NOT_READY;
     }
 
     /** The delivered copy may be stale, so the stored phase decides. */

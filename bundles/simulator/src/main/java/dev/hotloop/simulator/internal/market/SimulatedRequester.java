@@ -35,7 +35,7 @@ final class SimulatedRequester extends Party {
     private static final Logger LOG = LoggerFactory.getLogger(SimulatedRequester.class);
 
     /** How long a release waits for a bidder that is not on the market. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration RELEASE_TIMEOUT = Duration.ofMinutes(2);
 
     private final boolean requesting;
     private final RequesterIntents intents;
@@ -68,7 +68,7 @@ final class SimulatedRequester extends Party {
         about(rfp, rental -> merge(rental, status -> rental.withReceipt(status, receipt)));
     }
 
-    /** Only parks the event. It is read when the contract is next observed. */
+    /** Only stores the event as pending. It is read when the contract is next observed. */
     void receiveEvent(StrongRef rfp, StrongRef receipt, StrongRef event) {
         PendingEvent parked = new PendingEvent(event.uri(), event.cid(), receipt.uri(), Times.millis(clock.instant()));
         about(
@@ -155,7 +155,7 @@ final class SimulatedRequester extends Party {
         Optional<Instant> since = Optional.ofNullable(status.release())
                 .flatMap(release -> Times.parse(release.startedAt()))
                 .map(asked -> asked.isAfter(started) ? asked : started);
-        if (since.isPresent() && rental.now().isAfter(since.get().plus(PATIENCE))) {
+        if (since.isPresent() && rental.now().isAfter(since.get().plus(RELEASE_TIMEOUT))) {
             merge(rental, stored -> rental.failed(stored, "the bidder left the market without releasing the VM"));
         }
         return Result.waiting("its bidder is not on the market", Market.RESEND);
@@ -194,7 +194,7 @@ final class SimulatedRequester extends Party {
             bidder.receiveRelease(bid, rental.ref("delete"));
             return Result.waiting("the VM is being released", Market.RESEND);
         }
-        // Sent once: from here on the hub answers for the event.
+        // Sent once: the hub now has to deliver the event.
         if (spec.secretsRef() != null && state.hostKeys() != null && state.secretsRequested() == null) {
             if (!bidder.receiveSecrets(bid, rental.ref("secrets"))) {
                 return Result.waiting("the bidder has no VM for the secrets", Market.RESEND);
@@ -204,7 +204,7 @@ final class SimulatedRequester extends Party {
         return Result.done();
     }
 
-    /** News of a contract that is gone is dropped. */
+    /** A message about a contract that is gone is dropped. */
     private void about(StrongRef rfp, Consumer<Rental> news) {
         try {
             Optional.ofNullable(contracts.get(Records.keyOf(rfp.uri())))

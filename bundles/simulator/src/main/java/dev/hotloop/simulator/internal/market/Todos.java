@@ -26,7 +26,6 @@ record Todos(String bidder, Intents intents) {
 
     private static final String ADAPTER_LABEL = "statesync.socialweb.computer/adapter";
 
-
     void provision(Bid bid, Records.Accept accept) {
         add("accept-" + Records.hash(bid.name()), PROVISION, bid, bid, accept);
     }
@@ -52,7 +51,7 @@ record Todos(String bidder, Intents intents) {
      * Takes the item through Delivering to Acked. It carries the finalizer only until then, so that a bidder which is
      * deleted leaves nothing behind that only it could remove.
      */
-    Result attend(StateSync todo, Function<StateSync, Result> work) {
+    Result process(StateSync todo, Function<StateSync, Result> work) {
         boolean guarded = todo.metadata().finalizers().contains(Finalizers.STATE_SYNC);
         if (todo.metadata().deleting() || acked(todo.statusOrEmpty())) {
             if (guarded) {

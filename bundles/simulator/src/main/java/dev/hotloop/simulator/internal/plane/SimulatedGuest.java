@@ -41,10 +41,10 @@ final class SimulatedGuest {
     }
 
     private void run() {
-        try (EventStream stream = insist(() -> hub.subscribe(vm))) {
+        try (EventStream stream = retry(() -> hub.subscribe(vm))) {
             while (true) {
-                QueuedEvent event = insist(stream::next);
-                insist(() -> answer(event));
+                QueuedEvent event = retry(stream::next);
+                retry(() -> answer(event));
             }
         } catch (InterruptedException | HubException.Gone end) {
             LOG.debug("The simulated guest of {} ends: {}", vm.name(), end.toString());
@@ -63,7 +63,7 @@ final class SimulatedGuest {
     }
 
     /** Repeats a call while it fails, as it does while a controller that it needs is switched off. */
-    private <T> T insist(Callable<T> call) throws InterruptedException {
+    private <T> T retry(Callable<T> call) throws InterruptedException {
         while (!stopped) {
             try {
                 return call.call();

@@ -32,7 +32,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
-/** Plays every GuestControlPlane: a running VM reports in at once, gets a login grant, and reads its events. */
+/** Simulates every GuestControlPlane: a running VM reports in at once, gets a login grant, and reads its events. */
 @Component(immediate = true)
 public final class SimulatedPlane implements InputListener {
     private static final String GRANT_SUFFIX = "-login";

@@ -14,11 +14,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Asks the real server who a token belongs to, and what its workspace's RBAC allows. Thread-safe. */
 final class Authorizer {
-    /** How long a yes is taken on trust, and so how long a withdrawn token or right may still work. */
-    private static final Duration TRUST = Duration.ofSeconds(2);
+    /** How long a positive answer is cached, and so how long a withdrawn token or right may still work. */
+    private static final Duration CACHE_TIME = Duration.ofSeconds(2);
 
-    private final Recent<String, Caller> callers = new Recent<>(TRUST, System::nanoTime);
-    private final Recent<Question, Boolean> allowed = new Recent<>(TRUST, System::nanoTime);
+    private final Recent<String, Caller> callers = new Recent<>(CACHE_TIME, System::nanoTime);
+    private final Recent<Question, Boolean> allowed = new Recent<>(CACHE_TIME, System::nanoTime);
     private final Upstream upstream;
     private final String adminToken;
 

@@ -36,10 +36,13 @@ final class InitialEvents {
                 .putObject("annotations")
                 .put("k8s.io/initial-events-end", "true");
         Iterator<String> initial = Stream.concat(
-                Json.items(list.path("items")).map(item -> event("ADDED", (ObjectNode) item, target, list)),
-                Stream.of(event("BOOKMARK", bookmark, target, list))).iterator();
+                        Json.items(list.path("items")).map(item -> event("ADDED", (ObjectNode) item, target, list)),
+                        Stream.of(event("BOOKMARK", bookmark, target, list)))
+                .iterator();
         Answer answer = storage.watch(target, plain.withParameter("resourceVersion", version), view);
-        return answer instanceof Feed changes ? new Feed(() -> initial.hasNext() ? initial.next() : changes.next(), changes::close) : answer;
+        return answer instanceof Feed changes
+                ? new Feed(() -> initial.hasNext() ? initial.next() : changes.next(), changes::close)
+                : answer;
     }
 
     private static String event(String type, ObjectNode object, Target target, JsonNode list) {

@@ -15,8 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
 record Inbound(Definitions definitions) {
     private static final Pattern SELECTOR_TERM = Pattern.compile("(?<=^|,)([\\w.]+)(!=|==|=)([^,]*)");
 
-    
-
     Request request(Target target, Request request) {
         Request real = request.withPath(target.realPath())
                 .withHeader("accept", jsonOnly(request.header("accept")))

@@ -1,7 +1,7 @@
 package dev.hotloop.sandbox.internal.front.storage;
 
-import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Body;
+import dev.hotloop.sandbox.internal.http.Reply;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;

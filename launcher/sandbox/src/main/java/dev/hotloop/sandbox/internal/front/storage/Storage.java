@@ -71,15 +71,15 @@ public final class Storage {
             return outbound.reply((Reply) answer);
         }
         Feed.Lines translated = () -> {
-for (String line = real.next(); line != null; line = real.next()) {
-Optional<String> event = outbound.event(line);
-if (event.isPresent()) {
-return event.get();
-}
-}
-return null;
-};
-return new Feed(translated, real::close);
+            for (String line = real.next(); line != null; line = real.next()) {
+                Optional<String> event = outbound.event(line);
+                if (event.isPresent()) {
+                    return event.get();
+                }
+            }
+            return null;
+        };
+        return new Feed(translated, real::close);
     }
 
     /** Like {@link #send}, for callers that want the object and take any other answer as a {@link Refusal}. */

@@ -4,7 +4,7 @@ import org.osgi.service.metatype.annotations.AttributeDefinition;
 import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 @ObjectClassDefinition(name = "compose", description = "Turns roots such as MarketBidder into their children.")
-@interface Config {
+@interface ComposeConfig {
     @AttributeDefinition(
             description = "The directory below which each component is told to keep its state, on the machine that runs"
                     + " it. Compose itself writes nothing there.")

@@ -25,13 +25,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** What a bidder does for a bid that has won: provision, report, release. Every step can be repeated. */
-record Work(Party bidder, BidderIntents intents, Todos todos, Market market, Clock clock) {
+record BidFulfillment(Party bidder, BidderIntents intents, Todos todos, Market market, Clock clock) {
     static final String COMPLETE = "Complete";
     static final String RELEASED = "released";
 
     private static final String RELEASING = "Releasing";
     private static final int REQUESTER_IN_NAME = 8;
-
 
     Result perform(StateSync todo) {
         Optional<Bid> found = Optional.ofNullable(todo.specOrEmpty().source())
