@@ -43,7 +43,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.metatype.annotations.Designate;
 
 /**
- * Hands each Cluster to the Pass. It writes only to a Cluster that no Pass can be given, to say why.
+ * Hands each Cluster to the Pass. It writes only why no Pass can be given one, and that another bundle's was.
  *
  * <p>New settings restart the component, which gives every Cluster a pass under them.
  */
@@ -104,20 +104,22 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         }
         // Added before the Pass is chosen, so that a Pass that is published meanwhile wakes this Cluster.
         passedOver.add(request);
-        Pass builtIn = defaultPass(request, ref, cluster);
+        Pass builtIn = defaultPass(cluster);
         return passes.call(config.pass(), builtIn, pass -> {
             if (!pass.keep(ref)) {
                 records.drop(request, ref);
                 return Result.done();
             }
             records.add(request, ref);
-            if (!builtIn.equals(pass)) {
-                records.givenToOtherPass(request, ref, cluster.metadata().generation());
-            } else if (probes.any()) {
+            passedOver.remove(request);
+            boolean other = !builtIn.equals(pass);
+            if (!other && keptFromDefault(cluster)) {
+                return OtherPass.hold(cluster, client, clock.instant());
+            }
+            if (!other && probes.any()) {
                 records.servedWithProbe(request);
             }
-            passedOver.remove(request);
-            return pass.pass(ref, cluster, client);
+            return pass.pass(ref, OtherPass.record(cluster, other, client), client);
         });
     }
 
@@ -140,8 +142,9 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         records.drop(request, ref);
         // Another Cluster may have been refused because this one had the key.
         changed(ref.key());
-        passes.call(config.pass(), defaultPass(request, ref, last), pass -> {
-            if (pass.keep(ref)) {
+        Pass builtIn = defaultPass(last);
+        passes.call(config.pass(), builtIn, pass -> {
+            if (pass.keep(ref) && !(builtIn.equals(pass) && keptFromDefault(last))) {
                 pass.gone(ref, last, client);
             }
             return Result.done();
@@ -159,13 +162,13 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         return Result.done();
     }
 
-    private Pass defaultPass(Request request, Ref ref, Cluster cluster) {
+    private boolean keptFromDefault(Cluster cluster) {
+        return OtherPass.serves(cluster) && !config.pass().equals(Whiteboard.DEFAULT);
+    }
+
+    private Pass defaultPass(Cluster cluster) {
         ClusterSettings settings = ClusterSettings.of(config);
-        Plugins.Services services = new Plugins.Services(
-                demands.any(),
-                probes.any(),
-                records.anyServedWithProbe(),
-                records.wasGivenToOtherPass(request, ref, cluster.metadata().generation()));
+        Plugins.Services services = new Plugins.Services(demands.any(), probes.any(), records.anyServedWithProbe());
         // These two stand in for a service that is unregistered during the pass.
         Demand noDemand = (at, asked) -> {
             throw new IllegalStateException("It has just been unregistered.");

@@ -7,7 +7,6 @@ import dev.hotloop.runtime.Table;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
@@ -20,15 +19,11 @@ final class KnownClusters {
 
     private final Table<Request, Ref> byKey;
     private final Table<Request, Ref> byAccount;
-    /** The generation that a Pass from another bundle was last given, by key. */
-    private final Table<Request, Long> otherPass;
-
     private final Table<Request, Boolean> probed;
 
     KnownClusters(SharedState state) {
         byKey = state.table("clustersByKey", Request.class, Ref.class);
         byAccount = state.table("clustersByAccount", Request.class, Ref.class);
-        otherPass = state.table("otherPass", Request.class, Long.class);
         probed = state.table("probed", Request.class, Boolean.class);
     }
 
@@ -40,7 +35,6 @@ final class KnownClusters {
     void drop(Request request, Ref ref) {
         byKey.remove(ref.key(), request);
         byAccount.remove(ref.account(), request);
-        otherPass.remove(ref.key(), request);
         probed.remove(ALL, request);
     }
 
@@ -57,14 +51,6 @@ final class KnownClusters {
         return byKey.workspaces().stream()
                 .flatMap(key -> byKey.in(key).entrySet().stream())
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    void givenToOtherPass(Request request, Ref ref, long generation) {
-        otherPass.put(ref.key(), request, generation);
-    }
-
-    boolean wasGivenToOtherPass(Request request, Ref ref, long generation) {
-        return otherPass.get(ref.key(), request).equals(Optional.of(generation));
     }
 
     void servedWithProbe(Request request) {

@@ -36,7 +36,10 @@ class ClusterProviderTest {
     private static final Request LAB = new Request("id-lab", "root:a:b-c", "", "lab");
     private static final Request HOST = new Request("id-host", "root:hosts", "", "x");
     private static final Request TENANT = new Request("id-other", "root:d:e", "", "x");
-    private static final Cluster CLUSTER = Cluster.of(Meta.named("lab"), Cluster.Spec.of("did:plc:a"));
+    /** It has been given to another Pass before, so the provider needs no client. */
+    private static final Cluster CLUSTER =
+            Cluster.of(Meta.named("lab").withAnnotation(OtherPass.ANNOTATION, "true"), Cluster.Spec.of("did:plc:a"));
+
     private static final Ref REF = new Ref("did:plc:a", "root:a:b-c", "lab");
     private static final Pass IDLE = (ref, cluster, client) -> Result.done();
 

@@ -24,6 +24,7 @@ import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,7 +53,8 @@ class OtherBundlesTest {
     }
 
     @Test
-    void thePassOfTheManualReplacesTheDefaultUntilItLeaves(Host host, @TempDir Path folder) throws Exception {
+    void thePassOfTheManualReplacesTheDefaultUntilTheOperatorGoesBack(Host host, @TempDir Path folder)
+            throws Exception {
         Pass shared = (Pass) Examples.instance("SharedPlane", Examples.code("cluster.md", "class SharedPlane"), folder);
         Lab lab = Lab.of(hosts, home, running(did, 0));
         String url = lab.awaitReady().status().url();
@@ -62,9 +64,18 @@ class OtherBundlesTest {
                 lab.cluster(),
                 latest -> assertThat(latest.status().url()).isEqualTo("https://shared.example/" + lab.key()));
         published.close();
-        home.await(lab.cluster(), latest -> assertThat(latest.status().url()).isEqualTo(url));
+        awaitCondition(lab, "PassAvailable", "Absent");
 
-        lab.deleteAndExpectNothingLeft();
+        host.configure("hotloop.cluster", Map.of("pass", "default"));
+        try {
+            Cluster back = home.await(
+                    lab.cluster(), latest -> assertThat(latest.status().url()).isEqualTo(url));
+            assertThat(back.status().conditions()).noneMatch(each -> each.type().equals("PassAvailable"));
+            assertThat(back.metadata().annotations()).doesNotContainKey("hotloop.dev/other-pass");
+            lab.deleteAndExpectNothingLeft();
+        } finally {
+            host.configure("hotloop.cluster", Map.of("pass", ""));
+        }
     }
 
     @Test
@@ -179,22 +190,27 @@ class OtherBundlesTest {
     }
 
     @Test
-    void theDefaultPassReleasesNoNodeThatAnAbsentPassLeft(Host host) {
+    void aClusterIsLeftAsItIsWhileItsPassIsAwayAlsoAfterARestart(Host host) {
         Lab lab = Lab.of(hosts, home, running(did, 1));
         lab.awaitReady(1);
-        AtomicInteger wanted = new AtomicInteger(-1);
+        AtomicInteger passes = new AtomicInteger();
         Registration published = host.register(Pass.class, (ref, cluster, client) -> {
-            wanted.set(cluster.spec().nodes());
+            passes.incrementAndGet();
             return Result.done();
         });
-        lab.change("{\"nodes\": 0}");
-        eventually(() -> assertThat(wanted).hasValue(0));
-
+        eventually(() -> assertThat(passes).hasPositiveValue());
+        host.disable("cluster");
         published.close();
+        lab.change("{\"nodes\": 0, \"running\": false}");
 
-        assertThat(awaitCondition(lab, "PassAvailable", "Absent").status().scaling())
-                .isNull();
-        lab.awaitReady(1);
+        host.restart();
+        host.enable("cluster");
+
+        Cluster held = awaitCondition(lab, "PassAvailable", "Absent");
+        assertThat(held.status().phase()).isEqualTo("Ready");
+        assertThat(lab.parts()).containsOnlyKeys(Lab.withNodes(1));
+
+        home.patch(lab.cluster(), "{\"metadata\": {\"annotations\": {\"hotloop.dev/other-pass\": null}}}");
         lab.deleteAndExpectNothingLeft();
     }
 

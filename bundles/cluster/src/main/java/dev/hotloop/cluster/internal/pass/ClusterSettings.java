@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** {@link Config}, checked and parsed. Texts may still hold {@code {key}}. */
 public record ClusterSettings(
         String hostWorkspace,
-        boolean onlyDefaultPass,
         Plugins.Mode demand,
         Plugins.Mode probe,
         Set<Member> members,
@@ -60,7 +59,6 @@ public record ClusterSettings(
         }
         return new ClusterSettings(
                 host,
-                config.pass().equals("default"),
                 mode("demand", config.demand()),
                 mode("probe", config.probe()),
                 members(config.members()),

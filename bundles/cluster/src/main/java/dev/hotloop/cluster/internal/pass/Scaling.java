@@ -35,10 +35,8 @@ record Scaling(StatusDraft report, List<Write> writes, List<Result.Waiting> wait
                 .sorted(NEWEST_FIRST)
                 .toList();
         OptionalInt asked = seen.wantedNodes();
-        int limited = asked.isPresent() ? Math.max(0, Math.min(asked.getAsInt(), limits.max())) : live.size();
-        boolean surplusKept = seen.plugins().keepsSurplus() && live.size() > limited;
-        int target = surplusKept ? live.size() : limited;
-        StatusDraft report = Backoff.update(seen.plugins().report(phased, surplusKept), machines, target, limits)
+        int target = asked.isPresent() ? Math.max(0, Math.min(asked.getAsInt(), limits.max())) : live.size();
+        StatusDraft report = Backoff.update(seen.plugins().report(phased), machines, target, limits)
                 .with(status -> status.withNodeExpiry(expiry(machines)));
         List<Result.Waiting> waits = new ArrayList<>();
 

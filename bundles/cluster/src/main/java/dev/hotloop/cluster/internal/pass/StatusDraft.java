@@ -15,7 +15,7 @@ record StatusDraft(Cluster.Status status, long generation, Instant now) {
     static final String TEARDOWN_BLOCKED = "TeardownBlocked";
     static final String BACKOFF = "NodeProvisionBackoff";
     private static final List<String> OWN_CONDITIONS =
-            List.of(READY, TENANT_PATH_SHUT, TEARDOWN_BLOCKED, BACKOFF, Plugins.DEMAND, Plugins.PROBE, Plugins.PASS);
+            List.of(READY, TENANT_PATH_SHUT, TEARDOWN_BLOCKED, BACKOFF, Plugins.DEMAND, Plugins.PROBE);
 
     static StatusDraft of(Cluster cluster, Instant now) {
         return new StatusDraft(cluster.statusOrEmpty(), cluster.metadata().generation(), now);

@@ -126,7 +126,7 @@ class BringUpTest {
     @Test
     void aRestartedProcessIsProbedAgain() {
         World world = World.ready(0);
-        world.services = new Plugins.Services(false, true, true, false);
+        world.services = new Plugins.Services(false, true, true);
         world.probesPass = false;
         world.report(KINE, "Running", "second");
         world.settle();

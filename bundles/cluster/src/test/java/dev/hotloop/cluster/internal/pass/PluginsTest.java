@@ -10,12 +10,12 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PluginsTest {
-    private static final Plugins.Services NONE = new Plugins.Services(false, false, false, false);
+    private static final Plugins.Services NONE = new Plugins.Services(false, false, false);
 
     @Test
     void aClusterRemembersItsDemandUntilTheOperatorGivesItUp() {
         World world = World.ready(2);
-        world.services = new Plugins.Services(true, false, false, false);
+        world.services = new Plugins.Services(true, false, false);
         world.settle();
 
         world.services = NONE;
@@ -35,7 +35,7 @@ class PluginsTest {
     @Test
     void aRestartedMemberWaitsForTheProbeThatIsAway() {
         World world = World.ready(1);
-        world.services = new Plugins.Services(false, true, true, false);
+        world.services = new Plugins.Services(false, true, true);
         world.settle();
 
         world.services = NONE;
@@ -52,7 +52,7 @@ class PluginsTest {
     @Test
     void aNewClusterWaitsForAProbeThatOthersUsedOrThatIsRequired() {
         World used = new World(0);
-        used.services = new Plugins.Services(false, false, true, false);
+        used.services = new Plugins.Services(false, false, true);
         World required = new World(0);
         required.configure(Map.of("probe", " Required "));
 
@@ -61,23 +61,6 @@ class PluginsTest {
             assertThat(world.state()).isEqualTo("Initializing/Initializing");
             assertThat(absence(world, "ProbeAvailable")).contains("no member passes");
         }
-    }
-
-    @Test
-    void theNodesOfAnAbsentPassStayUntilTheSpecCoversThem() {
-        World world = World.ready(2);
-        world.spec(spec -> spec.withNodes(0));
-        world.services = new Plugins.Services(false, false, false, true);
-        world.settle();
-
-        world.services = NONE;
-        outlastTheHold(world);
-        assertThat(world.all(NodeClaim.class)).hasSize(2);
-        assertThat(absence(world, "PassAvailable")).contains("pass = default");
-
-        world.spec(spec -> spec.withNodes(2));
-        world.settle();
-        assertThat(world.condition("PassAvailable")).isEmpty();
     }
 
     @Test

@@ -217,7 +217,7 @@ class ScalingTest {
     @Test
     void withoutAnAnswerFromDemandTheNodesStay() {
         World world = World.ready(2);
-        world.services = new Plugins.Services(true, false, false, false);
+        world.services = new Plugins.Services(true, false, false);
         world.settle();
         world.log.clear();
         world.demandFails = true;

@@ -50,7 +50,7 @@ final class World {
     String home = "root:gfv9o2oz:lab";
     String name = "lab";
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    Plugins.Services services = new Plugins.Services(false, false, false, false);
+    Plugins.Services services = new Plugins.Services(false, false, false);
     boolean probesPass = true;
     boolean demandFails;
     Plan.Errors errors = Plan.Errors.NONE;
