@@ -32,6 +32,9 @@ final class FirstPass {
 
     /** The first list says which objects to wait for. A later one only ends the wait for those that it lacks. */
     synchronized void listed(Topic topic, Set<String> uids) {
+        if (!missing.containsKey(topic)) {
+            progressAt = System.nanoTime();
+        }
         Set<String> waiting = missing.computeIfAbsent(topic, same -> new HashSet<>(uids));
         waiting.retainAll(uids);
         waiting.removeAll(early.getOrDefault(topic, Set.of()));
@@ -62,6 +65,11 @@ final class FirstPass {
             return waiting.isEmpty();
         }
         return false;
+    }
+
+    /** Whether no missing object has been accepted for that long. */
+    synchronized boolean idleFor(Duration time) {
+        return System.nanoTime() - progressAt >= time.toNanos();
     }
 
     /** Whether a call has failed or hung for that long, and no missing object has been accepted meanwhile. */

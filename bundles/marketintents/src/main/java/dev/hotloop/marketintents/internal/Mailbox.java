@@ -187,7 +187,7 @@ final class Mailbox {
         try {
             result = recipient.tell(topic, call.snapshot(), call.gone());
         } catch (Throwable failure) {
-            failed(call.entry(), failure);
+            failed(call.key(), call.entry(), failure);
             throw failure;
         }
         if (call.gone()) {
@@ -197,10 +197,19 @@ final class Mailbox {
         return answered(call, call.gone() ? Result.done() : result);
     }
 
-    private synchronized void failed(Entry entry, Throwable failure) {
+    private synchronized void failed(Key key, Entry entry, Throwable failure) {
         entry.failing = true;
         entry.letGo = "";
-        entry.answer = " failed: " + failure;
+        keep(key, entry, " failed: " + failure);
+    }
+
+    /** Has a deleted contract reconciled when the reason for keeping it changes, so that {@code why} shows the new one. */
+    private void keep(Key key, Entry entry, String reason) {
+        boolean changed = !reason.equals(entry.answer);
+        entry.answer = reason;
+        if (entry.asked && changed) {
+            source.requeue(key.topic(), key.name());
+        }
     }
 
     private synchronized Result answered(Call call, Result result) {
@@ -212,9 +221,9 @@ final class Mailbox {
         entry.failing = false;
         entry.letGo = "";
         if (result instanceof Result.Waiting waiting) {
-            entry.answer = " waits: " + waiting.reason();
+            keep(key, entry, " waits: " + waiting.reason());
         } else if (result instanceof Result.Refresh) {
-            entry.answer = " wants to look again";
+            keep(key, entry, " wants to look again");
         } else if (entry.asked && call.synced() && !call.gone()) {
             entry.answer = Entry.NO_ANSWER;
             entry.letGo = call.snapshot().version();

@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The version that serves a topic lists it on the server, and marks it complete in the ledger when every listed
  * object has been accepted or is missing from a later list. It marks it stalled if the subscriber fails or hangs in that
- * workspace. Whichever version finds every topic marked, and one workspace complete, runs the task. A workspace is
+ * workspace, or an object does not arrive. Whichever version finds every topic marked, and one workspace complete, runs the task. A workspace is
  * synced when the task has run and it is complete; its objects are then delivered again. Between the task and that
  * moment only its missing objects are delivered, since the subscriber would act on an incomplete index.
  */
@@ -198,7 +198,7 @@ final class SyncBarrier {
             return;
         }
         Set<String> missing = pass.missing(topic).orElseThrow();
-        if (missing.isEmpty() || pass.stalledFor(options.backoffBase().multipliedBy(STALLED_AFTER))) {
+        if (missing.isEmpty() || stalled(pass)) {
             ledger.setProgress(topic, new Progress(missing.isEmpty(), missing));
         }
         if (relist && !missing.isEmpty()) {
@@ -208,6 +208,13 @@ final class SyncBarrier {
                     missing.size(),
                     topic);
         }
+    }
+
+    /** An object past the host's limits is in the server's list but never reaches the controller, so no call fails. */
+    private boolean stalled(FirstPass pass) {
+        Duration failing = options.backoffBase().multipliedBy(STALLED_AFTER);
+        return pass.stalledFor(failing)
+                || (pass.idleFor(failing) && pass.idleFor(options.backoffMax().dividedBy(3)));
     }
 
     private Result runTask() throws Exception {

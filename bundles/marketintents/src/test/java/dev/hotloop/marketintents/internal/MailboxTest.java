@@ -299,6 +299,20 @@ class MailboxTest extends MailboxFixture {
     }
 
     @Test
+    void aContractIsReconciledOnceForEachNewReasonToKeepIt() {
+        version.subscribe(1, Subscription.in(SHOP).responsibleForContracts(change -> switch (calls.incrementAndGet()) {
+            case 1, 2 -> throw new IllegalStateException("broken");
+            default -> Result.waiting("the VM still runs", Duration.ofMillis(1));
+        }));
+
+        objection(version, 1);
+
+        await().until(() -> calls.get() > 5);
+        assertThat(version.requeued).filteredOn(new Key(CONTRACTS, "c")::equals).hasSize(2);
+        assertThat(objection(version, 1)).hasValue("Subscriber 1 waits: the VM still runs");
+    }
+
+    @Test
     void anAnswerFromTheFirstPassLetsNoContractGo() {
         version.subscribe(
                 1, Subscription.in(SHOP).responsibleForContracts(this::note).whenSynced(gate::await));

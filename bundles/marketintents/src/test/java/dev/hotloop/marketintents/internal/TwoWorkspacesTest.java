@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.contracts.kinds.Bid;
 import dev.hotloop.contracts.market.Subscription;
+import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Result;
 import java.time.Duration;
 import java.util.Optional;
@@ -106,13 +107,24 @@ class TwoWorkspacesTest extends MailboxFixture {
 
     @Test
     void aWorkspaceWhoseObjectsHaveNotArrivedIsWaitedFor() {
-        version.server.put(ANNEX_BIDS, Set.of("late"));
-        version.subscribe(1, both.on(Bid.class, this::note));
-        await().until(() -> version.lists.get() >= 12);
+        Version patient =
+                start(new Dispatcher.Options(4, Duration.ofMinutes(2), Duration.ofMillis(5), Duration.ofMinutes(5)));
+        patient.server.put(ANNEX_BIDS, Set.of("late"));
+        patient.subscribe(1, both.on(Bid.class, this::note));
+        await().until(() -> patient.lists.get() >= 6);
 
-        version.offer(ANNEX_BIDS, "late");
+        patient.offer(ANNEX_BIDS, "late");
 
         await().untilAsserted(() -> assertThat(heard).containsExactly("late", "synced"));
+    }
+
+    @Test
+    void anObjectThatNeverArrivesKeepsOnlyItsOwnWorkspaceUnsynced() {
+        version.server.put(ANNEX_BIDS, Set.of("too-large"));
+        version.subscribe(1, both.on(Bid.class, this::note).responsibleForContracts(change -> Result.done()));
+
+        await().until(() -> objection(CONTRACTS).isEmpty());
+        assertThat(objection(ANNEX_CONTRACTS)).hasValue("Subscriber 1 is not synced");
     }
 
     @Test

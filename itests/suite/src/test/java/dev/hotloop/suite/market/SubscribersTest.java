@@ -46,10 +46,12 @@ import org.osgi.framework.wiring.BundleWiring;
 /** Subscribers and handles in a real host. The tests share two workspaces, so each uses names of its own. */
 class SubscribersTest {
     private static final String BUNDLE = "marketintents";
+    private static final int OBJECT_BYTES = 32_768;
 
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.with(BUNDLE)
-            .exports("applications", "computevms", "computecontracts", "exposures", "marketidentities");
+            .exports("applications", "computevms", "computecontracts", "exposures", "marketidentities")
+            .setting("hotloop.runtime", "objectBytes", OBJECT_BYTES);
 
     private static Host host;
     private static Workspace shop;
@@ -153,6 +155,24 @@ class SubscribersTest {
         subscribe(bids().whenSynced(() -> heard.add("a newcomer is synced")));
         awaitHeard("a newcomer is synced");
         assertThat(heard).containsOnlyOnce("synced");
+    }
+
+    @Test
+    void anObjectPastTheSizeLimitHoldsUpNoOtherWorkspaceAndIsDeliveredOnceItFits() {
+        Bid large = annex.create(
+                bid("large").withMetadata(Meta.named("large").withAnnotation("padding", "x".repeat(OBJECT_BYTES))));
+        host.awaitIdle();
+        subscribe(Subscription.in(shop.path(), annex.path())
+                .on(Bid.class, this::note)
+                .whenSynced(() -> heard.add("synced")));
+
+        awaitHeard("synced");
+        shop.create(bid("beside-the-large"));
+        awaitHeard("Bid beside-the-large");
+        assertThat(heard).doesNotContain("Bid large");
+
+        annex.patch(large, "{\"metadata\": {\"annotations\": null}}");
+        awaitHeard("Bid large");
     }
 
     @Test
