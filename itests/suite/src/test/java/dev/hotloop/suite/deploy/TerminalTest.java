@@ -7,6 +7,7 @@ import dev.hotloop.testkit.Hotloop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.Security;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.osgi.framework.BundleReference;
 
 /** The shell in tmux, and through OpenSSH's client. */
 @Tag("full")
@@ -50,6 +52,12 @@ class TerminalTest {
             screen.type("Up");
             screen.awaitLastLine("hotloop> queue clusterprovider");
         }
+    }
+
+    @Test
+    void sshLeavesTheJvmsSecurityProvidersAlone() {
+        assertThat(Security.getProviders())
+                .noneMatch(provider -> provider.getClass().getClassLoader() instanceof BundleReference);
     }
 
     @Test

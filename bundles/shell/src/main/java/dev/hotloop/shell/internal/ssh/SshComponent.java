@@ -33,6 +33,9 @@ public final class SshComponent {
         if (!settings.ssh()) {
             return;
         }
+        // Otherwise sshd registers Bouncy Castle for the whole JVM, where it would outlive its bundle and break the
+        // reading of keys.
+        System.setProperty("org.apache.sshd.security.provider.BC.useNamed", "false");
         try {
             SshListener opened = SshListener.open(Shell.homeOf(context), settings, shell);
             listener = opened;
