@@ -6,26 +6,35 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the content that some stores hold together: JSON and {@code managedFields}, whether cached, overlaid or in a
- * list that is still arriving. Identities are counted in {@link #usage}, but are not bounded.
+ * list that is still arriving.
  *
  * <p>A workspace may use any room that the others leave. When the total is passed, all workspaces above one level are cut
  * to that level, so a workspace loses content only if none holds more. Its largest objects go first.
+ *
+ * <p>Identities have a limit of their own. Past it, the workspace that holds most is evicted, if it stands out: objects
+ * that are spread evenly need a larger heap, and no eviction would be fair.
  *
  * <p>Thread-safe. The counts have a lock under which no other is taken. {@link #enforce} takes the holders' locks.
  */
 public final class Budget {
     /** Counts nothing. For the runtime's own objects. */
-    public static final Budget NONE = new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, false);
+    public static final Budget NONE =
+            new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> Long.MAX_VALUE, cluster -> {}, false);
 
     /** A cut leaves this part of a limit free, so that the next is not due with the next object. */
     private static final int SLACK = 8;
+
+    /** A workspace with no more than this part of the limit on identities is never evicted. */
+    private static final int FAIR_SHARE = 8;
 
     /** Holds objects that it has reported to the budget. */
     interface Holder {
@@ -33,6 +42,9 @@ public final class Budget {
 
         /** Replaces each of these that it holds by {@link Stored#withoutContent}. */
         void shed(String cluster, Set<Stored> objects);
+
+        /** Drops all that it holds of the cluster. */
+        void evict(String cluster);
     }
 
     private static final class Account {
@@ -48,19 +60,38 @@ public final class Budget {
 
     private final LongSupplier totalLimit;
     private final LongSupplier workspaceLimit;
+    private final LongSupplier identityLimit;
+    private final Consumer<String> onEviction;
     private final boolean counts;
     private final Set<Holder> holders = ConcurrentHashMap.newKeySet();
     private final Object cutting = new Object();
     private final Map<String, Account> accounts = new HashMap<>();
     private long total;
+    private long identities;
     private volatile boolean exceeded;
 
-    /** Both limits are in bytes. */
+    /** Never evicts. Both limits are in bytes. */
     public Budget(LongSupplier totalLimit, LongSupplier workspaceLimit) {
-        this(totalLimit, workspaceLimit, true);
+        this(totalLimit, workspaceLimit, () -> Long.MAX_VALUE, cluster -> {});
     }
 
-    private Budget(LongSupplier totalLimit, LongSupplier workspaceLimit, boolean counts) {
+    /** @param onEviction is given the cluster afterwards. It must be quick, and take no lock. */
+    public Budget(
+            LongSupplier totalLimit,
+            LongSupplier workspaceLimit,
+            LongSupplier identityLimit,
+            Consumer<String> onEviction) {
+        this(totalLimit, workspaceLimit, identityLimit, onEviction, true);
+    }
+
+    private Budget(
+            LongSupplier totalLimit,
+            LongSupplier workspaceLimit,
+            LongSupplier identityLimit,
+            Consumer<String> onEviction,
+            boolean counts) {
+        this.identityLimit = identityLimit;
+        this.onEviction = onEviction;
         this.totalLimit = totalLimit;
         this.workspaceLimit = workspaceLimit;
         this.counts = counts;
@@ -106,6 +137,10 @@ public final class Budget {
             synchronized (cutting) {
                 long level = level();
                 above(level).forEach(cluster -> cut(cluster, level));
+                toEvict().ifPresent(cluster -> {
+                    holders.forEach(holder -> holder.evict(cluster));
+                    onEviction.accept(cluster);
+                });
             }
         }
     }
@@ -140,6 +175,7 @@ public final class Budget {
         total += sign * content;
         account.content += sign * content;
         account.identities += (long) sign * object.identityBytes();
+        identities += (long) sign * object.identityBytes();
         account.objects += sign * objects;
         account.references += sign;
         if (account.references == 0) {
@@ -150,6 +186,24 @@ public final class Budget {
                 && (total > totalLimit.getAsLong() || account.content > workspaceLimit.getAsLong())) {
             exceeded = true;
         }
+        if (sign > 0 && crowdsOutOthers(account)) {
+            exceeded = true;
+        }
+    }
+
+    /** Whether identities are past their limit, and this one has over its share and over twice the others' mean. */
+    private boolean crowdsOutOthers(Account account) {
+        long limit = identityLimit.getAsLong();
+        return identities > limit
+                && account.identities > limit / FAIR_SHARE
+                && account.identities > 2 * (identities - account.identities) / Math.max(1, accounts.size() - 1);
+    }
+
+    private synchronized Optional<String> toEvict() {
+        return accounts.entrySet().stream()
+                .filter(account -> crowdsOutOthers(account.getValue()))
+                .max(Comparator.comparingLong(account -> account.getValue().identities))
+                .map(Map.Entry::getKey);
     }
 
     /** The most content that any workspace may keep now. */

@@ -3,11 +3,11 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Collects one list for a store, within the store's budget. Only {@link Budget.Holder}'s methods are thread-safe. */
 final class Intake implements Listing.Sink, Budget.Holder {
@@ -18,7 +18,7 @@ final class Intake implements Listing.Sink, Budget.Holder {
     /** By cluster, the store's own instances of the states that it has already. */
     private final Map<String, List<Stored>> unchanged = new LinkedHashMap<>();
 
-    private final Set<String> skipped = new HashSet<>();
+    private final Set<String> skipped = ConcurrentHashMap.newKeySet();
 
     Intake(Store store, Budget budget) {
         this.store = store;
@@ -81,6 +81,18 @@ final class Intake implements Listing.Sink, Budget.Holder {
             budget.buffered(object, identity);
             return identity;
         });
+    }
+
+    @Override
+    public void evict(String cluster) {
+        // The store goes first, or it could take what this list then lacks for deleted.
+        store.evict(cluster);
+        skipped.add(cluster);
+        synchronized (this) {
+            fresh.getOrDefault(cluster, List.of()).forEach(object -> budget.buffered(object, null));
+            fresh.remove(cluster);
+            unchanged.remove(cluster);
+        }
     }
 
     private synchronized List<Stored> objects() {

@@ -5,6 +5,7 @@ import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +30,8 @@ import org.slf4j.LoggerFactory;
  * <p>A list supersedes all that was noted before it began, whatever the versions say, because a server that is restored
  * from a backup uses versions again.
  *
- * <p>Past its {@link Budget} it holds objects by identity. Listeners still get the whole object of each watch event.
+ * <p>Past its {@link Budget} it holds objects by identity. Listeners still get the whole object of each watch event. Of
+ * a cluster that the budget has evicted they hear nothing, until it has been readmitted and listed.
  *
  * <p>Thread-safe. Listeners run under the store's lock, so whoever reads a state knows that they have heard of it. They
  * must be quick, and no lock that they take may be held while calling a store.
@@ -44,6 +46,7 @@ public final class Store implements Budget.Holder {
     private final Overlay overlay = new Overlay(this::overlaid);
     private final Set<Key> staleKeys = new HashSet<>();
     private final Map<String, CatchUp> catchUps = new ConcurrentHashMap<>();
+    private final Set<String> evicted = ConcurrentHashMap.newKeySet();
     private final List<CatchUp> unstarted = new ArrayList<>();
     private final Map<String, ClusterList> aheadOfWatch = new HashMap<>();
     private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
@@ -85,7 +88,27 @@ public final class Store implements Budget.Holder {
 
     /** Unless this holds, an empty answer for that cluster means nothing. Takes no lock. */
     public boolean caches(String cluster) {
-        return !unserved.test(cluster);
+        return !unserved.test(cluster) && !evicted.contains(cluster);
+    }
+
+    /** A live view of the clusters that the budget has evicted. Takes no lock. */
+    public Set<String> evicted() {
+        return Collections.unmodifiableSet(evicted);
+    }
+
+    @Override
+    public synchronized void evict(String cluster) {
+        evicted.add(cluster);
+        forget(cluster);
+    }
+
+    /** Caches an evicted cluster again. Somebody must then {@link #takeCatchUps} and list it. */
+    public synchronized void readmit(String cluster) {
+        // The catch-up begins first, so that no reader takes the empty cache for complete.
+        if (evicted.contains(cluster) && !unserved.test(cluster) && !ignored.test(cluster)) {
+            addCatchUp(new CatchUp(cluster, CatchUp.NOW, listsBegun, List.of()));
+        }
+        evicted.remove(cluster);
     }
 
     /** Reads a list for {@link #replace} or {@link #complete}, within the budget. Call it with no lock held. */
@@ -294,13 +317,16 @@ public final class Store implements Budget.Holder {
      * @param inherited what listeners know of it from another store; those that no longer exist are reported as deleted
      */
     public synchronized void beginCatchUp(String cluster, long needed, List<Stored> inherited) {
-        if (needed > position) {
+        if (needed > position && !evicted.contains(cluster)) {
             CatchUp earlier = catchUps.get(cluster);
             List<Stored> known = earlier == null || earlier.inherited.isEmpty() ? inherited : earlier.inherited;
-            CatchUp catchUp = new CatchUp(cluster, needed, listsBegun, known);
-            catchUps.put(cluster, catchUp);
-            unstarted.add(catchUp);
+            addCatchUp(new CatchUp(cluster, needed, listsBegun, known));
         }
+    }
+
+    private void addCatchUp(CatchUp catchUp) {
+        catchUps.put(catchUp.cluster(), catchUp);
+        unstarted.add(catchUp);
     }
 
     /** Gives each catch-up once. Gives none before the first list, which makes most of them needless. */
@@ -408,10 +434,10 @@ public final class Store implements Budget.Holder {
         }
     }
 
-    /** @return false unless the object's cluster is unserved */
+    /** @return false unless the object's cluster is unserved or evicted */
     private boolean passOn(Change.Type type, Stored object) {
         boolean passes = !caches(object.key().cluster());
-        if (passes) {
+        if (passes && !evicted.contains(object.key().cluster())) {
             tell(new Change(type, object));
         }
         return passes;

@@ -122,8 +122,17 @@ public final class Endpoint {
             return "no endpoint slice lists " + url;
         }
         Store store = store(resource);
+        if (store != null && store.evicted().contains(cluster)) {
+            return "it has too many objects to be cached";
+        }
         boolean incomplete = store != null && store.synced() && store.catchingUp(cluster);
         return incomplete || !members.containsKey(cluster) ? "the workspace's binding has just changed" : "";
+    }
+
+    /** The cluster's own name unless it binds the export here. */
+    String pathOf(String cluster) {
+        Member member = members.get(cluster);
+        return member == null ? cluster : member.path;
     }
 
     boolean plain() {

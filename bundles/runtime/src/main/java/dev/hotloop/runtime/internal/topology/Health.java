@@ -65,6 +65,9 @@ public final class Health {
                     endpoint.caches()
                             .forEach((resource, cache) -> problems.add(persistent(endpoint, resource, cache.watch())));
                 }
+                endpoint.caches().values().stream()
+                        .flatMap(cache -> cache.store().evicted().stream())
+                        .forEach(cluster -> problems.add(ProblemMessages.ofEvicted(endpoint.pathOf(cluster))));
                 endpoint.schemas()
                         .mixed()
                         .forEach(kind -> problems.add(ProblemMessages.ofMixedSchemas(endpoint, kind)));

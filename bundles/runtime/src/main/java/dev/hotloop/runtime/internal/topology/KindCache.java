@@ -50,6 +50,11 @@ final class KindCache {
         }
     }
 
+    void readmit(String cluster) {
+        store.readmit(cluster);
+        startCatchUps();
+    }
+
     private void watchChanged() {
         startCatchUps();
         context.listener().watchesChanged();

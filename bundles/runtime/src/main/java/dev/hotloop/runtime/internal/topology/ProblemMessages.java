@@ -57,6 +57,12 @@ final class ProblemMessages {
                 + " restart the host.";
     }
 
+    static String ofEvicted(String workspace) {
+        return "The workspace " + workspace
+                + " has too many objects for this host's heap, so its work is held and it is"
+                + " tried again every few minutes. Delete some of them, or give the host a larger heap.";
+    }
+
     static String ofMixedSchemas(Endpoint endpoint, String kind) {
         return "The bindings of the export " + endpoint.export() + " are at different schemas of " + kind
                 + ", so new fields may be missing from the cache. If this lasts, look for a binding whose condition"

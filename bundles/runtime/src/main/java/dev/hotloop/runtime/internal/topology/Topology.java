@@ -62,6 +62,10 @@ public final class Topology implements AutoCloseable {
     private boolean closed;
 
     public Topology(Server server, ServerProbe probe, Supplier<RuntimeConfig> settings) {
+        this(server, probe, settings, Evictions.Policy.DEFAULT);
+    }
+
+    Topology(Server server, ServerProbe probe, Supplier<RuntimeConfig> settings, Evictions.Policy eviction) {
         this.probe = probe;
         ScheduledThreadPoolExecutor background =
                 new ScheduledThreadPoolExecutor(BACKGROUND_THREADS, Threads.factory("catch-up"), (job, closing) -> {});
@@ -79,7 +83,11 @@ public final class Topology implements AutoCloseable {
             }
         };
         Budget budget = new Budget(
-                () -> settings.get().cacheBytes(), () -> settings.get().workspaceCacheBytes());
+                () -> settings.get().cacheBytes(),
+                () -> settings.get().workspaceCacheBytes(),
+                // A plain cluster has no other workspace that an eviction would help.
+                () -> isPlain() ? Long.MAX_VALUE : eviction.identityBytes(),
+                new Evictions(eviction.retry(), exports.values(), all, background)::evicted);
         this.context = new TopologyContext(
                 server,
                 settings,
@@ -297,6 +305,11 @@ public final class Topology implements AutoCloseable {
         }
         exports.values().forEach(export -> export.endpoints().forEach(Endpoint::close));
         context.background().shutdownNow();
+    }
+
+    private boolean isPlain() {
+        ServerInfo found = serverInfo;
+        return found != null && found.plain();
     }
 
     private void tell(Consumer<Listener> news) {

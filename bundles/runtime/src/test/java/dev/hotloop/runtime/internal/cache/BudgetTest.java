@@ -95,6 +95,27 @@ class BudgetTest {
         assertThat(heard).containsExactly(Change.Type.KNOWN, Change.Type.CHANGED);
     }
 
+    @Test
+    void identitiesPastTheirLimitEvictOnlyAWorkspaceThatStandsOut() {
+        List<String> evicted = new ArrayList<>();
+        Store store = new Store(
+                cluster -> false,
+                cluster -> false,
+                new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> 100 * 200, evicted::add));
+        for (int i = 0; i < 400; i++) {
+            store.put(scan(object("w" + i, 0), "even" + i % 4));
+        }
+        assertThat(evicted).isEmpty();
+
+        for (int i = 0; i < 400; i++) {
+            store.put(scan(object("w" + i, 0), "flood"));
+        }
+
+        assertThat(evicted).containsExactly("flood");
+        assertThat(store.size()).isEqualTo(400);
+        assertThat(store.caches("flood")).isFalse();
+    }
+
     private Store store() {
         return new Store(cluster -> false, cluster -> false, budget);
     }

@@ -34,7 +34,7 @@ class TenantsTest {
 
     private final FakeServer server = new FakeServer();
     private volatile RuntimeConfig config = RuntimeConfig.from(key -> null);
-    private final Topology topology = new Topology(server, null, () -> config);
+    private Topology topology = new Topology(server, null, () -> config);
     private final List<Change> heard = new CopyOnWriteArrayList<>();
     private Thread thread;
 
@@ -121,6 +121,53 @@ class TenantsTest {
     }
 
     @Test
+    void aWorkspaceWithTooManyObjectsIsHeldAloneAndComesBackWhenItHasFewer() {
+        topology = new Topology(server, null, () -> config, new Evictions.Policy(50 * 200, Duration.ofMillis(200)));
+        start(Map.of());
+
+        for (int i = 0; i < 40; i++) {
+            server.put("widgets", "a", "more" + i, "{}");
+        }
+        server.put("widgets", "b", "after", "{'spec': 'after'}");
+
+        awaitChange(Change.Type.CREATED, "after");
+        assertThat(isComplete("a")).isFalse();
+        await().untilAsserted(() -> assertThat(topology.health().endpointProblems())
+                .singleElement()
+                .asString()
+                .contains("root:a has too many objects"));
+        await().until(() -> server.lists.stream()
+                        .filter(url -> url.contains("/clusters/a/"))
+                        .count()
+                > 1);
+        assertThat(isComplete("a")).isFalse();
+        assertThat(isComplete("b")).isTrue();
+        assertThat(spec("b", "after")).isEqualTo("after");
+        assertThat(heard).noneMatch(change -> change.type() == Change.Type.DELETED);
+        assertThat(heard).noneMatch(change -> change.object().key().name().equals("more39"));
+
+        for (int i = 0; i < 40; i++) {
+            server.delete("widgets", "a", "w" + i);
+        }
+
+        await().until(() ->
+                isComplete("a") && topology.store(WIDGETS, "a").list("a").size() == 40);
+        awaitChange(Change.Type.LISTED, "more39");
+        assertThat(topology.health().endpointProblems()).isEmpty();
+    }
+
+    @Test
+    void aFirstListThatIsTooLongForOneWorkspaceStillServesTheOther() {
+        topology = new Topology(server, null, () -> config, new Evictions.Policy(20 * 200, Duration.ofDays(1)));
+        connect(Map.of());
+
+        await().until(() -> isComplete("b"));
+
+        assertThat(isComplete("a")).isFalse();
+        assertThat(topology.cacheUsage()).containsOnlyKeys("b");
+    }
+
+    @Test
     void aWatchThatDiesShowsAndStartsAgain() {
         start(Map.of());
 
@@ -151,6 +198,11 @@ class TenantsTest {
     }
 
     private void start(Map<String, String> settings) {
+        connect(settings);
+        await().until(() -> isComplete("a") && isComplete("b"));
+    }
+
+    private void connect(Map<String, String> settings) {
         configure(settings);
         topology.hold(WIDGETS, heard::add);
         thread = new Thread(() -> {
@@ -161,7 +213,6 @@ class TenantsTest {
             }
         });
         thread.start();
-        await().until(() -> isComplete("a") && isComplete("b"));
     }
 
     private boolean isComplete(String cluster) {
