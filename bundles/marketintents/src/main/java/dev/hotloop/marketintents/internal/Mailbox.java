@@ -20,6 +20,8 @@ final class Mailbox {
     /** The answer while a call that an earlier version began has not ended. */
     static final Result LOCKED = Result.waiting("another version's call is running", Duration.ofMillis(100));
 
+    private static final Result WITHHELD = Result.waiting("too many deletions wait", Duration.ofSeconds(5));
+
     private final Recipient recipient;
     private final Ledger ledger;
     private final TopicSource source;
@@ -157,7 +159,10 @@ final class Mailbox {
         }
         try (Registration held = lock.get()) {
             Call call = begin(key);
-            return call == null ? Result.done() : make(call);
+            if (call == null) {
+                return Result.done();
+            }
+            return !call.gone() && ledger.withholds(key.topic(), call.snapshot()) ? WITHHELD : make(call);
         }
     }
 
