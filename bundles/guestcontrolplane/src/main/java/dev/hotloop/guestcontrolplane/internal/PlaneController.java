@@ -61,10 +61,10 @@ public final class PlaneController {
     private final Manager manager;
     private final Feeds feeds;
     private final WorkspaceCopies copies = new WorkspaceCopies();
-    private final Placement placement;
     private final Hubs hubs;
     private final Publishers publishers = new Publishers();
     private volatile PlaneConfig settings;
+    private volatile Queue wakeUps = new Queue();
     private Workspaces scope = Workspaces.NONE;
     private Registration registration = () -> {};
 
@@ -75,11 +75,11 @@ public final class PlaneController {
         Predicate<String> serves = workspace -> manager.serves(NAME, workspace);
         Path home = Path.of(Objects.requireNonNullElse(context.getProperty("hotloop.home"), ""));
         feeds = new Feeds(manager.state(), serves, manager::dispatcher, deadlineOf(settings));
-        placement = new Placement(
+        Placement placement = new Placement(
                 home.toAbsolutePath().resolve("data").resolve(NAME),
                 () -> this.settings.sharedVolume(),
                 manager::ranOnOtherHosts);
-        hubs = new Hubs(manager.state(), serves, placement, this::limits);
+        hubs = new Hubs(manager.state(), serves, placement, this::limits, this::queue);
     }
 
     /** Runs once the listeners and publishers are bound, so that no call finds them missing. */
@@ -142,6 +142,7 @@ public final class PlaneController {
 
     private Definition<GuestControlPlane> define(Workspaces where) {
         Queue again = new Queue();
+        wakeUps = again;
         Definition<GuestControlPlane> definition = Definition.of(NAME, GuestControlPlane.class)
                 .inWorkspaces(where)
                 .fieldManager(FieldManagers.GUEST_CONTROL_PLANE)
@@ -166,7 +167,13 @@ public final class PlaneController {
             return Result.done();
         }
         feeds.publish(planeOf(request), copies.read(request, plane, client));
-        return placement.problem().map(Result::waiting).orElse(Result.done());
+        return hubs.review(planeOf(request), plane, editor(client))
+                .map(Result::waiting)
+                .orElse(Result.done());
+    }
+
+    private void queue(Target plane) {
+        wakeUps.add(Request.at(plane.workspace(), plane.name()));
     }
 
     private void gone(Request plane, String uid) {

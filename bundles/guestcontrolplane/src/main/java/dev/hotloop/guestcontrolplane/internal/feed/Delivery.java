@@ -10,6 +10,7 @@ import dev.hotloop.runtime.Target;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Delivery {
     private static final Duration FIRST_RETRY = Duration.ofMillis(100);
     private static final Duration LAST_RETRY = Duration.ofSeconds(30);
+    /** While the listener has failed on this many deletions in a workspace, it gets no inputs there. */
+    static final int MOST_DELETIONS = 1000;
 
     final InputListener listener;
     private final long id;
@@ -29,6 +32,9 @@ final class Delivery {
     private final Predicate<String> serves;
     private final Dispatcher<Target> calls;
     private final Map<Target, Inputs> delivered = new ConcurrentHashMap<>();
+
+    /** By workspace, the names of the planes whose deletion the listener has failed on. */
+    private final Map<String, Set<String>> refusedDeletions = new ConcurrentHashMap<>();
 
     /** Guarded by this. */
     private boolean closed;
@@ -72,9 +78,16 @@ final class Delivery {
     private Result deliver(Target plane) throws Exception {
         if (!serves.test(plane.workspace())) {
             delivered.remove(plane);
+            refusedDeletions.remove(plane.workspace());
             return Result.done();
         }
         Subscription subscription = new Subscription(id, plane);
+        if (refusedDeletions.getOrDefault(plane.workspace(), Set.of()).size() >= MOST_DELETIONS
+                && latest.containsKey(plane)
+                && !shared.hasUntoldDeletion(subscription)) {
+            // A plane of which the listener never hears leaves no deletion to keep.
+            return Result.waiting("too many deletions wait", LAST_RETRY);
+        }
         Optional<Registration> lock = shared.tryLock(subscription);
         if (lock.isEmpty()) {
             return Result.waiting("another version's call is running", FIRST_RETRY);
@@ -87,12 +100,21 @@ final class Delivery {
                 delivered.put(plane, inputs);
             } else if (shared.hasUntoldDeletion(subscription)) {
                 delivered.remove(plane);
-                listener.gone(plane);
+                tellGone(plane);
                 shared.clearTold(subscription);
                 wake(plane);
             }
         }
         return Result.done();
+    }
+
+    private void tellGone(Target plane) throws Exception {
+        Set<String> refused =
+                refusedDeletions.computeIfAbsent(plane.workspace(), none -> ConcurrentHashMap.newKeySet());
+        refused.add(plane.name());
+        listener.gone(plane);
+        refused.remove(plane.name());
+        refusedDeletions.remove(plane.workspace(), Set.of());
     }
 
     /** The inputs to deliver now, noted as told. Null if the listener has them, or must hear of a deletion first. */

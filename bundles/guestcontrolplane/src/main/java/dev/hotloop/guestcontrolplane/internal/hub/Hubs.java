@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,15 +42,29 @@ public final class Hubs {
     private final Predicate<String> serves;
     private final Placement placement;
     private final Supplier<Limits> limits;
+    private final Consumer<Target> reconcile;
     private final Disk disk = new Disk();
     private final Map<Target, StateDirectory> taken = new ConcurrentHashMap<>();
+    /** The planes that have accepted an event since {@link #review} last looked. */
+    private final Set<Target> appended = ConcurrentHashMap.newKeySet();
+
+    /** Why a plane's hub was last refused the directory that this host has. */
+    private final Map<Target, String> refusals = new ConcurrentHashMap<>();
+
     private final AtomicLong handOvers = new AtomicLong();
 
     /** Held to open or close a plane's hub, and not to use it. */
     private final List<Object> stripes =
             Stream.generate(Object::new).limit(STRIPES).toList();
 
-    public Hubs(SharedState state, Predicate<String> serves, Placement placement, Supplier<Limits> limits) {
+    /** @param reconcile queues a plane for {@link #review} */
+    public Hubs(
+            SharedState state,
+            Predicate<String> serves,
+            Placement placement,
+            Supplier<Limits> limits,
+            Consumer<Target> reconcile) {
+        this.reconcile = reconcile;
         this.open = state.table("hubs", String.class, OpenHub.class);
         this.serves = serves;
         this.placement = placement;
@@ -60,8 +76,31 @@ public final class Hubs {
         return new Call(plane, client, handOvers.get());
     }
 
+    /**
+     * For a reconcile. Without a shared volume, it has the plane record its directory for as long as events wait there.
+     *
+     * @return why the plane's hub cannot open on this host, if that is known
+     */
+    public Optional<String> review(Target plane, GuestControlPlane object, Client client) {
+        boolean recorded = Placement.recorded(object).isPresent();
+        StateDirectory directory = taken.get(plane);
+        if (directory != null && !placement.isShared() && (appended.remove(plane) || recorded)) {
+            try {
+                boolean pending = directory.hasPending();
+                if (pending != recorded) {
+                    Placement.setRecorded(directory, pending, object, client);
+                }
+            } catch (RuntimeException e) {
+                appended.add(plane);
+                throw e;
+            }
+        }
+        return placement.problem().or(() -> Optional.ofNullable(recorded ? refusals.get(plane) : null));
+    }
+
     /** Closes the hub if it was opened for that very plane. Its files stay, since the VMs may outlive it. */
     public void forget(Target plane, String uid) {
+        refusals.remove(plane);
         synchronized (stripeOf(plane)) {
             if (open.get(plane.workspace(), plane.name())
                     .filter(hub -> hub.planeUid().equals(uid))
@@ -82,6 +121,7 @@ public final class Hubs {
     private void close(Target plane) {
         synchronized (stripeOf(plane)) {
             open.remove(plane.workspace(), plane.name());
+            appended.remove(plane);
             release(plane);
         }
     }
@@ -135,6 +175,18 @@ public final class Hubs {
             Hubs.this.close(plane);
         }
 
+        void noteAppend() {
+            appended.add(plane);
+            noteRemoval();
+        }
+
+        /** Events may have been acknowledged or dropped. */
+        void noteRemoval() {
+            if (!placement.isShared()) {
+                reconcile.accept(plane);
+            }
+        }
+
         boolean isOpen() {
             return noted().isPresent();
         }
@@ -173,14 +225,21 @@ public final class Hubs {
             requireServing();
             StateDirectory directory = StateDirectory.open(stateDir, plane, disk, limits);
             try {
-                placement.confirm(directory, object, client);
+                placement.confirm(directory, taken.get(plane), object, client);
             } catch (RuntimeException e) {
                 directory.close();
+                if (e instanceof HubException.Split && refusals.put(plane, String.valueOf(e.getMessage())) == null) {
+                    reconcile.accept(plane);
+                }
                 throw e;
             }
             String uid = Objects.requireNonNull(object.metadata().uid());
             open.put(plane.workspace(), plane.name(), new OpenHub(uid, stateDir.toString()));
-            return keep(directory);
+            keep(directory);
+            if (refusals.remove(plane) != null || Placement.recorded(object).isPresent()) {
+                reconcile.accept(plane);
+            }
+            return directory;
         }
 
         private StateDirectory keep(StateDirectory directory) {

@@ -7,14 +7,18 @@ import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a hub's files may lie. With several hosts a workspace can move, and its queues must be there when it arrives.
  * The operator names the volume that follows it; and since a path can be mounted wrongly, the plane's object records
- * which directory holds its queues, and a host that sees another one refuses.
+ * which directory holds its queues, and a host that sees another one refuses. Without a shared volume it records
+ * that only while events wait, so that a new home costs a plane nothing unless it would lose some.
  */
 public final class Placement {
     private static final String ANNOTATION = "socialweb.computer/hub";
@@ -74,16 +78,48 @@ public final class Placement {
         }
     }
 
-    /** Refuses a directory that is not the one the previous host used. */
-    void confirm(StateDirectory directory, GuestControlPlane plane, Client client) {
-        if (volume().isEmpty() && plane.metadata().annotation(ANNOTATION).isEmpty()) {
+    boolean isShared() {
+        return volume().isPresent();
+    }
+
+    /** The id of the directory that the plane's queues are in, if it records one. */
+    static Optional<String> recorded(GuestControlPlane plane) {
+        return plane.metadata().annotation(ANNOTATION);
+    }
+
+    /** Records the directory on the plane, or takes that record off. One of another directory is left alone. */
+    static void setRecorded(StateDirectory directory, boolean wanted, GuestControlPlane plane, Client client) {
+        client.edit(plane, latest -> {
+            Map<String, String> annotations = new HashMap<>(latest.metadata().annotations());
+            if (wanted) {
+                annotations.putIfAbsent(ANNOTATION, directory.id());
+            } else {
+                annotations.remove(ANNOTATION, directory.id());
+            }
+            return latest.withMetadata(latest.metadata().withAnnotations(annotations));
+        });
+    }
+
+    /**
+     * Refuses a directory that is not the one the previous host used.
+     *
+     * @param left the directory that this host has open for the plane. A caller may leave it by naming another.
+     */
+    void confirm(StateDirectory directory, @Nullable StateDirectory left, GuestControlPlane plane, Client client) {
+        if (!isShared() && recorded(plane).isEmpty()) {
+            return;
+        }
+        boolean named = !directory.path().startsWith(local.normalize());
+        if (!isShared() && named && left != null && recorded(plane).equals(Optional.of(left.id()))) {
+            setRecorded(left, false, plane, client);
             return;
         }
         client.edit(plane, latest -> {
             if (!latest.metadata().annotation(ANNOTATION).orElse(directory.id()).equals(directory.id())) {
                 throw new HubException.Split("The queues of " + plane.name() + " in " + client.workspace()
                         + " are not those that this host sees in " + directory.path() + ". Mount the volume that holds"
-                        + " them, or give them up by removing the plane's annotation " + ANNOTATION + ".");
+                        + " them, or go back to the home that does, or give them up by removing the plane's annotation "
+                        + ANNOTATION + ".");
             }
             return latest.withMetadata(latest.metadata().withAnnotation(ANNOTATION, directory.id()));
         });

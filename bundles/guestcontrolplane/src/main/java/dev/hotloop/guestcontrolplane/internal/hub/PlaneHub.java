@@ -49,12 +49,17 @@ public record PlaneHub(Hubs.Call call, Publishers publishers) implements Hub, Ev
 
     @Override
     public boolean append(VmId vm, RequesterEvent event) {
-        return call.directory().append(vm, event, this::uidOf);
+        boolean accepted = call.directory().append(vm, event, this::uidOf);
+        if (accepted) {
+            call.noteAppend();
+        }
+        return accepted;
     }
 
     @Override
     public void acknowledge(VmId vm, long seq) {
         call.directory().acknowledge(vm, seq, this::uidOf);
+        call.noteRemoval();
     }
 
     @Override
@@ -74,6 +79,7 @@ public record PlaneHub(Hubs.Call call, Publishers publishers) implements Hub, Ev
         }
         try {
             call.directory().retain(live, this::uidOf);
+            call.noteRemoval();
         } catch (ApiException.NotBound e) {
             // An endpoint that is withdrawn for a while looks the same as a binding that was deleted.
             LOG.debug("Keeping the queues of {}: {}", call, e.getMessage());

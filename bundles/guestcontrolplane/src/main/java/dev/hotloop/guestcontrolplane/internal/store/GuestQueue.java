@@ -85,6 +85,10 @@ final class GuestQueue {
         }
     }
 
+    boolean hasPending() {
+        return (content != null ? content : read()).pending() > 0;
+    }
+
     /** Whether this object holds nothing that the file does not. */
     boolean idle() {
         return content == null && waiting.isEmpty();

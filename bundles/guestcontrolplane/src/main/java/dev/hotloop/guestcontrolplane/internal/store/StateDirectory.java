@@ -93,6 +93,11 @@ public final class StateDirectory implements AutoCloseable {
         return with(vm.name(), queue -> queue.poll(vm, seq, vms));
     }
 
+    /** Whether any event waits for its acknowledgement. May read every queue's file. */
+    public boolean hasPending() {
+        return queueNames().stream().anyMatch(name -> with(name, GuestQueue::hasPending));
+    }
+
     public void retain(Collection<VmId> live, Vms vms) {
         Map<String, String> listed = new HashMap<>();
         live.forEach(vm -> listed.put(vm.name(), vm.uid()));

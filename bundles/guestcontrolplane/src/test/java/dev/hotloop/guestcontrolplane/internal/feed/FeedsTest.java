@@ -9,6 +9,7 @@ import dev.hotloop.contracts.guest.Planes;
 import dev.hotloop.contracts.kinds.GuestControlPlane;
 import dev.hotloop.contracts.kinds.OpenBaoServer;
 import dev.hotloop.guestcontrolplane.internal.FakeServer;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Target;
@@ -17,10 +18,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -210,6 +214,39 @@ class FeedsTest {
         ((ObjectNode) shared.openBao().orElseThrow().sync()).removeAll();
 
         assertThat(shared.openBao().orElseThrow().sync().has("a")).isTrue();
+    }
+
+    @Test
+    void aListenerThatFailsOnTooManyDeletionsHearsOfNoMorePlanesInThatWorkspace() {
+        Set<Target> told = ConcurrentHashMap.newKeySet();
+        Set<Target> refused = ConcurrentHashMap.newKeySet();
+        feeds.add(1, new InputListener() {
+            @Override
+            public void changed(Target plane, Inputs inputs) {
+                told.add(plane);
+            }
+
+            @Override
+            public void gone(Target plane) {
+                refused.add(plane);
+                throw new ApiException.Unavailable("broken");
+            }
+        });
+        List<Target> planes = IntStream.rangeClosed(0, Delivery.MOST_DELETIONS)
+                .mapToObj(i -> Planes.at("root:shop", "p" + i))
+                .toList();
+        planes.forEach(plane -> feeds.publish(plane, inputs("uid", "a")));
+        await().atMost(Duration.ofSeconds(60)).until(() -> told.size() == planes.size());
+        planes.stream().skip(1).forEach(plane -> feeds.forget(plane, "uid"));
+        await().atMost(Duration.ofSeconds(60)).until(() -> refused.size() == Delivery.MOST_DELETIONS);
+
+        feeds.publish(PLANE, inputs("uid", "a"));
+        feeds.publish(OTHER, inputs("uid", "a"));
+        // The calls of one workspace are made in order, so this one comes after the new plane's turn.
+        feeds.forget(planes.get(0), "uid");
+
+        await().atMost(Duration.ofSeconds(60)).until(() -> refused.contains(planes.get(0)) && told.contains(OTHER));
+        assertThat(told).doesNotContain(PLANE);
     }
 
     private Feeds swap() {

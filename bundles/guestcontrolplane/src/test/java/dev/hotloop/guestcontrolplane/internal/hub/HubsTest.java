@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.awaitility.Awaitility;
@@ -46,6 +47,8 @@ class HubsTest {
     private final Publishers publishers = new Publishers();
     private final List<Hubs> versions = new ArrayList<>();
     private String sharedVolume = "";
+    private final List<Target> queued = new ArrayList<>();
+    private String home = "local";
     private boolean severalHosts;
     private Hubs serving;
 
@@ -252,6 +255,81 @@ class HubsTest {
         assertSplit(() -> hub().open(), "Mount the volume that holds them");
     }
 
+    @Test
+    void aHostWithAnotherHomeIsHeldWhileEventsWaitUntilTheyAreGivenUp() throws Exception {
+        hub().open();
+        hub().append(vm, event(1));
+        reconcileIfQueued();
+
+        restartIn("other");
+        assertSplit(() -> hub().open(), "give them up by removing");
+        assertThat(reconcileIfQueued().orElseThrow()).contains("give them up");
+
+        restartIn("local");
+        hub().open();
+        assertThat(hub().subscribe(vm).next().event()).isEqualTo(event(1));
+
+        restartIn("other");
+        server.put(plane);
+        hub().open();
+        assertThat(hub().subscribe(vm).next(Duration.ZERO)).isEmpty();
+    }
+
+    @Test
+    void aHostWithAnotherHomeStartsOnceEveryEventIsAcknowledged() {
+        hub().open();
+        List.of(1, 2).forEach(n -> hub().append(vm, event(n)));
+        hub().acknowledge(vm, 1);
+        reconcileIfQueued();
+        assertThat(Placement.recorded(stored())).isPresent();
+
+        hub().acknowledge(vm, 2);
+        reconcileIfQueued();
+
+        assertThat(stored()).isEqualTo(plane);
+        restartIn("other");
+        hub().open();
+    }
+
+    @Test
+    void openingAHomeThatHasEventsAlreadyDoesNotWriteThePlane() {
+        hub().open();
+        hub().append(vm, event(1));
+
+        restartIn("local");
+        hub().open();
+        hub().retain(List.of(vm));
+        reconcileIfQueued();
+
+        assertThat(stored()).isEqualTo(plane);
+    }
+
+    @Test
+    void anOpenHubMayStillMoveWhileEventsWait() {
+        hub().open(dir.resolve("one"));
+        hub().append(vm, event(1));
+        reconcileIfQueued();
+
+        hub().open(dir.resolve("two"));
+
+        assertThat(Placement.recorded(stored())).isEmpty();
+    }
+
+    private void restartIn(String newHome) {
+        home = newHome;
+        state = new SharedState();
+        queued.clear();
+        swap();
+    }
+
+    private Optional<String> reconcileIfQueued() {
+        return queued.removeIf(PLANE::equals) ? serving.review(PLANE, stored(), server.client()) : Optional.empty();
+    }
+
+    private GuestControlPlane stored() {
+        return server.client().get(GuestControlPlane.class, PLANE.name()).orElseThrow();
+    }
+
     private static void assertSplit(Runnable call, String remedy) {
         assertThatThrownBy(call::run).isInstanceOf(HubException.Split.class).hasMessageContaining(remedy);
     }
@@ -264,8 +342,9 @@ class HubsTest {
         serving = new Hubs(
                 state,
                 workspace -> version == versions.size() - 1,
-                new Placement(dir.resolve("local"), () -> sharedVolume, () -> severalHosts),
-                () -> new Limits(Limits.QUEUE_EVENTS, Limits.HISTORY_EVENTS, Limits.RECORD_BYTES));
+                new Placement(dir.resolve(home), () -> sharedVolume, () -> severalHosts),
+                () -> new Limits(Limits.QUEUE_EVENTS, Limits.HISTORY_EVENTS, Limits.RECORD_BYTES),
+                queued::add);
         versions.add(serving);
     }
 
