@@ -18,6 +18,7 @@ import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.Untyped;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -257,6 +259,23 @@ public final class ClientComposer implements Composer {
         } catch (ApiException.NotBound e) {
             return 0;
         }
+    }
+
+    /**
+     * Whether the root's children have lost their owner references, as the garbage collector leaves them after
+     * {@code --cascade=orphan}: none names the root, and one that was made with a reference has none.
+     */
+    public boolean orphaned(Root root, List<Kind<Untyped>> supportKinds) {
+        RootWorkspace place = RootWorkspace.of(client, root, "");
+        Ownership ownership = place.ownership();
+        List<Untyped> labelled = Stream.concat(
+                        Arrays.stream(ComponentType.values()).map(ComponentType::kind), supportKinds.stream())
+                .flatMap(kind -> place.list(kind, Map.of(Labels.ROOT, root.owner())).stream())
+                .toList();
+        return labelled.stream().noneMatch(child -> ownership.controls(child.metadata()))
+                && labelled.stream()
+                        .anyMatch(child ->
+                                !Ownership.ADOPTABLE.contains(child.kind()) && ownership.stray(child.metadata()));
     }
 
     private static List<Untyped> children(RootWorkspace place, Kind<?> kind, Map<String, String> labels) {

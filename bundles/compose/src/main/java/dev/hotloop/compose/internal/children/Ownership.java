@@ -55,7 +55,7 @@ public record Ownership(Root root, boolean home) {
                 + ". Remove it, or give " + root + " a workspace of its own.";
     }
 
-    private boolean controls(Meta meta) {
+    boolean controls(Meta meta) {
         return meta.controller().filter(owner -> owner.uid().equals(root.uid())).isPresent();
     }
 

@@ -109,6 +109,10 @@ final class RootPass<R extends RootResource> {
             LOG.debug("The recipe of {} failed during its teardown", root, e);
         }
         return reportingFailure(Phase.DELETING, () -> {
+            if (composer.orphaned(root, Plan.SUPPORT_KINDS)) {
+                // The same, seen after the garbage collector has finished and has taken its finalizer off.
+                return Result.done();
+            }
             Optional<String> awaited = Teardown.advance(composer, root, recipe.workloads());
             awaited.ifPresent(message -> write(report -> report.in(Phase.DELETING, message)));
             return awaited.map(Result::waiting).orElse(Result.done());

@@ -10,6 +10,7 @@ import dev.hotloop.contracts.kinds.EphemeralInfra;
 import dev.hotloop.contracts.kinds.Infra;
 import dev.hotloop.contracts.kinds.Labels;
 import dev.hotloop.contracts.kinds.NodeClaim;
+import dev.hotloop.contracts.kinds.OpenBaoServer;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Owner;
@@ -88,6 +89,41 @@ class TeardownTest {
         buyer.tearDown();
         assertThat(deleted(buyer)).containsExactly("ComputeContract/vm");
         assertThat(buyer.workspace.has("Service/svc-requester-requester")).isTrue();
+    }
+
+    @Test
+    void childrenThatTheGarbageCollectorHasOrphanedStay() {
+        Tenant<?> shop = Tenant.bidder("").settle();
+        String owner = shop.workspace
+                .get("Bidder/bidder")
+                .metadata()
+                .label(Labels.ROOT)
+                .orElseThrow();
+        for (Class<?> kind : List.of(ComputeVM.class, OpenBaoServer.class)) {
+            shop.workspace.put(Untyped.of(Kind.of(kind), Meta.named("labelled").withLabel(Labels.ROOT, owner)));
+        }
+        shop.workspace.all().forEach(each -> orphan(shop, each));
+        List<Untyped> before = shop.workspace.all();
+
+        Result result = shop.tearDown();
+
+        assertThat(shop.workspace.all()).isEqualTo(before);
+        assertThat(result).isEqualTo(Result.done());
+    }
+
+    @Test
+    void oneChildWithoutAnOwnerDoesNotStopATeardown() {
+        Tenant<?> shop = Tenant.bidder("").settle();
+        make(shop, ComputeVM.class, "direct", shop.workspace.get(shop.rootKey()));
+        orphan(shop, shop.workspace.get("Bidder/bidder"));
+
+        shop.tearDown();
+
+        assertThat(deleted(shop)).containsExactly("ComputeVM/direct");
+    }
+
+    private static void orphan(Tenant<?> tenant, Untyped child) {
+        tenant.workspace.put(child.with("metadata", child.metadata().withOwners(List.of())));
     }
 
     /** The object has a finalizer, so that it stays in sight when it is deleted. */
