@@ -55,6 +55,9 @@ public final class DefaultPass implements Pass {
         Client client = home.editor(FieldManagers.CLUSTER_PROVIDER);
         Plan plan = Planner.byItself(ref, cluster, clock.instant()).orElseGet(() -> decide(ref, cluster, client));
         try {
+            if (cluster.metadata().deleting() && !plan.writes().isEmpty() && !isBeingDeleted(cluster, client)) {
+                return Result.waiting("The server does not show this Cluster as being deleted.");
+            }
             if (!plan.report().onto(cluster).statusOrEmpty().equals(cluster.statusOrEmpty())) {
                 client.editStatus(cluster, plan.report()::onto);
             }
@@ -80,14 +83,38 @@ public final class DefaultPass implements Pass {
     /** A teardown that was cut short by taking the finalizer off is still a teardown. {@link Leftovers} finishes it. */
     @Override
     public void gone(Ref ref, Cluster last, Client home) {
-        if (last.metadata().deleting()) {
+        if (last.metadata().deleting() && !isBack(last, home)) {
             Client client = home.editor(FieldManagers.CLUSTER_PROVIDER);
             Writer writer = new Writer(client, client.in(settings.hostWorkspace()));
-            HostObjects.read(writer.host(), ref.key())
+            HostObjects.read(writer.host().live(), ref.key())
                     .heldBy(last)
                     .store()
                     .ifPresent(store -> writer.send(new Write.Edit<Postgres>(store, Teardown::withDeleteData)));
         }
+    }
+
+    /** After a restore from a backup, the cache can still show a deletion that the server has undone. */
+    private static boolean isBeingDeleted(Cluster cluster, Client home) {
+        return onServer(cluster, home)
+                .filter(live -> live.metadata().deleting())
+                .isPresent();
+    }
+
+    /** A restore from a backup can bring a Cluster back before its removal has been handled. */
+    private static boolean isBack(Cluster last, Client home) {
+        try {
+            return onServer(last, home)
+                    .filter(live -> !live.metadata().deleting())
+                    .isPresent();
+        } catch (ApiException.NotBound | ApiException.NotFound e) {
+            return false;
+        }
+    }
+
+    private static Optional<Cluster> onServer(Cluster cluster, Client home) {
+        return home.live()
+                .get(Cluster.class, cluster.name())
+                .filter(live -> HostObjects.uidOf(live).equals(HostObjects.uidOf(cluster)));
     }
 
     private Plan decide(Ref ref, Cluster cluster, Client client) {
