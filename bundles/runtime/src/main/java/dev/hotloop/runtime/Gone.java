@@ -17,7 +17,7 @@ public interface Gone<T> {
      * <p>What waits for this call is bounded in each workspace. Past 8 MiB, an object of over 2 KiB comes with only its
      * metadata, so its spec and status are absent. If that is still over 2 KiB, the annotations are left out, and then
      * all but name, namespace, UID, resource version, generation and deletion time. Past 10,000 objects, there is no
-     * call for one that came and went without being reconciled.
+     * call for one that came and went without being reconciled, nor for any further one while this method keeps failing there.
      *
      * <p>If the workspace is past its budget in the cache, an object that went with no event of its own, as at an
      * unbinding, may come with only its name, UID, versions, labels and owners.

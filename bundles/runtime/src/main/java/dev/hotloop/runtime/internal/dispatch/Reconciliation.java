@@ -62,7 +62,12 @@ final class Reconciliation<T> {
         Key key = job.item().key();
         Stored stored = read(key);
         for (Tombstone gone = scheduler.oldestTombstone(key); gone != null; gone = scheduler.oldestTombstone(key)) {
-            callGone(gone);
+            try {
+                callGone(gone);
+            } catch (Exception | Error e) {
+                scheduler.goneFailed(key.cluster());
+                throw e;
+            }
             scheduler.removeTombstone(gone);
             // Re-read before the next tombstone is looked up, so that `gone` runs before a recreated object is
             // reconciled.

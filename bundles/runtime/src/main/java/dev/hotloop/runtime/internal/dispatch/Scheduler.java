@@ -128,8 +128,11 @@ public final class Scheduler {
         Tombstone tombstone = locked(() -> tombstones.hasRoomFor(whole)) ? whole : whole.trimmed();
         update(() -> {
             // Skip `gone` if the object was never reconciled: its key has a tombstone, or is still queued as new.
+            // While `gone` fails, reconciled objects are skipped too, or one tenant's churn would fill the heap.
             if (tombstones.isFull(key.cluster())
-                    && (tombstones.first(key) != null || queue.withdraw(key, EventHandler.CREATED))) {
+                    && (tombstones.isFailing(key.cluster())
+                            || tombstones.first(key) != null
+                            || queue.withdraw(key, EventHandler.CREATED))) {
                 return;
             }
             tombstones.add(tombstone);
@@ -141,6 +144,10 @@ public final class Scheduler {
     @Nullable
     Tombstone oldestTombstone(Key key) {
         return locked(() -> tombstones.first(key));
+    }
+
+    void goneFailed(String cluster) {
+        update(() -> tombstones.failed(cluster));
     }
 
     void removeTombstone(Tombstone tombstone) {

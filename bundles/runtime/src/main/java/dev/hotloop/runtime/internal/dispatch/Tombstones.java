@@ -51,6 +51,7 @@ final class Tombstones {
         String path = "";
         int count;
         long bytes;
+        boolean failing;
     }
 
     private final Map<String, InCluster> byCluster = new HashMap<>();
@@ -64,6 +65,19 @@ final class Tombstones {
     boolean isFull(String cluster) {
         InCluster kept = byCluster.get(cluster);
         return kept != null && kept.count >= MOST;
+    }
+
+    /** Whether the last call of {@code gone} in that cluster failed. */
+    boolean isFailing(String cluster) {
+        InCluster kept = byCluster.get(cluster);
+        return kept != null && kept.failing;
+    }
+
+    void failed(String cluster) {
+        InCluster kept = byCluster.get(cluster);
+        if (kept != null) {
+            kept.failing = true;
+        }
     }
 
     void add(Tombstone tombstone) {
@@ -90,6 +104,7 @@ final class Tombstones {
         if (kept == null || all == null || !all.remove(tombstone)) {
             return;
         }
+        kept.failing = false;
         kept.bytes -= tombstone.last.weight();
         if (all.isEmpty()) {
             kept.byKey.remove(key);

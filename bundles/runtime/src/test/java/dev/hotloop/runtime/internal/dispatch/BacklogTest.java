@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -71,6 +72,37 @@ class BacklogTest {
 
         await().atMost(Duration.ofSeconds(60)).until(() -> host.log.contains("seen"));
         assertThat(host.log).hasSize(Tombstones.MOST + 1);
+    }
+
+    @Test
+    void whileGoneFailsNoMoreThanItsCountWaitForIt() throws Exception {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        host.register(1, widgets().gone((request, last, client) -> {
+            if (broken.get()) {
+                host.log.add("failed");
+                throw new IllegalStateException("broken");
+            }
+            host.log.add(last.name());
+        }));
+        Stored first = cluster.objectIn("t", "first", 1, 0);
+        Stored late = cluster.objectIn("t", "late", 1, 0);
+        cluster.put(WIDGET, first);
+        cluster.put(WIDGET, late);
+        await().until(() -> host.log.contains("v1 late"));
+        cluster.delete(WIDGET, first);
+        await().until(() -> host.log.contains("failed"));
+        host.disable(Workspaces.ALL);
+        for (int i = 1; i < Tombstones.MOST; i++) {
+            comeAndGo("t", "w" + i, 0);
+        }
+
+        cluster.delete(WIDGET, late);
+        broken.set(false);
+        host.disable(Workspaces.NONE);
+
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> host.scheduler().statuses().isEmpty());
+        assertThat(host.log).contains("first", "w1").doesNotContain("late");
     }
 
     @Test
