@@ -1,6 +1,7 @@
 package dev.hotloop.shell.internal.commands;
 
 import static org.osgi.service.component.annotations.ReferenceCardinality.OPTIONAL;
+import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.host.Host;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -22,21 +24,31 @@ import org.osgi.service.component.annotations.Reference;
 /** The services that commands use. The runtime and the deployer are optional, so that the shell can restart them. */
 @Component(service = Services.class)
 public final class Services {
-    private static final Duration POLL = Duration.ofMillis(50);
-
     private final BundleContext context;
     private final Host host;
 
     @Reference(cardinality = OPTIONAL)
     private volatile @Nullable Admin admin;
 
-    @Reference(cardinality = OPTIONAL)
     private volatile @Nullable Deployer deployer;
 
     @Activate
     public Services(BundleContext context, @Reference Host host) {
         this.context = context;
         this.host = host;
+    }
+
+    @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
+    synchronized void setDeployer(Deployer arrived) {
+        deployer = arrived;
+        notifyAll();
+    }
+
+    /** A replacement is set before the service that it replaces is unset. */
+    synchronized void unsetDeployer(Deployer left) {
+        if (left.equals(deployer)) {
+            deployer = null;
+        }
     }
 
     Host host() {
@@ -60,10 +72,10 @@ public final class Services {
     }
 
     /** For the moments after a restart, when the shell may be back before the deployer. */
-    Deployer deployerWithin(Duration limit) throws InterruptedException {
-        long start = System.nanoTime();
-        while (deployer == null && System.nanoTime() - start < limit.toNanos()) {
-            Thread.sleep(POLL.toMillis());
+    synchronized Deployer deployerWithin(Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (deployer == null && deadline - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
         }
         return deployer();
     }
