@@ -132,7 +132,7 @@ public final class Health {
         ListWatch.Trouble trouble = watch.trouble();
         return trouble == null || trouble.failures() < PERSISTENT
                 ? ""
-                : ProblemMessages.ofWatch(endpoint, resource, trouble);
+                : ProblemMessages.ofWatch(endpoint, resource, trouble, watch.lists() > 0);
     }
 
     private static WatchInfo info(Endpoint endpoint, ApiResource resource, ListWatch watch) {
@@ -145,6 +145,6 @@ public final class Health {
                 trouble != null ? "retrying" : current ? "watching" : "listing",
                 watch.store().size(),
                 watch.lists(),
-                trouble == null ? "" : ProblemMessages.ofWatch(endpoint, resource, trouble));
+                trouble == null ? "" : ProblemMessages.ofWatch(endpoint, resource, trouble, watch.lists() > 0));
     }
 }

@@ -21,8 +21,14 @@ final class ProblemMessages {
         };
     }
 
-    static String ofWatch(Endpoint endpoint, ApiResource resource, ListWatch.Trouble trouble) {
+    /** @param listedBefore whether the endpoint has served the kind to this watch */
+    static String ofWatch(Endpoint endpoint, ApiResource resource, ListWatch.Trouble trouble, boolean listedBefore) {
         String export = endpoint.export();
+        if (trouble.status() == 404 && listedBefore && !endpoint.plain()) {
+            return "The export " + export + " has stopped answering for " + resource
+                    + ". That is usual for some seconds after kcp restarts. If it lasts, check that the export still"
+                    + " has or claims the kind.";
+        }
         return switch (trouble.status()) {
             case 0 -> "The export " + export + " cannot be watched: " + trouble.message();
             case 401 -> REFUSED;

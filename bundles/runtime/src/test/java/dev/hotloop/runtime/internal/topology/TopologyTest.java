@@ -87,6 +87,32 @@ class TopologyTest {
     }
 
     @Test
+    void aKindThatStopsAnsweringAsKcpRestartsIsNotTakenForOneThatWasNeverInstalled() {
+        startOnKcp();
+
+        server.refuse(url -> url.contains("/widgets"), 404);
+        server.restore(server.backUp());
+
+        await().untilAsserted(() -> assertThat(topology.health().waitsFor(List.of(WIDGETS)))
+                .contains("stopped answering for widgets.shop.dev", "kcp restarts")
+                .doesNotContain("hotloop install"));
+        server.refuse(url -> false, 0);
+        await().until(() -> topology.health().waitsFor(List.of(WIDGETS)).isEmpty());
+    }
+
+    @Test
+    void aKindThatWasNeverServedIsToBeInstalled() {
+        server.refuse(url -> url.contains("/gadgets"), 404);
+        startOnKcp();
+        Source gadgets = new Source("shop", new ApiResource("shop.dev", "v1", "Gadget", "gadgets"));
+
+        topology.hold(gadgets, this::hear);
+
+        await().untilAsserted(() ->
+                assertThat(topology.health().waitsFor(List.of(gadgets))).contains("is not served", "hotloop install"));
+    }
+
+    @Test
     void aRejectedClaimFailsReadsAndHoldsNothing() {
         startOnKcp();
 
