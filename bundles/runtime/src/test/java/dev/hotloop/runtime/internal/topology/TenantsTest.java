@@ -61,8 +61,11 @@ class TenantsTest {
     void aWorkspacePastItsBudgetIsAnsweredFromTheServerAndTheOtherFromTheCache() {
         start(TINY_BUDGET);
 
-        assertThat(topology.cacheUsage().get("a").byIdentity()).isEqualTo(40);
-        assertThat(topology.cacheUsage().get("a").bytes()).isLessThan(20_000);
+        // Unlike a read, the usage does not wait for a list that is being taken in.
+        await().untilAsserted(() -> {
+            assertThat(topology.cacheUsage().get("a").byIdentity()).isEqualTo(40);
+            assertThat(topology.cacheUsage().get("a").bytes()).isLessThan(20_000);
+        });
         assertThat(spec("b", "small")).isEqualTo("small");
         assertThat(client("a").get(WIDGET, "", "missing")).isEmpty();
         assertThat(server.gets).isEmpty();
