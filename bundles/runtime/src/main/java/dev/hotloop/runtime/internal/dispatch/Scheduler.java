@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler {
     private static final Route UNBOUND = new Route.Held("The workspace's binding is not complete, or has no path yet.");
+    private static final Route REGROUPING = new Route.Held("The host is joining the hosts of its new sliceSuffix.");
 
     record Job(Invocation invocation, WorkQueue.Item item, WorkerPool pool, Places.Place place) {}
 
@@ -61,6 +62,7 @@ public final class Scheduler {
     private final WorkQueue<Line> queue;
     private final Alarm alarm;
     private final Tombstones tombstones = new Tombstones();
+    private boolean regrouping;
     private final Set<Invocation> invocations = new HashSet<>();
     private final Map<Invocation, Job> jobs = new HashMap<>();
     private final Map<VersionId, WorkerPool> attached = new HashMap<>();
@@ -144,6 +146,17 @@ public final class Scheduler {
     @Nullable
     Tombstone oldestTombstone(Key key) {
         return locked(() -> tombstones.first(key));
+    }
+
+    /**
+     * While the host moves to another group of hosts it has no workspace for a moment. Work is then held rather than
+     * dropped, so that no deletion is lost where the host gets the workspace back.
+     */
+    public void regrouping(boolean now) {
+        update(() -> {
+            regrouping = now;
+            queue.rerouteIf(line -> REGROUPING.equals(line.route()));
+        });
     }
 
     void goneFailed(String cluster) {
@@ -421,6 +434,9 @@ public final class Scheduler {
             undecided.computeIfAbsent(path, same -> new HashSet<>()).add(clusterId);
         }
         if (route instanceof Route.Elsewhere) {
+            if (regrouping) {
+                return REGROUPING;
+            }
             tombstones.forget(clusterId);
             return null;
         }

@@ -145,15 +145,18 @@ final class Engine implements AutoCloseable {
     synchronized void configure(RuntimeConfig next) {
         boolean restart = !next.sliceSuffix().equals(settings.sliceSuffix());
         if (restart) {
+            registry.slots().forEach(slot -> slot.scheduler().regrouping(true));
             coordinator().close();
         }
         settings = next;
-        cluster.topology().reconsider();
         if (restart) {
             startCoordinator();
+            coordinator().awaitJoined();
+            registry.slots().forEach(slot -> slot.scheduler().regrouping(false));
         } else {
             registryChanged.raise();
         }
+        cluster.topology().reconsider();
     }
 
     Coordinator coordinator() {
