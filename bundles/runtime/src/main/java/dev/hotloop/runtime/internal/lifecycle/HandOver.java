@@ -5,6 +5,7 @@ import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
 import dev.hotloop.runtime.internal.queue.Wake;
+import dev.hotloop.runtime.internal.routing.Route;
 import dev.hotloop.runtime.internal.routing.Transition;
 import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.internal.support.Failures;
@@ -84,6 +85,9 @@ record HandOver(Slot slot, Transition change) {
                 if (takeOver != null) {
                     call(version, "onTakeOver", takeOver, change::gains);
                 }
+            }
+            if (change.mayGain(code.id())
+                    || !change.from().share().equals(change.to().share())) {
                 replay(code, context.cluster());
             }
         }
@@ -92,8 +96,12 @@ record HandOver(Slot slot, Transition change) {
     private void replay(ControllerVersion<?> version, ClusterView cluster) {
         for (Workspace workspace : cluster.workspaces()) {
             // Keys whose scope has not answered are held, and then run or dropped.
-            if (change.to().mayRouteTo(version.id(), workspace.path())
-                    && !change.from().routesTo(version.id(), workspace.path())) {
+            boolean gained = change.to().mayRouteTo(version.id(), workspace.path())
+                    && !change.from().routesTo(version.id(), workspace.path());
+            // Keys were dropped while the workspace was not this host's. Where it is disabled, they now wait.
+            boolean nowHeld = change.from().route(workspace.path()) instanceof Route.Elsewhere
+                    && change.to().route(workspace.path()) instanceof Route.Held;
+            if (gained || nowHeld) {
                 slot.scheduler().enqueue(version.source(), Request.inCluster(workspace.cluster(), Request.ALL), REPLAY);
             }
         }

@@ -7,14 +7,19 @@ import static dev.hotloop.runtime.internal.dispatch.FakeCluster.object;
 import static dev.hotloop.runtime.internal.dispatch.FakeHost.bundle;
 import static dev.hotloop.runtime.internal.dispatch.FakeHost.widgets;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.dispatch.FakeHost;
+import dev.hotloop.runtime.internal.routing.Disabled;
+import dev.hotloop.runtime.internal.routing.Policy;
+import dev.hotloop.runtime.internal.routing.Share;
 import dev.hotloop.runtime.internal.topology.Source;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,6 +44,20 @@ class HandOverTest {
         host.expect("released true", "v2 a");
         assertThat(host.permits.get(0).refusal()).contains("handed over");
         assertThat(host.permits.get(1).refusal()).isEmpty();
+    }
+
+    @Test
+    void objectsThatWereListedBeforeTheHostJoinedWaitForADisabledController() throws Exception {
+        Disabled off = Disabled.NOTHING.withBundle("shop", Workspaces.ALL);
+        host.registry.apply(new Policy(Workspaces.ALL, off, Map.of(), Share.NONE));
+        host.register(1, widgets());
+        host.cluster.put(WIDGET, object("a"));
+
+        host.registry.apply(new Policy(Workspaces.ALL, off, Map.of(), Share.ALL));
+
+        await().until(() -> host.scheduler().load().queued() == 1);
+        host.disable(Workspaces.NONE);
+        host.expect("v1 a");
     }
 
     @Test
