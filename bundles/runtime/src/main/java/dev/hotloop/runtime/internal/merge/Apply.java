@@ -89,7 +89,10 @@ public final class Apply {
     public void changeOwnership(Patch patch, String apiVersion, Ownership current) {
         FieldSet untracked =
                 ownership.tracked() ? FieldSet.EMPTY : ofOthers.minus(changed).intersection(everything(result));
-        current.rewrite(patch, apiVersion, desired, current.lostToFolding(desired.minus(changed)), untracked);
+        // Fields that are no longer applied are known only from before, and those folded at once only from now.
+        FieldSet unchanged = desired.minus(changed);
+        FieldSet regained = ownership.lostToFolding(unchanged).union(current.lostToFolding(unchanged));
+        current.rewrite(patch, apiVersion, desired, regained, untracked);
     }
 
     private FieldSet everything(JsonNode part) {

@@ -65,7 +65,9 @@ public final class Ownership {
         FieldSet foldedEarlier = folded.intersection(
                 remembered.getOrDefault(manager, Applied.NOTHING).extra());
         FieldSet booked = entry(updateEntries, manager).union(foldedAtOnce).union(foldedEarlier);
-        all.put(manager, new Applied(applied, booked.minus(applied)));
+        // A field that it only shares with a folded manager must not be taken back as its own.
+        FieldSet ofOthers = folded.minus(foldedAtOnce).minus(lostToFolding(applied));
+        all.put(manager, new Applied(applied.minus(ofOthers), booked.minus(applied)));
         return all;
     }
 

@@ -134,6 +134,37 @@ class ApplyTest {
     }
 
     @Test
+    void aFieldThatIsOnlySharedWithAFoldedManagerIsNotTakenBack() {
+        String live = "{size: 1, tags: [theirs]}";
+        FieldOwner[] entries = {applied("me", "{size: 1}"), updated("ancient-changes", "{size: 1}", live)};
+        remembered = new Applied(fields("{size: 1}"), FieldSet.EMPTY);
+
+        remembered = apply(live, live, entries)
+                .toRemember(spec(live), ownership(entries))
+                .get(new FieldManager("me", ""));
+
+        assertThat(apply(live, "{size: 1}", entries).result()).isEqualTo(spec(live));
+    }
+
+    @Test
+    void aFoldedFieldThatIsDroppedButSharedIsGivenUpByASecondRequestToo() {
+        String live = "{size: 1, tags: [shared]}";
+        FieldOwner[] entries = {applied("other", "{tags: [shared]}"), updated("ancient-changes", "{}", live)};
+        remembered = new Applied(fields(live), FieldSet.EMPTY);
+        Apply apply = apply(live, "{size: 1}", entries);
+        remembered = apply.toRemember(spec(live), ownership(entries)).get(new FieldManager("me", ""));
+        Patch patch = new Patch(spec("{}"));
+
+        apply.changeOwnership(patch, "example.com/v1", ownership(entries));
+
+        assertThat(patch.operations())
+                .filteredOn(operation -> operation.get("path").asString().endsWith("/1/fieldsV1"))
+                .singleElement()
+                .asString()
+                .doesNotContain("shared");
+    }
+
+    @Test
     void anObjectWithoutEntriesGetsThemWithItsNextChange() {
         assertThat(apply("{size: 1}", "{size: 1}").changesOwnership()).isFalse();
         Apply apply = apply("{size: 1}", "{notes: {a: x}}");
