@@ -39,7 +39,10 @@ public final class GadgetController implements Controller<Gadget>, BundleActivat
         String planted = context.getBundle().getHeaders().get(BUG);
         bug = planted == null ? null : Bug.valueOf(planted);
         if (bug == Bug.LEAKS) {
-            new Thread(GadgetController::hoard, LEAKED).start();
+            // Far more than the idle workers and the garbage that the checker's first count may have included.
+            for (int i = 0; i < 32; i++) {
+                new Thread(GadgetController::hoard, LEAKED).start();
+            }
         }
         context.registerService(Controller.class, this, null);
     }
@@ -127,11 +130,11 @@ public final class GadgetController implements Controller<Gadget>, BundleActivat
 
     /** Holds this class's loader, sockets and memory until it is interrupted. */
     private static void hoard() {
-        List<Object> hoard = new ArrayList<>(List.of(new byte[32 << 20]));
+        List<Object> hoard = new ArrayList<>(List.of(new byte[6 << 20]));
         List<ServerSocket> sockets = new ArrayList<>();
         try {
             try {
-                while (sockets.size() < 32) {
+                while (sockets.size() < 4) {
                     sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
                 }
                 Thread.sleep(Long.MAX_VALUE);
