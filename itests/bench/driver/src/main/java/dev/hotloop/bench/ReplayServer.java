@@ -27,7 +27,7 @@ import javax.net.ssl.SSLContext;
 
 /**
  * Plays kcp for readers, over TLS: discovery, one endpoint slice, and the wildcard lists and watches of bindings and
- * Counters. It stores nothing and refuses writes. Changes are sent as fast as the watcher reads.
+ * Counters. It refuses all writes but a host's Lease. Changes are sent as fast as the watcher reads.
  */
 final class ReplayServer implements AutoCloseable {
     private static final String PASSWORD = "replay";
@@ -39,6 +39,7 @@ final class ReplayServer implements AutoCloseable {
     final Api api;
     private final HttpsServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ReplayLeases leases = new ReplayLeases();
     private final AtomicInteger writes = new AtomicInteger();
     /** The last event that may be sent. Event {@code n} makes resource version {@code n}; those up to objects are listed. */
     private long latest;
@@ -85,6 +86,10 @@ final class ReplayServer implements AutoCloseable {
         String path = exchange.getRequestURI().getPath().replaceFirst("^.*/clusters/[^/]+", "");
         String discovery = ReplayObjects.discovery(path);
         try (exchange) {
+            if (ReplayLeases.serves(path)) {
+                leases.answer(exchange, path, query(exchange).containsKey("watch"));
+                return;
+            }
             boolean reads = exchange.getRequestMethod().equals("GET");
             if (!reads || (discovery.isEmpty() && !path.matches(".*/(counters|apibindings|apiexportendpointslices)"))) {
                 writes.addAndGet(reads ? 0 : 1);
