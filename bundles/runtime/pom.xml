@@ -47,18 +47,21 @@
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <!--
-            fabric8's jars do not work as bundles, so they are embedded. Controllers get the core models, and what other
-            model jars build on. Of the client only Config and the reading of keys are used; what the rest would import
-            is left out.
+            fabric8's jars do not work as bundles, so they are embedded. Controllers get all of its models. Of the client
+            only Config and the reading of keys are used; what the rest would import is left out. Felix unpacks every
+            embedded jar at each start, which is a plain copy if this jar is not compressed.
           -->
           <bnd><![CDATA[
             Bundle-SymbolicName: dev.hotloop.runtime
+            -models: common, core, admissionregistration, apiextensions, apps, autoscaling, batch, certificates, coordination, \
+              discovery, events, extensions, flowcontrol, gatewayapi, metrics, networking, node, policy, rbac, resource, \
+              scheduling, storageclass
             -conditionalpackage: dev.hotloop.connection
             -includeresource: \
               lib/httpcore.jar=httpcore5-[0-9.]*.jar;lib:=true, \
               lib/client-api.jar=kubernetes-client-api-${fabric8.version}.jar;lib:=true, \
-              lib/model-common.jar=kubernetes-model-common-${fabric8.version}.jar;lib:=true, \
-              lib/model-core.jar=kubernetes-model-core-${fabric8.version}.jar;lib:=true
+              $[replace;$[-models];.+;lib/model-$0.jar=kubernetes-model-$0-${fabric8.version}.jar\\;lib:=true]
+            -compression: STORE
             -exportcontents: !io.fabric8.kubernetes.client.*, io.fabric8.kubernetes.*;version=${fabric8.version};-noimport:=true
             Import-Package: !org.jspecify.*, !jdk.net, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
             Provide-Capability: \
