@@ -195,6 +195,16 @@ public final class Definition<T> extends SpecProvider<T> {
         return and(options -> options.takeOver = resume);
     }
 
+    /**
+     * Lets {@code ctl plan} run this controller over the live objects, to show what it would change. In a plan, what it
+     * writes through a {@link Client} is recorded and not sent, and no task, offer, mapper or hand-over runs. Hotloop
+     * cannot stop anything else, such as a call to another service or a write to a file. So this is a promise that the
+     * bundle skips those when {@link Request#planning} or {@link Manager#planning} is true.
+     */
+    public Definition<T> plannable() {
+        return and(options -> options.plannable = true);
+    }
+
     /** For the runtime. */
     @Override
     protected ControllerSpec<T> spec() {
@@ -209,6 +219,7 @@ public final class Definition<T> extends SpecProvider<T> {
                 name,
                 kind,
                 options.everyChange,
+                options.plannable,
                 options.watches.stream()
                         .<Watch<?>>map(watch -> orIn(kind.export(), watch))
                         .toList(),
@@ -252,6 +263,7 @@ public final class Definition<T> extends SpecProvider<T> {
         final List<NamedTask> tasks = new ArrayList<>();
         final List<Offer<?>> offers = new ArrayList<>();
         boolean everyChange;
+        boolean plannable;
         int workers;
         String fieldManager = "";
         Predicate<String> scope = Workspaces.ALL;

@@ -46,6 +46,13 @@ public interface Manager {
      */
     boolean serves(String controller, String workspace);
 
+    /**
+     * Whether this copy of the bundle was started only for a {@linkplain Definition#plannable plan}. Ask it where there
+     * is no request, as on activation. Such a copy has its own {@link #state} and {@link #memory}, which begin as the
+     * running version's. Its dispatchers call nothing, and other bundles do not see its services.
+     */
+    boolean planning();
+
     /** The host that the bundle runs in. */
     HostInfo host();
 

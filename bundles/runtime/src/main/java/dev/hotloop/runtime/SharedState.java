@@ -49,6 +49,14 @@ public final class SharedState {
                 : Optional.empty();
     }
 
+    /** A state of its own with the same rows, in which no lock is held. */
+    public synchronized SharedState copy() {
+        SharedState copy = new SharedState();
+        tables.forEach((table, workspaces) -> workspaces.forEach(
+                (workspace, rows) -> rows.forEach((key, value) -> copy.set(table, workspace, key, value))));
+        return copy;
+    }
+
     /** Whether no table has a row and no lock is held. */
     public synchronized boolean isEmpty() {
         return tables.isEmpty() && locks.isEmpty();

@@ -26,6 +26,7 @@ public record ControllerSpec<T>(
         String name,
         Kind<T> kind,
         boolean everyChange,
+        boolean plannable,
         List<Watch<?>> watches,
         List<RequestSource> queues,
         int workers,

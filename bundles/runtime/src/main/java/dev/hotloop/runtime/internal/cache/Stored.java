@@ -189,6 +189,11 @@ public final class Stored {
         }
     }
 
+    /** Another state of this object, which no server has stored. It has this one's {@code managedFields}. */
+    public Stored changedTo(byte[] changed) {
+        return new Stored(Scanner.scan(changed, key.cluster()), key, owners, changed, null);
+    }
+
     /** The same state under an equal key, so that both share one. */
     Stored at(Key same) {
         return new Stored(this, same, owners, json, outline);

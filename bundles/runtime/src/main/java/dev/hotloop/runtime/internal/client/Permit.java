@@ -1,6 +1,10 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.cache.Stored;
+import org.jspecify.annotations.Nullable;
 
 /** The right of some code to write. Thread-safe. */
 @FunctionalInterface
@@ -16,6 +20,18 @@ public interface Permit {
     default boolean isRetried() {
         return false;
     }
+
+    /** Not null for planned code: its writes go there and are never sent, and its reads see them. */
+    default @Nullable Recording recording() {
+        return null;
+    }
+
+    /**
+     * Called before a delete is sent. It throws to stop the delete. It is not called for a dry run or a recorded delete.
+     *
+     * @param cached the object as the cache has it, if it does
+     */
+    default void beforeDelete(ApiResource resource, String workspace, Key key, @Nullable Stored cached) {}
 
     /** Hears the stamp that the watch event of a write will have. */
     default void wrote(long stamp) {}

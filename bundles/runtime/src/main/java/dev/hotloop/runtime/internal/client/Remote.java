@@ -56,6 +56,11 @@ record Remote(
     /** From the cache if the caller may trust that. */
     @Nullable
     Stored get(Key key) {
+        Recording recording = session.permit().recording();
+        return recording == null ? getReal(key) : recording.get(this, key, () -> getReal(key));
+    }
+
+    private @Nullable Stored getReal(Key key) {
         if (!cached) {
             return fetch(key);
         }
@@ -76,7 +81,9 @@ record Remote(
     <R> R list(Map<String, String> labels, Function<List<Stored>, R> view) {
         try (Reads.Read read = beginRead()) {
             List<Stored> objects = cached ? listCached(labels, read) : null;
-            return view.apply(objects != null ? objects : listLive(labels, read));
+            List<Stored> real = objects != null ? objects : listLive(labels, read);
+            Recording recording = session.permit().recording();
+            return view.apply(recording == null ? real : recording.list(this, labels, real));
         }
     }
 
@@ -137,6 +144,11 @@ record Remote(
     /** From the server. */
     @Nullable
     Stored fetch(Key key) {
+        Recording recording = session.permit().recording();
+        return recording == null ? fetchReal(key) : recording.get(this, key, () -> fetchReal(key));
+    }
+
+    private @Nullable Stored fetchReal(Key key) {
         String failed = "Cannot read " + describe(key);
         Stored believed = store == null ? null : store.get(key);
         Reply reply;
@@ -158,6 +170,10 @@ record Remote(
 
     /** @param guard see {@link Server#send} */
     Reply send(String method, String to, byte @Nullable [] body, Runnable guard) throws IOException {
+        if (!method.equals("GET") && session.permit().recording() != null) {
+            throw new ApiException.Invalid("A plan cannot record a " + method + " to the " + resource + " of "
+                    + workspace + ". Skip that call if request.planning() is true.");
+        }
         return clients.limited(
                 cluster,
                 workspace,

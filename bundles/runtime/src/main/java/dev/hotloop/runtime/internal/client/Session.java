@@ -19,8 +19,9 @@ public record Session(String fieldManager, String export, Set<Source> cached, Ri
         return writer.permit();
     }
 
+    /** Whether its writes are not stored: the server only checks them, or they are recorded. */
     boolean dryRun() {
-        return writer.dryRun();
+        return writer.dryRun() || permit().recording() != null;
     }
 
     String exportOf(Kind<?> kind) {

@@ -126,7 +126,7 @@ record Update(
         remote.session().require("patch", kind);
         Writer writer = remote.session().writer();
         try {
-            Stored after = writer.patch(remote, before, part, manager, patch);
+            Stored after = writer.patch(remote, before, part, manager, patch, changed);
             if (before.deleting() && !Writer.isHeld(changed)) {
                 writer.released(remote, before);
             }

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The gate through which every write of a controller passes. Each method is one request. It asks the permit just before
- * sending, and tells the cache the outcome.
+ * sending, and tells the cache the outcome. If the permit has a {@link Recording}, the write goes there instead.
  *
  * @param dryRun whether the server only checks the writes
  */
@@ -23,6 +23,10 @@ record Writer(Permit permit, boolean dryRun) {
 
     /** @param key its name is empty if the server is to choose one */
     Stored create(Remote remote, Key key, String manager, ObjectNode document) {
+        Recording recording = permit.recording();
+        if (recording != null) {
+            return recording.create(remote, key, manager, document, !dryRun);
+        }
         String failed = "Cannot create " + remote.describe(key);
         String url = remote.url() + remote.resource().path(key.namespace()) + options(manager);
         Reply reply = send(remote, "POST", url, key, document, failed);
@@ -32,7 +36,12 @@ record Writer(Permit permit, boolean dryRun) {
         return wrote(remote, remote.scan(reply, failed, key));
     }
 
-    Stored patch(Remote remote, Stored before, Part part, String manager, Patch patch) {
+    /** @param changed the object as the patch leaves it */
+    Stored patch(Remote remote, Stored before, Part part, String manager, Patch patch, JsonNode changed) {
+        Recording recording = permit.recording();
+        if (recording != null) {
+            return recording.update(remote, before, part, changed, !dryRun);
+        }
         Key key = before.key();
         String failed = "Cannot update " + (part == Part.STATUS ? "the status of " : "") + remote.describe(key);
         String url = remote.address(key) + (part == Part.MAIN ? "" : "/" + part.subresource) + options(manager);
@@ -42,7 +51,13 @@ record Writer(Permit permit, boolean dryRun) {
 
     /** Notes that a write has removed the last thing that kept a deleted object in existence. */
     void released(Remote remote, Stored object) {
-        if (!dryRun) {
+        if (dryRun) {
+            return;
+        }
+        Recording recording = permit.recording();
+        if (recording != null) {
+            recording.released(remote, object.key());
+        } else {
             permit.wrote(object.uid());
             remote.gone(object.key(), object);
         }
@@ -50,6 +65,10 @@ record Writer(Permit permit, boolean dryRun) {
 
     /** @return false if that object was gone already */
     boolean delete(Remote remote, Key key, @Nullable String uid) {
+        Recording recording = permit.recording();
+        if (recording != null) {
+            return recording.delete(remote, key, uid, !dryRun);
+        }
         String failed = "Cannot delete " + remote.describe(key);
         Store store = remote.store();
         Stored believed = store == null ? null : store.get(key);
@@ -63,6 +82,8 @@ record Writer(Permit permit, boolean dryRun) {
         }
         if (dryRun) {
             options.putArray("dryRun").add("All");
+        } else {
+            permit.beforeDelete(remote.resource(), remote.workspace(), key, believed);
         }
         Reply reply = send(remote, "DELETE", remote.address(key) + (dryRun ? "?dryRun=All" : ""), key, options, failed);
         if (reply.lacks(key.name())

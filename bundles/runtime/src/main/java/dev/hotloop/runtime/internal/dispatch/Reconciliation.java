@@ -3,11 +3,8 @@ package dev.hotloop.runtime.internal.dispatch;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Gone;
-import dev.hotloop.runtime.Meta;
-import dev.hotloop.runtime.Reconciler;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
-import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.client.Permit;
@@ -15,8 +12,6 @@ import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -132,41 +127,6 @@ final class Reconciliation<T> {
     }
 
     private Result reconcile(Stored stored) throws Exception {
-        T object = stored.decode(spec.kind());
-        String finalizer = spec.finalizer();
-        Meta meta = finalizer.isEmpty() ? null : Meta.of(object);
-        boolean hasFinalizer = meta != null && meta.finalizers().contains(finalizer);
-        Reconciler<T> cleanUp = stored.deleting() ? spec.cleanUp() : null;
-        if (!(hasFinalizer && stored.deleting()) && (cleanUp != null || !spec.accepts(object))) {
-            return Result.done();
-        }
-        called = true;
-        if (meta != null && !hasFinalizer && !stored.deleting()) {
-            Untyped changed = finalizers(meta, now -> now.deleting() ? now : now.withFinalizer(finalizer));
-            if (changed == null || changed.metadata().deleting()) {
-                // The event of that deletion runs the key again.
-                return Result.done();
-            }
-            object = spec.kind().decode(changed.json());
-        }
-        Result result = Objects.requireNonNull(
-                (cleanUp != null ? cleanUp : version.controller()).reconcile(request, object, client),
-                "The reconciler returned null. Return Result.done().");
-        if (meta != null && hasFinalizer && stored.deleting() && result instanceof Result.Done) {
-            finalizers(meta, now -> now.withoutFinalizer(finalizer));
-        }
-        return result;
-    }
-
-    /** Null if the object has gone. */
-    private @Nullable Untyped finalizers(Meta meta, UnaryOperator<Meta> change) {
-        try {
-            return client.editor(spec.fieldManager() + "/finalizer")
-                    .edit(
-                            Untyped.of(spec.kind(), meta.identity()),
-                            now -> now.with("metadata", change.apply(now.metadata())));
-        } catch (ApiException.NotFound e) {
-            return null;
-        }
+        return new ObjectRun<>(version, request, client).reconcile(stored, () -> called = true);
     }
 }

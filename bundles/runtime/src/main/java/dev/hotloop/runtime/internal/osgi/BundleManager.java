@@ -135,6 +135,11 @@ final class BundleManager implements Manager {
     }
 
     @Override
+    public boolean planning() {
+        return false;
+    }
+
+    @Override
     public HostInfo host() {
         return engine.host();
     }
