@@ -78,6 +78,19 @@ final class Operations {
         });
     }
 
+    /** Returns once the version is up, or refused. Tells no other host. */
+    Rollout start(Jar jar, Workspaces where, boolean atOnce, boolean allowDeletes, int upToWave, Caller caller)
+            throws InterruptedException {
+        Change change = deploy(jar.path(), where, caller);
+        Rollout.Phase phase = change.outcome().equals(Change.DONE) ? Rollout.Phase.DONE : Rollout.Phase.FAILED;
+        return new Rollout.Ended(new Rollout.Progress(phase, 1, 1, change.message()));
+    }
+
+    /** The bundle's rollout, while it is in its waves or on probation. */
+    Optional<Rollout> rollout(String symbolicName) {
+        return Optional.empty();
+    }
+
     Preview preview(Path file, Workspaces where) throws InterruptedException {
         Jar jar = copyIn(file);
         Optional<Bundle> main = inventory.main(jar.symbolicName());
