@@ -11,8 +11,11 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface Gone<T> {
     /**
      * Called once for each object that went, and before a successor of the same name is reconciled. Deletions during a
-     * swap, or while the controller is disabled, are kept for the next version. A restart of the host loses them: only
-     * a finalizer guarantees clean-up.
+     * swap, or while the controller is disabled, are kept for the next version. A restart of the only host loses
+     * them: only a finalizer guarantees clean-up.
+     *
+     * <p>A host that takes over from another cannot tell which calls that one made. It makes the calls for the last four
+     * {@code leaseSeconds}, some perhaps again, except where an object of the same name exists by then.
      *
      * <p>What waits for this call is bounded in each workspace. Past 8 MiB, an object of over 2 KiB comes with only its
      * metadata, so its spec and status are absent. If that is still over 2 KiB, the annotations are left out, and then

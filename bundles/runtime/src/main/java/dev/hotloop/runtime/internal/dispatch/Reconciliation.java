@@ -92,7 +92,7 @@ final class Reconciliation<T> {
         Gone.WithReason<T> gone = spec.gone();
         boolean sameKind = tombstone.resource().group().equals(spec.kind().group())
                 && tombstone.resource().plural().equals(spec.kind().plural());
-        if (gone == null || !sameKind) {
+        if (gone == null || !sameKind || (scheduler.isSpare(tombstone) && hasSuccessor())) {
             return;
         }
         Gone.Reason reason = tombstone.reason() == Gone.Reason.DELETED
@@ -123,6 +123,21 @@ final class Reconciliation<T> {
                     "Giving up on telling the controller that {} has gone, since its workspace has unbound: {}",
                     request,
                     Failures.describe(e));
+        }
+    }
+
+    /**
+     * Another host may have reconciled a successor, and {@code gone} must not clean up after that. The cache of a host
+     * that has just taken over may lag.
+     */
+    private boolean hasSuccessor() {
+        try {
+            return read(job.item().key()) != null
+                    || client.live()
+                            .get(spec.kind().untyped(), request.namespace(), request.name())
+                            .isPresent();
+        } catch (ApiException.NotBound | ApiException.Forbidden e) {
+            return false;
         }
     }
 

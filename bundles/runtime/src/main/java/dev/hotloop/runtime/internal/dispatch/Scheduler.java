@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler {
     private static final Route UNBOUND = new Route.Held("The workspace's binding is not complete, or has no path yet.");
-    private static final Route REGROUPING = new Route.Held("The host is joining the hosts of its new sliceSuffix.");
+    /** For how many Leases a deletion in another host's workspace is kept. A failover takes little more than one. */
+    private static final int SPARE_LEASES = 4;
 
     record Job(Invocation invocation, WorkQueue.Item item, WorkerPool pool, Places.Place place) {}
 
@@ -62,7 +63,6 @@ public final class Scheduler {
     private final WorkQueue<Line> queue;
     private final Alarm alarm;
     private final Tombstones tombstones = new Tombstones();
-    private boolean regrouping;
     private final Set<Invocation> invocations = new HashSet<>();
     private final Map<Invocation, Job> jobs = new HashMap<>();
     private final Map<VersionId, WorkerPool> attached = new HashMap<>();
@@ -132,7 +132,7 @@ public final class Scheduler {
             // Skip `gone` if the object was never reconciled: its key has a tombstone, or is still queued as new.
             // While `gone` fails, reconciled objects are skipped too, or one tenant's churn would fill the heap.
             if (tombstones.isFull(key.cluster())
-                    && (tombstones.isFailing(key.cluster())
+                    && (tombstones.isStuck(key.cluster())
                             || tombstones.first(key) != null
                             || queue.withdraw(key, EventHandler.CREATED))) {
                 return;
@@ -148,15 +148,12 @@ public final class Scheduler {
         return locked(() -> tombstones.first(key));
     }
 
-    /**
-     * While the host moves to another group of hosts it has no workspace for a moment. Work is then held rather than
-     * dropped, so that no deletion is lost where the host gets the workspace back.
-     */
-    public void regrouping(boolean now) {
-        update(() -> {
-            regrouping = now;
-            queue.rerouteIf(line -> REGROUPING.equals(line.route()));
-        });
+    boolean isSpare(Tombstone tombstone) {
+        return locked(() -> tombstones.isSpare(tombstone));
+    }
+
+    void expireSpares(Duration age) {
+        update(() -> tombstones.expireSpares(age, routing.to().disabledIn()));
     }
 
     void goneFailed(String cluster) {
@@ -270,6 +267,7 @@ public final class Scheduler {
      */
     public void enforceDeadline(Duration limit) {
         countWorkspaces();
+        expireSpares(context.settings().get().lease().multipliedBy(SPARE_LEASES));
         update(() -> {
             long now = System.nanoTime();
             for (Job job : jobs.values()) {
@@ -391,6 +389,9 @@ public final class Scheduler {
         update(() -> {
             routing = next;
             queue.rerouteIf(route -> true);
+            tombstones
+                    .takeOver(path -> !next.from().route(path).equals(Assignment.OTHER_HOST))
+                    .forEach(key -> queue.add(key, Wake.fresh("deleted before this host took over")));
         });
     }
 
@@ -434,10 +435,11 @@ public final class Scheduler {
             undecided.computeIfAbsent(path, same -> new HashSet<>()).add(clusterId);
         }
         if (route instanceof Route.Elsewhere) {
-            if (regrouping) {
-                return REGROUPING;
+            if (route.equals(Assignment.OTHER_HOST)) {
+                tombstones.standBy(clusterId);
+            } else {
+                tombstones.forget(clusterId);
             }
-            tombstones.forget(clusterId);
             return null;
         }
         WorkerPool owner = route instanceof Route.To to ? attached.get(to.version()) : null;

@@ -7,16 +7,23 @@ import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Stored;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The deleted and unbound objects for which {@code gone} has not run yet, within the bounds that {@link Gone} states for
  * each workspace. Guarded by the scheduler's lock.
+ *
+ * <p>While a workspace is not this host's, its tombstones are kept for a while as <em>spares</em>: the host that has it
+ * may be dead, and there may be none.
  */
 final class Tombstones {
     static final long MOST_BYTES = 8L << 20;
@@ -48,6 +55,10 @@ final class Tombstones {
 
     private static final class InCluster {
         final Map<Key, Deque<Tombstone>> byKey = new HashMap<>();
+        /** With the {@link System#nanoTime} from which each is kept. */
+        final Map<Tombstone, Long> spares = new HashMap<>();
+
+        boolean standingBy;
         String path = "";
         int count;
         long bytes;
@@ -67,10 +78,10 @@ final class Tombstones {
         return kept != null && kept.count >= MOST;
     }
 
-    /** Whether the last call of {@code gone} in that cluster failed. */
-    boolean isFailing(String cluster) {
+    /** Whether the last call of {@code gone} in that cluster failed, or this host makes no calls there. */
+    boolean isStuck(String cluster) {
         InCluster kept = byCluster.get(cluster);
-        return kept != null && kept.failing;
+        return kept != null && (kept.failing || kept.standingBy);
     }
 
     void failed(String cluster) {
@@ -87,6 +98,55 @@ final class Tombstones {
         kept.count++;
         kept.bytes += tombstone.last.weight();
         kept.byKey.computeIfAbsent(key, same -> new ArrayDeque<>(1)).add(tombstone);
+        if (kept.standingBy) {
+            kept.spares.put(tombstone, System.nanoTime());
+        }
+    }
+
+    /** Makes spares of the cluster's tombstones, and of those that come until {@link #takeOver}. */
+    void standBy(String cluster) {
+        InCluster kept = byCluster.get(cluster);
+        if (kept != null && !kept.standingBy) {
+            kept.standingBy = true;
+            long now = System.nanoTime();
+            kept.byKey.values().forEach(all -> all.forEach(tombstone -> kept.spares.putIfAbsent(tombstone, now)));
+        }
+    }
+
+    /** @return the keys that have spares, in the workspaces whose paths pass the test */
+    List<Key> takeOver(Predicate<String> paths) {
+        List<Key> keys = new ArrayList<>();
+        for (InCluster kept : byCluster.values()) {
+            if (kept.standingBy && paths.test(kept.path)) {
+                kept.standingBy = false;
+                keys.addAll(kept.byKey.keySet());
+            }
+        }
+        return keys;
+    }
+
+    /** Whether another host may have called {@code gone} for it already. */
+    boolean isSpare(Tombstone tombstone) {
+        InCluster kept = byCluster.get(tombstone.last.key().cluster());
+        return kept != null && kept.spares.containsKey(tombstone);
+    }
+
+    /** @param held the paths where no host calls {@code gone} now. Their spares are kept from now anew. */
+    void expireSpares(Duration age, Predicate<String> held) {
+        long now = System.nanoTime();
+        List<Tombstone> old = new ArrayList<>();
+        for (InCluster kept : byCluster.values()) {
+            if (kept.standingBy && held.test(kept.path)) {
+                kept.spares.replaceAll((tombstone, since) -> now);
+            } else if (kept.standingBy) {
+                kept.spares.forEach((tombstone, since) -> {
+                    if (now - since >= age.toNanos()) {
+                        old.add(tombstone);
+                    }
+                });
+            }
+        }
+        old.forEach(this::remove);
     }
 
     /** The oldest of that key. */
@@ -105,6 +165,7 @@ final class Tombstones {
             return;
         }
         kept.failing = false;
+        kept.spares.remove(tombstone);
         kept.bytes -= tombstone.last.weight();
         if (all.isEmpty()) {
             kept.byKey.remove(key);

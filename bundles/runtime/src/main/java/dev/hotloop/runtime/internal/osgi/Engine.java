@@ -145,14 +145,12 @@ final class Engine implements AutoCloseable {
     synchronized void configure(RuntimeConfig next) {
         boolean restart = !next.sliceSuffix().equals(settings.sliceSuffix());
         if (restart) {
-            registry.slots().forEach(slot -> slot.scheduler().regrouping(true));
             coordinator().close();
         }
         settings = next;
         if (restart) {
             startCoordinator();
             coordinator().awaitJoined();
-            registry.slots().forEach(slot -> slot.scheduler().regrouping(false));
         } else {
             registryChanged.raise();
         }

@@ -19,7 +19,7 @@ public record Assignment(
             new Route.Held("No running version of its bundle serves the controller. Start or deploy one.");
     static final Route DISABLED = new Route.Held("The controller is disabled there. `enable` switches it on.");
     static final Route NOT_SERVED = new Route.Elsewhere("The setting workspaces leaves the workspace out.");
-    static final Route OTHER_HOST = new Route.Elsewhere("The workspace is not this host's at present.");
+    public static final Route OTHER_HOST = new Route.Elsewhere("The workspace is not this host's at present.");
     static final Route OUT_OF_SCOPE = new Route.Elsewhere("The controller does not serve the workspace.");
 
     public static final Route UNDECIDED = new Route.Held("The controller's inWorkspaces test has not answered for it.");

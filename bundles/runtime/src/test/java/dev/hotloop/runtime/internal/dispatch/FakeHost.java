@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.dispatch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Reconciler;
@@ -29,13 +30,15 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** The real routing, dispatch and life cycle over a {@link FakeCluster}. Controllers get no client. */
+/** The real routing, dispatch and life cycle over a {@link FakeCluster}. Controllers get no client unless a test sets one. */
 public final class FakeHost implements AutoCloseable {
     public final FakeCluster cluster = new FakeCluster();
     /** What the controllers have done, in order. */
     public final BlockingQueue<String> log = new LinkedBlockingQueue<>();
     /** The permit of each run, in order. */
     public final List<Permit> permits = new CopyOnWriteArrayList<>();
+
+    public volatile Client client;
 
     public final Observers observers = new Observers();
     public final Registry registry;
@@ -49,7 +52,7 @@ public final class FakeHost implements AutoCloseable {
         RuntimeConfig settings = RuntimeConfig.from(key -> key.equals("drainSeconds") ? "0" : given.get(key));
         DispatchContext.ClientFactory clients = (session, id, path) -> {
             permits.add(session.permit());
-            return null;
+            return client;
         };
         registry = new Registry(
                 new DispatchContext(cluster, clients, () -> settings, observers, timers, Clock.systemUTC(), () -> ""),
