@@ -33,7 +33,9 @@ final class Membership {
     private final String holder;
     private final String home;
     private final Set<String> runByOthers = ConcurrentHashMap.newKeySet();
-    private final String name = "hotloop-" + UUID.randomUUID();
+    /** Begins with the time, so that of two hosts that joined in one second the earlier normally sorts first. */
+    private final String name = "hotloop-" + Long.toHexString(System.currentTimeMillis()) + "-" + UUID.randomUUID();
+
     private final Map<String, Observed> observed = new HashMap<>();
     private @Nullable Member me;
     private boolean hasPublished;
