@@ -114,6 +114,18 @@ public interface Client {
     <T> T applyChild(Object owner, T desired);
 
     /**
+     * Makes these the owner's set of children: applies each as {@link #applyChild} does, and then deletes those that an
+     * earlier call applied and that are not among them. If an apply fails, nothing is deleted.
+     *
+     * <p>A set belongs to one owner, controller and field manager, so {@link #as} gives a controller a second one. It can
+     * hold every kind that the controller {@link Definition#owns}. What was made in any other way is never deleted.
+     *
+     * @return the children as stored, in the same order
+     * @throws IllegalArgumentException if a child is given twice, or the controller does not own its kind
+     */
+    <T> List<T> applyChildren(Object owner, List<T> wanted);
+
+    /**
      * Like {@link #forceApply}, for the status of an existing object.
      *
      * @param object says which object is meant; only its kind, name, namespace and UID are used
@@ -133,6 +145,18 @@ public interface Client {
 
     /** Like {@link #edit}, for the status alone. */
     <T> T editStatus(T object, UnaryOperator<T> change);
+
+    /**
+     * Sets one of {@code status.conditions} as {@link #editStatus} would, and leaves the rest of the status alone. The
+     * condition gets the generation of {@code object}, and a new transition time only if its status changes.
+     */
+    default <T> T setCondition(T object, Condition condition) {
+        Untyped stored = editStatus(Untyped.of(object), condition.observing(object)::putInto);
+        return Kind.ofObject(object).decode(stored.json());
+    }
+
+    /** For Events about the object: {@code client.event(db).normal("Provisioned", "It is ready")}. */
+    EventRecorder event(Object object);
 
     /**
      * Starts the object's deletion; its dependants are collected in the background. If it has a UID, a successor of the

@@ -163,6 +163,15 @@ public final class Definition<T> extends SpecProvider<T> {
         });
     }
 
+    /**
+     * Calls the handler when a reconcile or clean-up throws, so that it can {@link Client#setCondition set a condition}
+     * or record an Event. The failure stands, and the handler's writes do not shorten the back-off. If it throws for a
+     * {@link TerminalException}, the object is tried again, so that the failure is not left unreported.
+     */
+    public Definition<T> onError(ErrorHandler<T> handler) {
+        return and(options -> options.onError = handler);
+    }
+
     /** Runs the task for as long as this version serves any workspace. */
     public Definition<T> task(String taskName, Task task) {
         return and(options -> options.tasks.add(new NamedTask(taskName, task)));
@@ -231,6 +240,7 @@ public final class Definition<T> extends SpecProvider<T> {
                 options.finalizer,
                 options.cleanUp,
                 options.gone,
+                options.onError,
                 options.backoffBase,
                 options.backoffMax,
                 List.copyOf(options.tasks),
@@ -273,6 +283,7 @@ public final class Definition<T> extends SpecProvider<T> {
         Reconciler<T> cleanUp;
 
         Gone.@Nullable WithReason<T> gone;
+        ErrorHandler<T> onError = (object, error, client) -> {};
 
         @Nullable
         Predicate<T> only;

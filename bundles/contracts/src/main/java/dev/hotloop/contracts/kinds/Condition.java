@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A standard Kubernetes condition. Put it into a status with {@link Conditions#set}.
+ * A condition of a socialweb kind, which also keeps the fields that it does not declare. Put it into a status with
+ * {@link Conditions#set}. For a kind of your own, use {@link dev.hotloop.runtime.Condition}.
  *
  * @param lastTransitionTime cut to whole seconds
  */
@@ -42,6 +43,10 @@ public record Condition(
     @JsonIgnore
     public boolean isTrue() {
         return Status.TRUE.equals(status);
+    }
+
+    dev.hotloop.runtime.Condition standard() {
+        return new dev.hotloop.runtime.Condition(type, status, reason, message, lastTransitionTime, observedGeneration);
     }
 
     public static final class Status {

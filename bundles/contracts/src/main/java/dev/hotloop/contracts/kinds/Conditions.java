@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads and changes lists of conditions. The lists that are given stay as they are. */
+/** Reads and changes the lists of conditions of the socialweb kinds. The lists that are given stay as they are. */
 public final class Conditions {
     private Conditions() {}
 
@@ -23,9 +23,10 @@ public final class Conditions {
      */
     public static List<Condition> set(List<Condition> conditions, Condition condition, Instant now) {
         Optional<Condition> old = find(conditions, condition.type());
-        Instant since = old.filter(before -> before.status().equals(condition.status()))
-                .map(Condition::lastTransitionTime)
-                .orElse(now);
+        Instant since = condition
+                .standard()
+                .after(old.map(Condition::standard).orElse(null), now)
+                .lastTransitionTime();
         List<Condition> all = new ArrayList<>(remove(conditions, condition.type()));
         all.add(old.map(conditions::indexOf).orElse(all.size()), condition.withLastTransitionTime(since));
         return List.copyOf(all);

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a controller knows of one object. Its texts can hold what tenants wrote: escape them before showing them.
  *
- * @param state {@code running}, {@code queued}, {@code held} (queued, but no code may run it), {@code scheduled} or
- *     {@code idle}
+ * @param state {@code running}, {@code queued}, {@code held} (queued, but no code may run it), {@code scheduled},
+ *     {@code failed} (with an error that is not retried) or {@code idle}
  * @param detail why it is not run, else empty
  * @param cause what queued it last
  * @param failures failed runs in a row

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.spi;
 
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.ErrorHandler;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Mapper;
@@ -36,6 +37,7 @@ public record ControllerSpec<T>(
         String finalizer,
         @Nullable Reconciler<T> cleanUp,
         Gone.@Nullable WithReason<T> gone,
+        ErrorHandler<T> onError,
         Duration backoffBase,
         Duration backoffMax,
         List<NamedTask> tasks,

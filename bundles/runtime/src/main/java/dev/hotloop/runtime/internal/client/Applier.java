@@ -3,7 +3,6 @@ package dev.hotloop.runtime.internal.client;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.Stored;
-import dev.hotloop.runtime.internal.merge.Applied;
 import dev.hotloop.runtime.internal.merge.Apply;
 import dev.hotloop.runtime.internal.merge.FieldManager;
 import dev.hotloop.runtime.internal.merge.Ownership;
@@ -29,8 +28,13 @@ record Applier(Update update, String manager) {
 
     /** @param document the whole object as it would be created */
     Stored apply(ObjectNode document, boolean force) {
-        return update.attempt(
-                current -> mayCreate(current) ? create(document) : write(plan(update.meant(current), document), force));
+        return update.attempt(current -> {
+            if (mayCreate(current)) {
+                return create(document);
+            }
+            Stored stored = update.meant(current);
+            return write(plan(stored, stored.tree(), document), force);
+        });
     }
 
     /** Null if the child is missing and its owner is being deleted. */
@@ -45,15 +49,17 @@ record Applier(Update update, String manager) {
                 return create(parent.owning(document, true));
             }
             Stored child = update.meant(current);
-            JsonNode reference = parent.referenceIn(child.tree());
+            ObjectNode object = child.tree();
+            JsonNode reference = parent.referenceIn(object);
             if (reference.isMissingNode()) {
                 throw new ApiException.Exists(
                         describe() + " exists and is not controlled by this owner. Delete it, or use another name.");
             }
             // A stored child without the flag gets it with its next change, and is not written for that alone.
             boolean blocking = reference.path("blockOwnerDeletion").asBoolean(false);
-            Plan plan = plan(child, parent.owning(document, blocking));
-            return write(blocking || !plan.changesValues ? plan : plan(child, parent.owning(document, true)), true);
+            Plan plan = plan(child, object, parent.owning(document, blocking));
+            return write(
+                    blocking || !plan.changesValues ? plan : plan(child, object, parent.owning(document, true)), true);
         });
     }
 
@@ -71,9 +77,8 @@ record Applier(Update update, String manager) {
             Apply apply,
             boolean changesValues) {}
 
-    private Plan plan(Stored stored, ObjectNode document) {
+    private Plan plan(Stored stored, ObjectNode object, ObjectNode document) {
         ObjectNode desired = update.part().of(document);
-        ObjectNode object = stored.tree();
         Schema schema = update.schema(desired);
         Ownership ownership = ownership(stored);
         Apply apply = merge(schema, update.part().of(object), desired, ownership);
@@ -98,17 +103,18 @@ record Applier(Update update, String manager) {
         ApplyHistory.Id id = id(stored);
         ApplyHistory history = history();
         if (plan.changesValues
-                && history.explains(id, plan.desired, update.part().of(plan.object))) {
+                && history.altered.explains(id, plan.desired, update.part().of(plan.object))) {
             return stored;
         }
-        if (!force && !apply.conflicts().isEmpty()) {
-            history.update(stored.uid(), known -> ownership(plan.stored, known).toRemember());
-            throw conflict(apply.conflicts());
+        Map<String, String> conflicts = force ? Map.of() : apply.conflicts();
+        if (!conflicts.isEmpty()) {
+            history.update(stored.uid(), known -> plan.ownership.with(known).toRemember());
+            throw conflict(conflicts);
         }
         boolean changesOwnership = apply.changesOwnership()
-                && (plan.changesValues || !history.explains(id, plan.desired, stored.owners()));
+                && (plan.changesValues || !history.booked.explains(id, plan.desired, entries(stored)));
         if (!plan.changesValues && !changesOwnership) {
-            note(stored, apply.result(), apply);
+            note(stored, apply.result(), apply, plan.ownership);
             return stored;
         }
         if (plan.changesValues) {
@@ -124,7 +130,7 @@ record Applier(Update update, String manager) {
             Patch patch = new Patch(object);
             apply.changeOwnership(patch, apiVersion(), ownership(stored));
             stored = remember(send(update.main(), stored, object, patch), plan.desired, apply);
-            history.noteBooked(id, plan.desired, stored.owners());
+            history.booked.note(id, plan.desired, entries(stored));
         }
         return stored;
     }
@@ -141,16 +147,16 @@ record Applier(Update update, String manager) {
 
     private Stored remember(Stored stored, JsonNode desired, Apply apply) {
         JsonNode kept = update.part().of(stored.tree());
-        note(stored, kept, apply);
+        note(stored, kept, apply, ownership(stored));
         if (!isDryRun() && !Json.same(kept, apply.result())) {
-            history().noteAltered(id(stored), desired, kept);
+            history().altered.note(id(stored), desired, kept);
         }
         return stored;
     }
 
-    private void note(Stored stored, JsonNode part, Apply apply) {
+    private void note(Stored stored, JsonNode part, Apply apply, Ownership entries) {
         if (!isDryRun()) {
-            history().update(stored.uid(), known -> apply.toRemember(part, ownership(stored, known)));
+            history().update(stored.uid(), known -> apply.toRemember(part, entries.with(known)));
         }
     }
 
@@ -163,11 +169,13 @@ record Applier(Update update, String manager) {
     }
 
     private Ownership ownership(Stored stored) {
-        return ownership(stored, history().of(stored.uid()));
+        return new Ownership(
+                stored.owners().entries(), fieldManager(), history().of(stored.uid()));
     }
 
-    private Ownership ownership(Stored stored, Map<FieldManager, Applied> remembered) {
-        return new Ownership(stored.owners().entries(), fieldManager(), remembered);
+    /** Stands for the object's {@code managedFields}. */
+    private static JsonNode entries(Stored stored) {
+        return Json.tree(stored.owners().hashCode());
     }
 
     private ApplyHistory.Id id(Stored stored) {

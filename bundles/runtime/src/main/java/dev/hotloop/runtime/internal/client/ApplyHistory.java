@@ -1,7 +1,6 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.Json;
-import dev.hotloop.runtime.internal.cache.Owners;
 import dev.hotloop.runtime.internal.merge.Applied;
 import dev.hotloop.runtime.internal.merge.FieldManager;
 import dev.hotloop.runtime.internal.support.Recent;
@@ -27,8 +26,10 @@ final class ApplyHistory {
     /** Most objects of a kind are applied with the same fields, so equal values are held once. */
     private final Recent<Map<FieldManager, Applied>, Map<FieldManager, Applied>> shapes = new Recent<>(() -> SHAPES);
 
-    private final Recent<Id, byte[]> altered = new Recent<>(() -> OBJECTS);
-    private final Recent<Id, byte[]> booked = new Recent<>(() -> OBJECTS);
+    /** The values, where the server stored something other than it was sent, such as 1 for 1000m, or a default. */
+    final Outcomes altered = new Outcomes();
+    /** The entries that the server booked when asked to, so that those which it corrects are not sent for ever. */
+    final Outcomes booked = new Outcomes();
 
     /** The last apply of each manager to the object. */
     Map<FieldManager, Applied> of(long uid) {
@@ -61,25 +62,19 @@ final class ApplyHistory {
         last.remove(uid);
     }
 
-    /** Notes that the server stored something other than it was sent, such as 1 for 1000m, or a default. */
-    void noteAltered(Id id, JsonNode desired, JsonNode stored) {
-        altered.put(id, digest(desired, stored));
-    }
+    /** What the server made of each manager's last document, as a digest of the two. */
+    static final class Outcomes {
+        private final Recent<Id, byte[]> digests = new Recent<>(() -> OBJECTS);
 
-    /** Whether {@code current} is what the server made of this very document before. */
-    boolean explains(Id id, JsonNode desired, JsonNode current) {
-        byte[] known = altered.get(id);
-        return known != null && Arrays.equals(known, digest(desired, current));
-    }
+        void note(Id id, JsonNode desired, JsonNode outcome) {
+            digests.put(id, digest(desired, outcome));
+        }
 
-    /** Notes how the server booked the document when asked to, so that entries which it corrects are not sent for ever. */
-    void noteBooked(Id id, JsonNode desired, Owners owners) {
-        booked.put(id, digest(desired, Json.tree(owners.hashCode())));
-    }
-
-    /** Whether these entries are what the server made of this very document before. */
-    boolean explains(Id id, JsonNode desired, Owners owners) {
-        return Arrays.equals(booked.get(id), digest(desired, Json.tree(owners.hashCode())));
+        /** Whether {@code current} is what the server made of this very document before. */
+        boolean explains(Id id, JsonNode desired, JsonNode current) {
+            byte[] known = digests.get(id);
+            return known != null && Arrays.equals(known, digest(desired, current));
+        }
     }
 
     private static byte[] digest(JsonNode desired, JsonNode stored) {

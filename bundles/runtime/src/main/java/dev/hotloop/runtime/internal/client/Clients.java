@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Makes clients, and holds what they all share. Thread-safe. */
-public final class Clients {
+public final class Clients implements AutoCloseable {
     interface Exchange<R> {
         R run() throws IOException;
     }
@@ -21,6 +21,7 @@ public final class Clients {
     final Supplier<RuntimeConfig> settings;
     final Schemas schemas;
     final ApplyHistory history = new ApplyHistory();
+    final EventSender events = new EventSender();
     private final Map<String, Integer> inFlight = new HashMap<>();
 
     public Clients(Server server, Topology topology, Supplier<RuntimeConfig> settings) {
@@ -33,6 +34,11 @@ public final class Clients {
     /** @param cluster empty to go by the path at each call */
     public Client open(Session session, String cluster, String path) {
         return new WorkspaceClient(this, session, cluster, path, false);
+    }
+
+    @Override
+    public void close() {
+        events.close();
     }
 
     private String providerUrl() {

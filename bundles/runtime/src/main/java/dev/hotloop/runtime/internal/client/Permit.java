@@ -4,6 +4,7 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The right of some code to write. Thread-safe. */
@@ -32,6 +33,11 @@ public interface Permit {
      * @param cached the object as the cache has it, if it does
      */
     default void beforeDelete(ApiResource resource, String workspace, Key key, @Nullable Stored cached) {}
+
+    /** The controller whose code this is, or null for a bundle's own client. */
+    default @Nullable ControllerSpec<?> controller() {
+        return null;
+    }
 
     /** Hears the stamp that the watch event of a write will have. */
     default void wrote(long stamp) {}

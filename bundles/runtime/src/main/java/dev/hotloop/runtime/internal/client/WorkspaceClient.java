@@ -2,14 +2,17 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.EventRecorder;
 import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.merge.FieldManager;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -148,6 +151,38 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         Applier applier = applier(name, Part.MAIN);
         Stored child = applier.applyChild(name.document(encoded, applier.claimLabels()), parent);
         return child == null ? desired : child.decode(kind);
+    }
+
+    @Override
+    public <T> List<T> applyChildren(Object owner, List<T> wanted) {
+        ControllerSpec<?> controller = session.permit().controller();
+        if (controller == null) {
+            throw new IllegalStateException("applyChildren needs a controller's client, since it prunes the kinds that"
+                    + " the controller owns. Call it in a reconcile, or use applyChild.");
+        }
+        List<Kind<?>> kinds = controller.watches().stream()
+                .filter(ControllerSpec.Watch::ownerOnly)
+                .<Kind<?>>map(ControllerSpec.Watch::kind)
+                .distinct()
+                .toList();
+        String uid = Owner.of(owner).uid();
+        return new ChildSet(this, controller.name(), session.fieldManager(), owner)
+                .apply(
+                        wanted,
+                        kinds,
+                        child -> child.metadata()
+                                .controller()
+                                .filter(reference -> reference.uid().equals(uid))
+                                .isPresent());
+    }
+
+    @Override
+    public EventRecorder event(Object object) {
+        return new Recorder(
+                clients.events,
+                session,
+                other -> new WorkspaceClient(clients, other, cluster, workspace, true),
+                object);
     }
 
     @Override

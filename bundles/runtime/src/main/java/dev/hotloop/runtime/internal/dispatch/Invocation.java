@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.dispatch;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.internal.client.Permit;
 import dev.hotloop.runtime.internal.client.Session;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,11 @@ public final class Invocation implements Permit {
     @Override
     public boolean isRetried() {
         return worker != null;
+    }
+
+    @Override
+    public ControllerSpec<?> controller() {
+        return version.spec();
     }
 
     /** The stamps of the events that its own writes cause. */

@@ -8,13 +8,17 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One reconcile of an object that exists, live or in a plan: add the finalizer, reconcile, and remove the finalizer. */
 public record ObjectRun<T>(ControllerVersion<T> version, Request request, Client client) {
+    private static final Logger LOG = LoggerFactory.getLogger(ObjectRun.class);
 
     /** @param accepted runs first, unless the controller skips the object */
     public Result reconcile(Stored stored, Runnable accepted) throws Exception {
@@ -36,13 +40,40 @@ public record ObjectRun<T>(ControllerVersion<T> version, Request request, Client
             }
             object = spec.kind().decode(changed.json());
         }
-        Result result = Objects.requireNonNull(
-                (cleanUp != null ? cleanUp : version.controller()).reconcile(request, object, client),
-                "The reconciler returned null. Return Result.done().");
+        Result result;
+        try {
+            result = Objects.requireNonNull(
+                    (cleanUp != null ? cleanUp : version.controller()).reconcile(request, object, client),
+                    "The reconciler returned null. Return Result.done().");
+        } catch (Exception e) {
+            report(object, e);
+            throw e;
+        }
         if (meta != null && hasFinalizer && stored.deleting() && result instanceof Result.Done) {
             finalizers(meta, now -> now.withoutFinalizer(finalizer));
         }
         return result;
+    }
+
+    /** Calls {@code onError}, unless the run was cut short or the server has asked for a pause. */
+    private void report(T object, Exception failure) throws Exception {
+        ApiException.Unavailable outage = Failures.outage(failure);
+        boolean terminal = Failures.isTerminal(failure);
+        boolean paused = outage != null && !outage.retryAfter().isZero();
+        boolean cutShort = Failures.isFenced(failure)
+                || failure instanceof InterruptedException
+                || Thread.currentThread().isInterrupted();
+        if (!terminal && (paused || cutShort)) {
+            return;
+        }
+        try {
+            version.spec().onError().failed(object, failure, client);
+        } catch (Exception e) {
+            if (terminal) {
+                throw e;
+            }
+            LOG.warn("onError failed too: {}", Failures.describe(e));
+        }
     }
 
     /** Null if the object has gone. */

@@ -116,12 +116,13 @@ final class Reconciliation<T> {
                     && job.item().failures() + 1 >= TRIES_WITHOUT_WORKSPACE
                     && job.invocation().cancelled == null
                     && Failures.outage(e) == null;
-            if (!giveUp) {
+            if (!giveUp && !Failures.isTerminal(e)) {
                 throw e;
             }
             LOG.warn(
-                    "Giving up on telling the controller that {} has gone, since its workspace has unbound: {}",
+                    "Giving up on telling the controller that {} has gone, since {}: {}",
                     request,
+                    giveUp ? "its workspace has unbound" : "the error is terminal",
                     Failures.describe(e));
         }
     }

@@ -118,8 +118,21 @@ public final class Worker implements Runnable {
     }
 
     private RunResult failed(Scheduler.Job job, Throwable failure) {
+        if (Failures.isTerminal(failure)) {
+            String message = Failures.describe(failure);
+            LOG.warn(
+                    "{} failed on {} {} and does not try again: {}",
+                    version.spec().name(),
+                    job.invocation().path,
+                    job.item().key(),
+                    message);
+            return new RunResult(
+                    Run.Outcome.ERROR,
+                    message,
+                    new Next.Retry(Next.NEVER, Duration.ZERO, job.invocation().writes()));
+        }
         ApiException.Unavailable outage = Failures.outage(failure);
-        if (outage != null || failure instanceof ApiException.Fenced) {
+        if (outage != null || Failures.isFenced(failure)) {
             return retry(
                     job,
                     Run.Outcome.OUTAGE,

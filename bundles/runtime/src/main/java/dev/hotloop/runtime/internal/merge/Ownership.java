@@ -49,6 +49,11 @@ public final class Ownership {
         }
     }
 
+    /** The same entries, with other last applies. */
+    public Ownership with(Map<FieldManager, Applied> known) {
+        return known.equals(remembered) ? this : new Ownership(entries, manager, known);
+    }
+
     /** What to remember now: of each manager's last apply, what it still owns. */
     public Map<FieldManager, Applied> toRemember() {
         return stillOwned(folded);

@@ -49,6 +49,7 @@ final class Engine implements AutoCloseable {
     private final String provider;
     private final Path home;
     private final ClusterConnection cluster;
+    private final Clients clients;
     private final DispatchContext dispatch;
     private final Registry registry;
     private final ControllerReports reports;
@@ -60,7 +61,7 @@ final class Engine implements AutoCloseable {
         this.settings = first;
         this.home = home;
         this.cluster = new ClusterConnection(kubeconfig, provider, () -> settings, observers, clock);
-        Clients clients = new Clients(cluster.server(), cluster.topology(), () -> settings);
+        this.clients = new Clients(cluster.server(), cluster.topology(), () -> settings);
         this.dispatch = new DispatchContext(
                 cluster,
                 clients::open,
@@ -201,6 +202,7 @@ final class Engine implements AutoCloseable {
         reviews.shutdown();
         registry.close();
         coordinator().close();
+        clients.close();
         cluster.close();
         timers.shutdownNow();
         notifier.close();

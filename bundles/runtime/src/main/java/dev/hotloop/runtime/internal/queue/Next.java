@@ -1,10 +1,14 @@
 package dev.hotloop.runtime.internal.queue;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Set;
 
 /** What becomes of a key after a run, unless something woke it meanwhile. */
 public sealed interface Next {
+    /** The delay of a {@link Retry} that only a wake ends. */
+    Duration NEVER = ChronoUnit.FOREVER.getDuration();
+
     record Rest() implements Next {}
 
     record Later(Duration delay, Wake wake) implements Next {}

@@ -34,11 +34,13 @@ public final class WorkQueue<R> {
     private static final int MOST_STAMPS = 64;
     private static final Duration LONGEST = Duration.ofDays(3650);
     private static final Wake RETRY = Wake.fresh("retry");
+    /** Marks the timer of a key that has failed for good. It is never due, and only keeps echoes from waking the key. */
+    private static final Wake NO_RETRY = Wake.fresh("no retry");
 
     /** @param failures in a row, before this run */
     public record Item(Key key, String cause, Duration waited, int failures) {}
 
-    /** @param dueIn null if it has no timer */
+    /** @param dueIn null if it has no timer. A key that neither runs, waits nor is due has failed for good. */
     public record Status<R>(
             Key key,
             @Nullable R route,
@@ -160,7 +162,8 @@ public final class WorkQueue<R> {
             entry.notBefore = now + bounded(retry.atLeast());
             entry.stamps = retry.echoes();
             if (woken == null || retry.echoes().containsAll(heard)) {
-                schedule(entry, now + Math.max(bounded(retry.delay()), bounded(retry.atLeast())), RETRY);
+                long due = now + Math.max(bounded(retry.delay()), bounded(retry.atLeast()));
+                schedule(entry, due, retry.delay().equals(Next.NEVER) ? NO_RETRY : RETRY);
             } else if (entry.notBefore != now) {
                 schedule(entry, entry.notBefore, woken);
             } else {
@@ -275,7 +278,9 @@ public final class WorkQueue<R> {
                 waits,
                 waits && entry.wake != null ? entry.wake.cause() : entry.lastCause,
                 entry.failures,
-                entry.timer == null ? null : Duration.ofNanos(entry.timer.due() - nanos.getAsLong()));
+                entry.timer == null || entry.timer.wake().equals(NO_RETRY)
+                        ? null
+                        : Duration.ofNanos(entry.timer.due() - nanos.getAsLong()));
     }
 
     private void redirect(Lane<R> lane, @Nullable R route) {

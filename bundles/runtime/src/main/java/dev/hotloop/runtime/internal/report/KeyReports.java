@@ -77,6 +77,12 @@ public record KeyReports(ClusterConnection cluster, Clock clock) {
         String reason = status.running() || route == null ? "" : route.reason();
         String state =
                 status.running() ? "running" : !status.queued() ? "scheduled" : reason.isEmpty() ? "queued" : "held";
+        if (state.equals("scheduled") && status.dueIn() == null) {
+            state = "failed";
+            reason = reason.isEmpty()
+                    ? "Its error is terminal, so it is not tried again until something changes."
+                    : reason;
+        }
         return new KeyInfo(
                 slot.name(),
                 key.request(slot.scheduler().lastPathOf(key.cluster())),

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.support;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.TerminalException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a throwable into text. The runtime keeps only the text, since a throwable holds on to its bundle. */
@@ -14,7 +15,7 @@ public final class Failures {
     public static String describe(Throwable failure) {
         String message = failure.getMessage();
         String text;
-        if (failure instanceof ApiException) {
+        if (failure instanceof ApiException || failure instanceof TerminalException) {
             text = String.valueOf(message);
         } else {
             text = failure.getClass().getSimpleName() + (message == null ? "" : ": " + message);
@@ -29,10 +30,24 @@ public final class Failures {
 
     /** Whether the failure, or one of its causes, is a server or provider that could not answer. */
     public static ApiException.@Nullable Unavailable outage(Throwable failure) {
+        return find(failure, ApiException.Unavailable.class);
+    }
+
+    /** Whether the failure, or one of its causes, says that it is not to be retried. */
+    public static boolean isTerminal(Throwable failure) {
+        return find(failure, TerminalException.class) != null;
+    }
+
+    /** Whether the failure, or one of its causes, is a write that was refused because the code may write no more. */
+    public static boolean isFenced(Throwable failure) {
+        return find(failure, ApiException.Fenced.class) != null;
+    }
+
+    private static <E extends Throwable> @Nullable E find(Throwable failure, Class<E> type) {
         Throwable cause = failure;
         for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++, cause = cause.getCause()) {
-            if (cause instanceof ApiException.Unavailable unavailable) {
-                return unavailable;
+            if (type.isInstance(cause)) {
+                return type.cast(cause);
             }
         }
         return null;
