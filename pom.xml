@@ -157,6 +157,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>land.oras</groupId>
+        <artifactId>oras-java-sdk</artifactId>
+        <version>0.7.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>

@@ -28,5 +28,39 @@
       <artifactId>org.osgi.service.component</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>land.oras</groupId>
+      <artifactId>oras-java-sdk</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!--
+            The ORAS SDK is no bundle, so it is copied in. Its classes load with the first oci:// address. The parts that
+            are used need only Jackson; what the rest would import is left out.
+          -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: dev.hotloop.deployer
+            -conditionalpackage: land.oras.*
+            Import-Package: !org.jspecify.*, !io.micrometer.*, !com.github.*, !org.bouncycastle.*, !org.apache.commons.*, !tools.jackson.dataformat.*, *
+            -noimportjava: true
+            -noextraheaders: true
+            -reproducible: true
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

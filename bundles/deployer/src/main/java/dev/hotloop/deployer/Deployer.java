@@ -14,6 +14,14 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface Deployer {
+    /**
+     * Finds the jar that an operator names, and downloads it if that is an {@code oci://} or {@code https://} address.
+     * Waits for no change.
+     *
+     * @param directory what a relative path starts from
+     */
+    LocalJar fetch(String source, Path directory) throws InterruptedException;
+
     /** @param where {@link Workspaces#ALL}, or the workspaces of a canary */
     Change deploy(Path jar, Workspaces where, Caller caller) throws InterruptedException;
 

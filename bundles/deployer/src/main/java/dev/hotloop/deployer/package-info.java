@@ -1,6 +1,6 @@
 /** Replaces bundles in a running host. Only the deployer makes these records; later releases may add components. */
 @Export(substitution = Export.Substitution.NOIMPORT)
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.hotloop.deployer;
 

@@ -1,6 +1,7 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.internal.source.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -77,7 +78,7 @@ final class DeployFolder {
     private boolean isNew(Path jar) {
         String hash;
         try {
-            hash = Jars.hashOf(jar);
+            hash = Sha256.of(jar);
         } catch (IOException e) {
             // The deploy will say what is wrong with it.
             return true;

@@ -9,7 +9,11 @@ import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.deployer.Deployment;
+import dev.hotloop.deployer.LocalJar;
 import dev.hotloop.deployer.Preview;
+import dev.hotloop.deployer.internal.source.Downloads;
+import dev.hotloop.deployer.internal.source.Source;
+import dev.hotloop.deployer.internal.source.SourceException;
 import dev.hotloop.host.Host;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Admin;
@@ -61,6 +65,7 @@ public final class DeployerComponent implements Deployer {
     private final BundleListener bundleEvents = event -> waiter.wake();
     private final Inventory inventory;
     private final Jars jars;
+    private final Path downloads;
     private final History history;
     private final Probations probations;
     private final Restart restart;
@@ -91,6 +96,7 @@ public final class DeployerComponent implements Deployer {
         Decisions decisions = new Decisions(data.resolve("decisions.json"));
         inventory = new Inventory(services, bundles, decisions);
         jars = new Jars(data.resolve("jars"));
+        downloads = data.resolve("downloads");
         history = new History(data.resolve("history.json"), services.clock());
         probations = new Probations(services);
         restart = new Restart(services, bundles, decisions, history, checkpoint(context, "restart.json"));
@@ -105,6 +111,7 @@ public final class DeployerComponent implements Deployer {
 
     @Activate
     void activate(BundleContext context) {
+        Downloads.clear(downloads);
         context.addServiceListener(serviceEvents);
         context.addBundleListener(bundleEvents);
         registrations.add(context.registerService(Observer.class, probations, null));
@@ -170,6 +177,17 @@ public final class DeployerComponent implements Deployer {
 
     void unsetStarted(Condition started) {
         // A host starts only once.
+    }
+
+    @Override
+    public LocalJar fetch(String source, Path directory) throws InterruptedException {
+        try {
+            return Source.isAddress(source)
+                    ? downloads().fetch(Source.parse(source), "")
+                    : new LocalJar(directory.resolve(source), false);
+        } catch (SourceException e) {
+            throw new DeployException(e.getMessage() + " Nothing was changed.");
+        }
     }
 
     @Override
@@ -243,6 +261,11 @@ public final class DeployerComponent implements Deployer {
                 executor.submit(this::deleteUnusedJars);
             }
         });
+    }
+
+    private Downloads downloads() {
+        return new Downloads(
+                downloads, settings.jarMegabytes(), Duration.ofSeconds(settings.fetchSeconds()), System.getenv());
     }
 
     private void deleteUnusedJars() throws IOException {

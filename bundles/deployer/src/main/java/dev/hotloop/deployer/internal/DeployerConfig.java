@@ -10,6 +10,14 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     @AttributeDefinition(description = "The largest jar that is accepted, in MiB", min = "1")
     int jarMegabytes() default 128;
 
+    @AttributeDefinition(description = "How long the download of a jar may take", min = "1")
+    int fetchSeconds() default 120;
+
+    @AttributeDefinition(
+            description = "The prefixes of the addresses from which a Release may take a jar, separated by commas",
+            required = false)
+    String[] sources() default {};
+
     @AttributeDefinition(description = "How long a new version has to start and have its kinds served", min = "1")
     int startSeconds() default 30;
 

@@ -1,6 +1,7 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.internal.source.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -8,10 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -59,7 +56,7 @@ final class Jars {
     Jar get(String hash) {
         Path path = pathOf(hash);
         try {
-            if (hashOf(path).equals(hash)) {
+            if (Sha256.of(path).equals(hash)) {
                 return describe(path, path.toString());
             }
         } catch (IOException unreadable) {
@@ -92,16 +89,6 @@ final class Jars {
         }
     }
 
-    static String hashOf(Path file) throws IOException {
-        try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of().formatHex(in.getMessageDigest().digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JVM has SHA-256", e);
-        }
-    }
-
     private Path pathOf(String hash) {
         return directory.resolve(hash + ".jar");
     }
@@ -126,7 +113,7 @@ final class Jars {
     }
 
     private static Jar describe(Path path, String shownAs) throws IOException {
-        String hash = hashOf(path);
+        String hash = Sha256.of(path);
         Attributes headers;
         try (JarFile jar = new JarFile(path.toFile(), false)) {
             Manifest manifest = jar.getManifest();

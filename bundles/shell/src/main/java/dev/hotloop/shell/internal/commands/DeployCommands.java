@@ -2,12 +2,12 @@ package dev.hotloop.shell.internal.commands;
 
 import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.LocalJar;
 import dev.hotloop.deployer.Preview;
 import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.shell.internal.text.Table;
 import dev.hotloop.shell.internal.text.Text;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,15 +27,19 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
             description = "Run a jar in place of its bundle's running version, or with --only as a canary beside it.",
             footer = "deploy target/widget.jar --only 'root:beta:*'")
     Report deploy(
-            @Parameters(paramLabel = "JAR", description = "A bundle, on the host's machine.") String jar,
+            @Parameters(
+                            paramLabel = "JAR",
+                            description = "A file on the host's machine, or an oci:// or https:// address.")
+                    String source,
             @Mixin OnlyOption only,
             @Option(names = "--dry-run", description = "Check the jar and say what would happen.") boolean dryRun)
             throws InterruptedException {
-        Path file = client.directory().resolve(jar);
         Workspaces where = only.where();
-        return dryRun
-                ? report(services.deployer().preview(file, where, caller()), where)
-                : report(services.deployer().deploy(file, where, caller()));
+        try (LocalJar jar = services.deployer().fetch(source, client.directory())) {
+            return dryRun
+                    ? report(services.deployer().preview(jar.file(), where, caller()), where)
+                    : report(services.deployer().deploy(jar.file(), where, caller()));
+        }
     }
 
     @Command(name = "promote", description = "Give every workspace to the canary.", footer = "promote widget")
