@@ -98,6 +98,9 @@ public final class Bench implements Callable<Integer> {
                             hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "virtual");
                     new BesideHanging(stage, hotloop, rounds, shrink).measure().print();
                 }
+                new ControllersBesideHanging(api, built, folder, rounds, shrink)
+                        .measure(plane)
+                        .print();
             } else {
                 try (Stage stage = new Stage(api, plane, built, "bench", 1, 4_000 / shrink)) {
                     oneWorkspace(api, stage);

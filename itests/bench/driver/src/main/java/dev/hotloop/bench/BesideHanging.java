@@ -9,11 +9,10 @@ import java.util.stream.Stream;
 /** A quiet tenant's latency while the reconciles of other tenants hang, beside its latency on the same host when idle. */
 record BesideHanging(Stage stage, Contender.Hotloop hotloop, int rounds, int shrink) {
     static final int TENANTS = 10;
-
-    private static final int OBJECTS_EACH = 20;
-    private static final int CHANGES = 100;
-    private static final String HANGING = "While others hang";
-    private static final String IDLE = "Idle";
+    static final int OBJECTS_EACH = 20;
+    static final int CHANGES = 100;
+    static final String HANGING = "While others hang";
+    static final String IDLE = "Idle";
 
     Figures measure() throws IOException {
         Figures figures = new Figures(

@@ -39,7 +39,7 @@ final class Tenants {
     static final String ROOT = "corner-shop";
     static final String PLANE = "plane";
 
-    private static final String DID = "did:web:bench.example";
+    static final String DID = "did:web:bench.example";
     static final String ACCOUNT = Ref.accountOf(DID);
 
     private static final int OBJECTS_PER_HOME = 10;
@@ -111,23 +111,23 @@ final class Tenants {
                 .count();
     }
 
-    private <T extends Resource> void create(String workspace, T object) {
+    <T extends Resource> void create(String workspace, T object) {
         api.send(
                 "POST", url(workspace, object.getClass()), Kind.ofObject(object).encode(object));
     }
 
-    private String url(String workspace, Class<?> type) {
+    String url(String workspace, Class<?> type) {
         Kind<?> kind = Kind.of(type);
         return api.in(workspace) + "/apis/" + kind.apiVersion() + "/" + kind.plural();
     }
 
-    private static Bid bid(String name) {
+    static Bid bid(String name) {
         StrongRef rfp = new StrongRef("at://did:plc:requester/rfp/" + name, "cid");
         return Bid.of(
                 Meta.named(name), Bid.Spec.of(rfp, "did:plc:requester", "", "", Bid.Offer.of(""), Bid.Policy.of("")));
     }
 
-    private static ComputeVM vm(String name) {
+    static ComputeVM vm(String name) {
         return ComputeVM.of(
                 Meta.named(name),
                 ComputeVM.Spec.of(

@@ -6,7 +6,6 @@ import dev.hotloop.contracts.guest.InputListener;
 import dev.hotloop.contracts.guest.Inputs;
 import dev.hotloop.contracts.market.Subscriber;
 import dev.hotloop.contracts.market.Subscription;
-import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.Workspaces;
@@ -25,18 +24,24 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /**
- * A subscriber and a listener that do nothing, and a thread that connects to the driver and answers each of its lines:
+ * A subscriber and a listener that do nothing but hang on objects named {@code hanging-N}, and a thread that connects to the driver and answers each of its lines:
  *
  * <pre>
  * reconcile BUNDLE WORKSPACE NAME   runs one pass, and answers with its outcome, or with ABSENT
+ * pass WORKSPACE                    waits for a pass there that a change of its object caused, and answers with DONE
+ * hung                              answers with the number of calls that have begun to hang
  * delivery                          waits for one call into the subscriber or listener, and answers with DONE
- * forget                            forgets the calls so far, and answers with DONE
+ * forget                            forgets the passes and calls so far, and answers with DONE
  * </pre>
  */
 @Component(immediate = true)
@@ -45,6 +50,7 @@ public final class Probe implements Subscriber, InputListener {
 
     private final BlockingQueue<Run> runs = new LinkedBlockingQueue<>();
     private final Semaphore deliveries = new Semaphore(0);
+    private final AtomicInteger hung = new AtomicInteger();
     private final Admin admin;
 
     @Activate
@@ -72,7 +78,7 @@ public final class Probe implements Subscriber, InputListener {
         String[] workspaces = variable("BENCH_WORKSPACES").split(",", -1);
         return Subscription.in(workspaces[0], workspaces)
                 .onEveryKind(change -> {
-                    deliveries.release();
+                    deliver(change.object().name());
                     return Result.done();
                 })
                 .whenSynced(() -> {});
@@ -80,7 +86,18 @@ public final class Probe implements Subscriber, InputListener {
 
     @Override
     public void changed(Target plane, Inputs inputs) {
-        deliveries.release();
+        deliver(plane.name());
+    }
+
+    private void deliver(String name) {
+        if (name.startsWith("hanging-")) {
+            hung.incrementAndGet();
+            while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+            }
+        } else {
+            deliveries.release();
+        }
     }
 
     private void serve() {
@@ -102,7 +119,14 @@ public final class Probe implements Subscriber, InputListener {
         return switch (words[0]) {
             case "reconcile" -> reconcile(words[1], words[2], words[3]);
             case "delivery" -> deliveries.tryAcquire(PATIENCE_SECONDS, TimeUnit.SECONDS) ? "DONE" : "no delivery came";
+            case "pass" -> {
+                Run run = next(any ->
+                        any.object().workspace().equals(words[1]) && any.cause().equals("changed"));
+                yield run == null ? "no pass came" : run.outcome() == Run.Outcome.WAITING ? "DONE" : outcome(run);
+            }
+            case "hung" -> hung.toString();
             case "forget" -> {
+                runs.clear();
                 deliveries.drainPermits();
                 yield "DONE";
             }
@@ -119,16 +143,22 @@ public final class Probe implements Subscriber, InputListener {
         } catch (IllegalArgumentException notDeployedYet) {
             return "ABSENT";
         }
+        Run run = next(any -> any.object().workspace().equals(workspace)
+                && any.object().name().equals(name));
+        return run == null ? "no pass came" : outcome(run);
+    }
+
+    private @Nullable Run next(Predicate<Run> wanted) throws InterruptedException {
         while (true) {
             Run run = runs.poll(PATIENCE_SECONDS, TimeUnit.SECONDS);
-            if (run == null) {
-                return "no pass came";
-            }
-            Request object = run.object();
-            if (object.workspace().equals(workspace) && object.name().equals(name)) {
-                return (run.outcome() + " " + run.message()).trim();
+            if (run == null || wanted.test(run)) {
+                return run;
             }
         }
+    }
+
+    private static String outcome(Run run) {
+        return (run.outcome() + " " + run.message()).trim();
     }
 
     private static String variable(String name) {
