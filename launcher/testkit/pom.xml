@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>testkit</artifactId>
-  <description>A JUnit extension that gives a test the sandbox, fresh bound workspaces and a host</description>
+  <description>JUnit extensions that give a test a host and bound workspaces, on the sandbox or in memory</description>
 
   <dependencies>
     <dependency>
@@ -36,6 +36,11 @@
       <groupId>dev.hotloop</groupId>
       <artifactId>framework</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>zjsonpatch</artifactId>
+      <version>${fabric8.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

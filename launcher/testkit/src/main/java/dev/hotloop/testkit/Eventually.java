@@ -19,12 +19,11 @@ final class Eventually {
             try {
                 return attempt.get();
             } catch (AssertionError | RuntimeException e) {
-                if (System.nanoTime() - deadline > 0) {
+                if (System.nanoTime() - deadline >= 0) {
                     String reason =
                             e instanceof AssertionError || e instanceof ApiException ? e.getMessage() : e.toString();
-                    throw new AssertionError(
-                            "Waited " + limit.toSeconds() + " s for " + what + ": " + reason + "\n" + evidence.get(),
-                            e);
+                    String waited = limit.isZero() ? "Checked " : "Waited " + limit.toSeconds() + " s for ";
+                    throw new AssertionError(waited + what + ": " + reason + "\n" + evidence.get(), e);
                 }
             }
             try {

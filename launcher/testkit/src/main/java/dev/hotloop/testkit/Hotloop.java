@@ -209,7 +209,7 @@ public final class Hotloop
     /** Any workspace that exists. It is not deleted afterwards. */
     public Workspace at(String path) {
         return new Workspace(
-                run().plane(),
+                Backend.of(run().plane()),
                 path,
                 PATIENCE,
                 workspace ->

@@ -15,6 +15,12 @@ import java.util.stream.Stream;
 final class Journal implements Observer.Inline {
     private final Queue<Run> runs = new ConcurrentLinkedQueue<>();
     private final AtomicLong writes = new AtomicLong();
+    private final AtomicLong timesQueued = new AtomicLong();
+
+    @Override
+    public void queued(String controller) {
+        timesQueued.incrementAndGet();
+    }
 
     @Override
     public void reconciled(Run run) {
@@ -34,6 +40,10 @@ final class Journal implements Observer.Inline {
 
     void forgetRuns() {
         runs.clear();
+    }
+
+    long timesQueued() {
+        return timesQueued.get();
     }
 
     long writes() {

@@ -1,6 +1,5 @@
 package dev.hotloop.testkit;
 
-import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Reply;
 import dev.hotloop.manifests.Yaml;
 import dev.hotloop.runtime.ApiException;
@@ -29,20 +28,21 @@ import tools.jackson.databind.node.ObjectNode;
  * names no namespace, that is {@code default}. Refusals are {@link ApiException}s. Thread-safe.
  *
  * <p>The {@code await} methods repeat their assertions until they pass. When time is up, the failure shows the object
- * and what the controllers last said about this workspace.
+ * and what the controllers last said about this workspace. On a {@link FakeHost} they run it until it is idle, and check
+ * once.
  */
 public final class Workspace {
     private static final String MANAGER = "test";
     private static final int EDIT_ATTEMPTS = 20;
 
-    private final ControlPlane plane;
+    private final Backend backend;
     private final String path;
     private final Duration patience;
     private final Function<String, String> controllers;
 
     /** @param controllers describes their state and their last errors in the workspace with that path */
-    Workspace(ControlPlane plane, String path, Duration patience, Function<String, String> controllers) {
-        this.plane = plane;
+    Workspace(Backend backend, String path, Duration patience, Function<String, String> controllers) {
+        this.backend = backend;
         this.path = path;
         this.patience = patience;
         this.controllers = controllers;
@@ -62,7 +62,7 @@ public final class Workspace {
 
     /** The same workspace, with another limit for waiting. */
     public Workspace within(Duration limit) {
-        return new Workspace(plane, path, limit, controllers);
+        return new Workspace(backend, path, limit, controllers);
     }
 
     public <T> Optional<T> get(Kind<T> kind, String namespace, String name) {
@@ -125,7 +125,7 @@ public final class Workspace {
 
     /** Applies each document of the text. */
     public void applyYaml(String yaml) {
-        plane.apply(path, yaml);
+        backend.apply(path, yaml);
     }
 
     /** @param status a record, map or JSON tree */
@@ -171,7 +171,7 @@ public final class Workspace {
 
     /** Starts the deletion of the workspace itself. */
     public void remove() {
-        plane.deleteWorkspace(path);
+        backend.deleteWorkspace(path);
     }
 
     /**
@@ -180,7 +180,7 @@ public final class Workspace {
      * @param url such as {@code /api/v1/events}
      */
     public JsonNode request(String method, String url, @Nullable JsonNode body) {
-        Reply reply = plane.request(path, method, url, body);
+        Reply reply = backend.request(path, method, url, body);
         if (reply.ok()) {
             return reply.body();
         }
@@ -275,6 +275,7 @@ public final class Workspace {
     }
 
     private <R> R awaitJson(String what, Supplier<List<JsonNode>> read, Function<List<JsonNode>, R> check) {
+        backend.settle();
         AtomicReference<List<JsonNode>> last = new AtomicReference<>(List.of());
         return Eventually.holds(
                 what + " in " + path,

@@ -72,7 +72,8 @@ public final class Generator {
         return exports;
     }
 
-    private static List<ObjectNode> documents(String export, List<Kind<?>> kinds) {
+    /** The APIResourceSchema of each kind, and then the APIExport. */
+    public static List<ObjectNode> documents(String export, List<Kind<?>> kinds) {
         List<ObjectNode> documents = new ArrayList<>();
         List<Export.Served> resources = new ArrayList<>();
         List<Export.Claimed> claims = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -21,10 +22,11 @@ public final class Clients implements AutoCloseable {
     final Supplier<RuntimeConfig> settings;
     final Schemas schemas;
     final ApplyHistory history = new ApplyHistory();
-    final EventSender events = new EventSender();
+    final EventSender events;
     private final Map<String, Integer> inFlight = new HashMap<>();
 
-    public Clients(Server server, Topology topology, Supplier<RuntimeConfig> settings) {
+    public Clients(Server server, Topology topology, Supplier<RuntimeConfig> settings, Clock clock) {
+        this.events = new EventSender(clock);
         this.server = server;
         this.topology = topology;
         this.settings = settings;
@@ -34,6 +36,11 @@ public final class Clients implements AutoCloseable {
     /** @param cluster empty to go by the path at each call */
     public Client open(Session session, String cluster, String path) {
         return new WorkspaceClient(this, session, cluster, path, false);
+    }
+
+    /** Starts sending the Events that their rate allows now, and tells whether any is under way. */
+    public boolean sendDueEvents() {
+        return events.sendDue();
     }
 
     @Override

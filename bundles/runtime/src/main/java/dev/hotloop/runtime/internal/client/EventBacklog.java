@@ -78,18 +78,29 @@ final class EventBacklog {
     @Nullable
     Series take(Instant now) {
         objectsFull.values().removeIf(full -> !full.isAfter(now));
+        Series series = next(now);
+        if (series == null) {
+            return null;
+        }
+        objectsFull.put(series.event.subject(), PER_OBJECT.take(fullAt(series, now), now));
+        workspaceFull = PER_WORKSPACE.take(workspaceFull, now);
+        return waiting.remove(series.event);
+    }
+
+    /** What {@link #take} would remove. */
+    @Nullable
+    Series next(Instant now) {
         if (!PER_WORKSPACE.allows(workspaceFull, now)) {
             return null;
         }
-        for (Series series : waiting.values()) {
-            Instant full = objectsFull.getOrDefault(series.event.subject(), now);
-            if (!series.due.isAfter(now) && PER_OBJECT.allows(full, now)) {
-                objectsFull.put(series.event.subject(), PER_OBJECT.take(full, now));
-                workspaceFull = PER_WORKSPACE.take(workspaceFull, now);
-                return waiting.remove(series.event);
-            }
-        }
-        return null;
+        return waiting.values().stream()
+                .filter(series -> !series.due.isAfter(now) && PER_OBJECT.allows(fullAt(series, now), now))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Instant fullAt(Series series, Instant now) {
+        return objectsFull.getOrDefault(series.event.subject(), now);
     }
 
     boolean hasWaiting() {

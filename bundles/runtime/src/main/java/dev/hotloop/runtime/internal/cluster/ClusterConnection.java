@@ -1,7 +1,5 @@
 package dev.hotloop.runtime.internal.cluster;
 
-import dev.hotloop.connection.Credentials;
-import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
@@ -19,9 +17,8 @@ import dev.hotloop.runtime.internal.topology.ServerProbe;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.internal.transport.Connector;
 import dev.hotloop.runtime.internal.transport.Server;
-import dev.hotloop.runtime.internal.transport.Transport;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -32,20 +29,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One API server: its credentials, transport, topology and caches. Connections share no state. Thread-safe. */
 public final class ClusterConnection implements ClusterView, AutoCloseable {
-    private final Credentials credentials;
+    private final Connector connector;
     private final Server server;
     private final Topology topology;
 
     /** @param provider the path of the workspace that holds the exports */
     public ClusterConnection(
-            Kubeconfig kubeconfig,
-            String provider,
-            Supplier<RuntimeConfig> settings,
-            Observers observers,
-            Clock clock) {
-        this.credentials = new Credentials(kubeconfig, clock);
-        this.server = new Transport(credentials, () -> settings.get().request(), observers);
-        this.topology = new Topology(server, new ServerProbe(server, credentials::access, provider), settings);
+            Connector connector, String provider, Supplier<RuntimeConfig> settings, Observers observers) {
+        this.connector = connector;
+        this.server = connector.server(() -> settings.get().request(), observers);
+        this.topology = new Topology(server, new ServerProbe(server, connector::access, provider), settings);
     }
 
     public void start() {
@@ -55,7 +48,7 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
     /** @throws KubeconfigException if the kubeconfig has never been usable */
     public String url() {
         ServerInfo serverInfo = topology.serverInfo();
-        return serverInfo != null ? serverInfo.base() : credentials.access().base();
+        return serverInfo != null ? serverInfo.base() : connector.access().base();
     }
 
     public Server server() {
@@ -64,7 +57,7 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
 
     /** The same server, for the hosts' Leases: with a timeout of its own, and not reported to observers. */
     public Server server(Supplier<Duration> timeout) {
-        return new Transport(credentials, timeout, new Observers());
+        return connector.server(timeout, new Observers());
     }
 
     public Topology topology() {
@@ -151,6 +144,6 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
     @Override
     public void close() {
         topology.close();
-        credentials.close();
+        connector.close();
     }
 }

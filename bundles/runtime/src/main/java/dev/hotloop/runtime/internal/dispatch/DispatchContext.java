@@ -10,12 +10,14 @@ import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
  * What the schedulers, mappers and workers of a host use.
  *
  * @param timers one thread that all controllers share, so it runs no reconcile or mapper
+ * @param nanos the time by which retries, rechecks and refreshes fall due
  * @param lease refuses while this host may not act, as when its Lease has run out
  */
 public record DispatchContext(
@@ -25,6 +27,7 @@ public record DispatchContext(
         Observers observers,
         ScheduledExecutorService timers,
         Clock clock,
+        LongSupplier nanos,
         Permit lease) {
 
     /** How long a mapper or an {@code inWorkspaces} test may run. */

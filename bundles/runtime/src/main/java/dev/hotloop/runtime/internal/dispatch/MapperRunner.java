@@ -90,6 +90,11 @@ public final class MapperRunner implements Topology.Listener {
         stuck.forEach(clusterId -> mapping.wakeAll(clusterId, true, "a mapper has not returned"));
     }
 
+    /** Whether every event has been mapped, but for those of workspaces that have no path. */
+    public synchronized boolean isIdle() {
+        return backlogs.values().stream().allMatch(backlog -> backlog.path == null);
+    }
+
     /** Empty if there is none. */
     public synchronized String problem() {
         return calls.values().stream()

@@ -61,7 +61,8 @@ public final class Scheduler {
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition invocationEnded = lock.newCondition();
     private final WorkQueue<Line> queue;
-    private final Alarm alarm;
+    private final Alarm keysDue;
+    private final Alarm placesFree;
     private final Tombstones tombstones = new Tombstones();
     private final Set<Invocation> invocations = new HashSet<>();
     private final Map<Invocation, Job> jobs = new HashMap<>();
@@ -76,11 +77,10 @@ public final class Scheduler {
     public Scheduler(String controller, DispatchContext context) {
         this.context = context;
         this.cluster = context.cluster();
-        this.alarm = new Alarm(context.timers(), this::fireTimers);
+        this.keysDue = new Alarm(context.timers(), context.nanos(), this::fireTimers);
+        this.placesFree = new Alarm(context.timers(), System::nanoTime, this::fireTimers);
         this.queue = new WorkQueue<>(
-                this::lineOf,
-                System::nanoTime,
-                () -> context.observers().tell(observer -> observer.queued(controller)));
+                this::lineOf, context.nanos(), () -> context.observers().tell(observer -> observer.queued(controller)));
     }
 
     /** Takes no lock. */
@@ -461,9 +461,9 @@ public final class Scheduler {
         return path != null ? path : tombstones.pathOf(clusterId);
     }
 
-    /** Starts a worker of each version that may start a key, and sets the alarm for when time alone changes that. */
+    /** Starts a worker of each version that may start a key, and sets the alarms for when time alone changes that. */
     private void wakeWorkers() {
-        OptionalLong due = queue.nextDue();
+        OptionalLong due = OptionalLong.empty();
         for (WorkerPool pool : attached.values()) {
             if (startable(pool) != null) {
                 pool.startWorker();
@@ -474,12 +474,15 @@ public final class Scheduler {
                 }
             }
         }
-        alarm.set(due);
+        placesFree.set(due);
+        keysDue.set(queue.nextDue());
     }
 
-    private void fireTimers() {
+    /** Queues the keys that have fallen due. */
+    public void fireTimers() {
         update(() -> {
-            alarm.clear();
+            keysDue.clear();
+            placesFree.clear();
             queue.fireTimers();
         });
     }

@@ -93,6 +93,15 @@ public final class Slot {
                 .toList();
     }
 
+    /** Whether no event waits for a mapper, and no key is queued or runs. It asks in the order in which work moves. */
+    public boolean isIdle() {
+        if (!versions.values().stream().allMatch(version -> version.mappers.isIdle())) {
+            return false;
+        }
+        Scheduler.Load load = scheduler.load();
+        return load.queued() == 0 && load.runningFor().isEmpty();
+    }
+
     /** Gives the {@code inWorkspaces} tests a short while to answer for a path that is new to them. */
     void awaitScopes(String path) {
         versions.values().forEach(version -> version.scope.await(List.of(path)));

@@ -19,12 +19,12 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
     static final FieldSet EMPTY = new FieldSet(false, Map.of());
     static final FieldSet LEAF = new FieldSet(true, Map.of());
 
-    static FieldSet parse(JsonNode fieldsV1) {
+    public static FieldSet parse(JsonNode fieldsV1) {
         return fieldsV1.isEmpty() ? EMPTY : node(fieldsV1);
     }
 
     /** The paths that a manager owns once it has applied the value. */
-    static FieldSet appliedBy(Schema schema, JsonNode value) {
+    public static FieldSet appliedBy(Schema schema, JsonNode value) {
         Map<String, FieldSet> children = new HashMap<>();
         if (schema.mergesFields(value)) {
             for (Map.Entry<String, JsonNode> field : value.properties()) {
@@ -44,7 +44,7 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
     }
 
     /** The paths that are new or have another value in {@code after}: those that the server books to their writer. */
-    static FieldSet changed(Schema schema, JsonNode before, JsonNode after) {
+    public static FieldSet changed(Schema schema, JsonNode before, JsonNode after) {
         if (Json.same(before, after)) {
             return EMPTY;
         }
@@ -78,7 +78,7 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
         return new FieldSet(true, children);
     }
 
-    FieldSet union(FieldSet other) {
+    public FieldSet union(FieldSet other) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
@@ -87,7 +87,7 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
         return new FieldSet(member || other.member, all);
     }
 
-    FieldSet minus(FieldSet other) {
+    public FieldSet minus(FieldSet other) {
         if (isEmpty() || other.isEmpty()) {
             return this;
         }
@@ -96,7 +96,7 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
         return new FieldSet(member && !other.member, left);
     }
 
-    FieldSet intersection(FieldSet other) {
+    public FieldSet intersection(FieldSet other) {
         if (isEmpty() || other.isEmpty()) {
             return EMPTY;
         }
@@ -112,7 +112,7 @@ public record FieldSet(boolean member, Map<String, FieldSet> children) {
         return paths;
     }
 
-    ObjectNode toFieldsV1() {
+    public ObjectNode toFieldsV1() {
         ObjectNode json = Json.object();
         if (member && !children.isEmpty()) {
             json.putObject(".");

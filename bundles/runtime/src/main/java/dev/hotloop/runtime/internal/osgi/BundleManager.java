@@ -20,13 +20,16 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** The {@link Manager} as one bundle sees it. */
 final class BundleManager implements Manager {
     private final Engine engine;
-    private final Bundle bundle;
+    /** Null in an {@link EmbeddedRuntime}. */
+    private final @Nullable Bundle bundle;
+
     private final Origin origin;
     private final ConcurrentMap<String, String> memory;
     private final SharedState state;
@@ -36,7 +39,7 @@ final class BundleManager implements Manager {
 
     private volatile boolean closed;
 
-    BundleManager(Engine engine, Bundle bundle, Origin origin) {
+    BundleManager(Engine engine, @Nullable Bundle bundle, Origin origin) {
         this.engine = engine;
         this.bundle = bundle;
         this.origin = origin;
@@ -45,11 +48,11 @@ final class BundleManager implements Manager {
     }
 
     static <T> Registration registerWith(
-            Engine engine, Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> spec) {
+            Engine engine, @Nullable Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> spec) {
         List<Kind<?>> watched = new ArrayList<>(List.of(spec.kind()));
         spec.watches().forEach(watch -> watched.add(watch.kind()));
         origin.rights().admit(spec.kind(), watched);
-        BundleWiring wiring = bundle.adapt(BundleWiring.class);
+        BundleWiring wiring = bundle == null ? null : bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
         if (loader != null) {
             engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
@@ -57,7 +60,7 @@ final class BundleManager implements Manager {
         return engine.registry()
                 .register(
                         ControllerVersion.of(origin, loader, controller, spec),
-                        () -> bundle.getState() == Bundle.STOPPING);
+                        () -> bundle != null && bundle.getState() == Bundle.STOPPING);
     }
 
     /** The bundle has let go of the service, so what it registered and forgot to close ends too. */

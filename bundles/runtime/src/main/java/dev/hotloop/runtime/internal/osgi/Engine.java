@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.osgi;
 
-import dev.hotloop.connection.Kubeconfig;
 import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
@@ -25,6 +24,7 @@ import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.internal.transport.Connector;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, wires and closes the parts of the runtime. Thread-safe. */
@@ -56,12 +57,12 @@ final class Engine implements AutoCloseable {
     private volatile RuntimeConfig settings;
     private volatile @Nullable Coordinator coordinator;
 
-    Engine(Kubeconfig kubeconfig, String provider, Path home, RuntimeConfig first, Clock clock) {
+    Engine(Connector connector, String provider, Path home, RuntimeConfig first, Clock clock, LongSupplier nanos) {
         this.provider = provider;
         this.settings = first;
         this.home = home;
-        this.cluster = new ClusterConnection(kubeconfig, provider, () -> settings, observers, clock);
-        this.clients = new Clients(cluster.server(), cluster.topology(), () -> settings);
+        this.cluster = new ClusterConnection(connector, provider, () -> settings, observers);
+        this.clients = new Clients(cluster.server(), cluster.topology(), () -> settings, clock);
         this.dispatch = new DispatchContext(
                 cluster,
                 clients::open,
@@ -69,6 +70,7 @@ final class Engine implements AutoCloseable {
                 observers,
                 timers,
                 clock,
+                nanos,
                 () -> coordinator().refusal());
         this.registry = new Registry(dispatch, registryChanged);
         this.reports = new ControllerReports(registry, cluster);
@@ -80,6 +82,10 @@ final class Engine implements AutoCloseable {
 
     ClusterConnection cluster() {
         return cluster;
+    }
+
+    Clients clients() {
+        return clients;
     }
 
     Registry registry() {

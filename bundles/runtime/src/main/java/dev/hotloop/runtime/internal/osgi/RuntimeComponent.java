@@ -9,6 +9,7 @@ import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
+import dev.hotloop.runtime.internal.transport.Connector;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -63,15 +64,18 @@ public final class RuntimeComponent {
     public RuntimeComponent(BundleContext context, Map<String, Object> configured) {
         this.context = context;
         this.engine = new Engine(
-                new Kubeconfig(
-                        property(context, "hotloop.kubeconfig", ""),
-                        property(context, "hotloop.context", ""),
-                        System.getenv()),
+                Connector.of(
+                        new Kubeconfig(
+                                property(context, "hotloop.kubeconfig", ""),
+                                property(context, "hotloop.context", ""),
+                                System.getenv()),
+                        Clock.systemUTC()),
                 property(context, "hotloop.provider", "root"),
                 Path.of(property(
                         context, "hotloop.home", context.getDataFile("").getPath())),
                 settings(context, configured),
-                Clock.systemUTC());
+                Clock.systemUTC(),
+                System::nanoTime);
         engine.start();
         context.addBundleListener(bundleEvents);
         observers = new ObserverTracker(context, engine);

@@ -55,7 +55,15 @@ public final class FakeHost implements AutoCloseable {
             return client;
         };
         registry = new Registry(
-                new DispatchContext(cluster, clients, () -> settings, observers, timers, Clock.systemUTC(), () -> ""),
+                new DispatchContext(
+                        cluster,
+                        clients,
+                        () -> settings,
+                        observers,
+                        timers,
+                        Clock.systemUTC(),
+                        System::nanoTime,
+                        () -> ""),
                 new Signal());
         disable(Workspaces.NONE);
     }

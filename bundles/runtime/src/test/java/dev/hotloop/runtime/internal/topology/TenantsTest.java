@@ -13,6 +13,7 @@ import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -230,7 +231,7 @@ class TenantsTest {
 
     private Client client(String cluster) {
         Session session = new Session("test", "shop", Set.of(WIDGETS), Rights.ALL, () -> "");
-        return new Clients(server, topology, () -> config).open(session, cluster, "root:" + cluster);
+        return new Clients(server, topology, () -> config, Clock.systemUTC()).open(session, cluster, "root:" + cluster);
     }
 
     private String spec(String cluster, String name) {

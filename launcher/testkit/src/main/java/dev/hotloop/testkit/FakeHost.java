@@ -1,0 +1,149 @@
+package dev.hotloop.testkit;
+
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.admin.Run;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * Runs controllers on the real runtime against an API server in memory, with no process, socket or OSGi framework.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * final FakeHost host = FakeHost.with(new GreetingController());
+ *
+ * @Test
+ * void greets(Workspace workspace) {
+ *     Greeting made = workspace.create(new Greeting(Meta.named("ada"), new Greeting.Spec("Ada"), null));
+ *     workspace.await(made, greeting -> assertThat(greeting.status().text()).isEqualTo("Hello, Ada"));
+ * }
+ * }</pre>
+ *
+ * <p>Each test starts with an empty server. Time stands still until {@link #advance}, so no retry, recheck or refresh
+ * happens by itself. A {@link Workspace}'s {@code await} methods {@linkplain #runUntilIdle run until idle} and then check
+ * once. Use it from one thread. {@code docs/testing.md} lists what the server does not do.
+ */
+public final class FakeHost implements AfterEachCallback, ParameterResolver, AutoCloseable {
+    private final List<Controller<?>> controllers;
+    private final List<Kind<?>> kinds = new ArrayList<>();
+    private @Nullable FakeRun current;
+    private int workspaces;
+
+    private FakeHost(List<Controller<?>> controllers) {
+        this.controllers = controllers;
+    }
+
+    /**
+     * The server has Kubernetes' own kinds, those that the controllers watch, and all exports of the jars that hold them.
+     */
+    public static FakeHost with(Controller<?>... controllers) {
+        return new FakeHost(List.of(controllers));
+    }
+
+    /** Also serves these kinds, such as another jar's that a controller only writes. */
+    public FakeHost kinds(Class<?>... types) {
+        Stream.of(types).map(Kind::of).forEach(kinds::add);
+        if (current != null) {
+            current.serve(kinds);
+        }
+        return this;
+    }
+
+    /** Runs a further controller, until the result is closed or the test ends. */
+    public Registration run(Controller<?> controller) {
+        return current().run(controller);
+    }
+
+    /** For a controller's constructor, in place of the service. */
+    public Manager manager() {
+        return current().runtime.manager();
+    }
+
+    /** The time of the server and the runtime. Give it to a controller that asks what time it is. */
+    public Clock clock() {
+        return current().clock;
+    }
+
+    /** A new workspace, which binds every export and accepts every claim. */
+    public Workspace workspace() {
+        return workspaceAt("root:test-" + ++workspaces);
+    }
+
+    /** Like {@link #workspace}, with that path. */
+    public Workspace workspaceAt(String path) {
+        return current().workspace(path);
+    }
+
+    /**
+     * Returns once the controllers have seen every change and have nothing left to do at this time. It does not wait for
+     * a task, or for a thread that a controller has started.
+     *
+     * @throws AssertionError if a controller keeps waking itself, or blocks
+     */
+    public void runUntilIdle() {
+        current().runUntilIdle();
+    }
+
+    /** Moves time on, and runs until idle at each retry, recheck and refresh on the way. */
+    public void advance(Duration time) {
+        current().advance(time);
+    }
+
+    /** Every finished reconcile, oldest first. */
+    public List<Run> runs() {
+        return current().journal.runs();
+    }
+
+    /** How many requests other than reads the controllers have sent. */
+    public long writes() {
+        return current().journal.writes();
+    }
+
+    /** Stops the controllers and forgets all objects. JUnit calls it after each test. */
+    @Override
+    public void close() {
+        FakeRun run = current;
+        current = null;
+        workspaces = 0;
+        if (run != null) {
+            run.close();
+        }
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        close();
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        return parameter.getParameter().getType() == Workspace.class;
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        return workspace();
+    }
+
+    private FakeRun current() {
+        FakeRun run = current;
+        if (run == null) {
+            run = new FakeRun();
+            current = run;
+            run.serve(kinds);
+            controllers.forEach(run::run);
+        }
+        return run;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.hotloop.testkit;
+
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.runtime.internal.osgi.EmbeddedRuntime;
+import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.testkit.internal.FakeServer;
+import dev.hotloop.testkit.internal.Kinds;
+import dev.hotloop.testkit.internal.ManualClock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a {@link FakeHost} has for one test: its servers, runtime and clock. */
+final class FakeRun implements AutoCloseable {
+    /** Only a controller that blocks, or never settles, takes this long. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private static final int MOST_RUNS_OF_ONE_OBJECT = 500;
+    /** The runtime writes into its home only when an operator decides something. */
+    private static final Path NO_HOME = Path.of("target", "no-such-hotloop-home");
+
+    private static final long POLL_NANOS = 100_000;
+
+    final ManualClock clock = new ManualClock();
+    final Journal journal = new Journal();
+    final EmbeddedRuntime runtime;
+
+    private final Kinds kinds = new Kinds();
+    private final FakeServer kcp = new FakeServer(kinds, clock, true);
+    /** By controller and object, since {@link #runUntilIdle} began. */
+    private final Map<String, Integer> runsOfObject = new ConcurrentHashMap<>();
+
+    FakeRun() {
+        runtime = new EmbeddedRuntime(kcp, FakeServer.PROVIDER, NO_HOME, clock, clock::nanos);
+        runtime.observe(journal);
+        runtime.observe(new Observer.Inline() {
+            @Override
+            public void reconciled(Run run) {
+                runsOfObject.merge(run.controller() + " on " + run.object(), 1, Integer::sum);
+            }
+        });
+    }
+
+    void serve(List<Kind<?>> more) {
+        more.forEach(kinds::add);
+        kcp.serveExports();
+    }
+
+    Registration run(Controller<?> controller) {
+        ControllerSpec<?> spec = ControllerSpec.of(controller.define());
+        List<Kind<?>> watched = new ArrayList<>(List.of(spec.kind()));
+        spec.watches().forEach(watch -> watched.add(watch.kind()));
+        kinds.addJarOf(controller.getClass());
+        serve(watched);
+        watched.forEach(kinds::requireReachable);
+        // The runtime must have heard of new claims before the controller uses them.
+        runUntilIdle();
+        return runtime.manager().register(controller);
+    }
+
+    Workspace workspace(String path) {
+        kcp.addWorkspace(path);
+        runUntilIdle();
+        return new Workspace(new FakeBackend(kcp, this::runUntilIdle), path, Duration.ZERO, this::describe);
+    }
+
+    /**
+     * Work moves from a server to a watch, a mapper, a queue, a reconcile and back. So all is idle if each of them is, in
+     * that order, and meanwhile nothing was written or queued.
+     */
+    void runUntilIdle() {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        runsOfObject.clear();
+        while (true) {
+            long before = activity();
+            if (runtime.isReady() && kcp.watchesCaughtUp() && !runtime.runDue() && activity() == before) {
+                return;
+            }
+            runsOfObject.forEach((runs, count) -> {
+                if (count > MOST_RUNS_OF_ONE_OBJECT) {
+                    throw new AssertionError(runs + " has run " + count
+                            + " times without coming to rest. Does each run write a new value?");
+                }
+            });
+            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+                throw new AssertionError("The controllers did not become idle. Does one block?\n" + describe(""));
+            }
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
+    void advance(Duration time) {
+        if (time.isNegative()) {
+            throw new IllegalArgumentException("Time cannot go back by " + time.negated() + ".");
+        }
+        runUntilIdle();
+        for (Duration left = time; !left.isZero(); ) {
+            Duration timer = runtime.nextTimer().orElse(left);
+            Duration step = timer.compareTo(left) < 0 ? timer : left;
+            clock.advance(step);
+            left = left.minus(step);
+            runUntilIdle();
+        }
+    }
+
+    @Override
+    public void close() {
+        runtime.close();
+    }
+
+    private long activity() {
+        return kcp.version() + journal.timesQueued();
+    }
+
+    private String describe(String workspace) {
+        Optional<String> timer = runtime.nextTimer()
+                .map(due -> "Time stands still. The next retry, recheck or refresh is due after advance(" + due + ").");
+        return Stream.of(runtime.manager().host().problems().stream(), journal.complaints(workspace), timer.stream())
+                .flatMap(lines -> lines)
+                .map(line -> "# " + line.strip() + "\n")
+                .collect(Collectors.joining());
+    }
+}
