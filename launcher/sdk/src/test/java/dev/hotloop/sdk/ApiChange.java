@@ -7,6 +7,7 @@ import aQute.bnd.osgi.Jar;
 import aQute.bnd.osgi.Processor;
 import aQute.bnd.service.diff.Delta;
 import aQute.bnd.service.diff.Diff;
+import aQute.bnd.service.diff.Tree;
 import aQute.bnd.service.diff.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,13 +37,16 @@ record ApiChange(List<String> breaks, List<String> wrongVersions) {
     }
 
     private void add(Baseline.Info info) {
-        List<String> found = breaksIn(info.packageDiff, "").toList();
+        List<String> found =
+                breaksIn(info.packageDiff, "", info.packageDiff.getNewer()).toList();
         breaks.addAll(found);
         if (info.packageDiff.getDelta() == Delta.ADDED || info.packageDiff.getDelta() == Delta.REMOVED) {
             return;
         }
         // bnd asks for a new major version after a break, but then no released jar would resolve.
-        var least = found.isEmpty() ? info.suggestedVersion : info.olderVersion.bumpMinor();
+        var least = found.isEmpty() && info.packageDiff.getDelta() != Delta.MAJOR
+                ? info.suggestedVersion
+                : info.olderVersion.bumpMinor();
         var limit = info.olderVersion.bumpMajor();
         if ((info.mismatch && info.newerVersion.compareTo(least) < 0) || info.newerVersion.compareTo(limit) >= 0) {
             wrongVersions.add("%s is %s; give it a @Version from %s and below %s"
@@ -50,7 +54,7 @@ record ApiChange(List<String> breaks, List<String> wrongVersions) {
         }
     }
 
-    private static Stream<String> breaksIn(Diff diff, String parent) {
+    private static Stream<String> breaksIn(Diff diff, String parent, Tree newPackage) {
         String element = parent + " " + diff.getType().name().toLowerCase(Locale.ROOT) + " " + diff.getName();
         return switch (diff.getDelta()) {
             case REMOVED ->
@@ -58,8 +62,29 @@ record ApiChange(List<String> breaks, List<String> wrongVersions) {
             case ADDED -> diff.getNewer().ifAdded() == Delta.MAJOR ? Stream.of("added" + element) : Stream.empty();
             case MAJOR ->
                 diff.getChildren().stream()
-                        .flatMap(child -> breaksIn(child, diff.getType() == Type.PACKAGE ? "" : element));
+                        .filter(child -> !isInherited(child, diff.getNewer(), newPackage))
+                        .flatMap(child -> breaksIn(child, diff.getType() == Type.PACKAGE ? "" : element, newPackage));
             default -> Stream.empty();
         };
+    }
+
+    /** bnd takes a method for removed when its class now inherits it from an interface, but old callers still link. */
+    private static boolean isInherited(Diff member, Tree owner, Tree newPackage) {
+        return member.getDelta() == Delta.REMOVED
+                && member.getType() == Type.METHOD
+                && Stream.of(owner.getChildren())
+                        .filter(child -> child.getType() == Type.IMPLEMENTS)
+                        .flatMap(parent -> Stream.ofNullable(newPackage.get(parent.getName())))
+                        .flatMap(parent -> Stream.ofNullable(parent.get(member.getName())))
+                        .anyMatch(method -> signature(method).equals(signature(member.getOlder())));
+    }
+
+    /** The return type and the modifiers, such as abstract and static. */
+    private static List<String> signature(Tree method) {
+        return Stream.of(method.getChildren())
+                .filter(part -> part.getType() == Type.RETURN || part.getType() == Type.ACCESS)
+                .map(Tree::getName)
+                .filter(name -> !name.equals("final"))
+                .toList();
     }
 }

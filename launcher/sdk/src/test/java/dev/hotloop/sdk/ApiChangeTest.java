@@ -25,6 +25,8 @@ class ApiChangeTest {
             class Pen {}                  | final class Pen {}                             | final
             class Pen { public int ink; } | class Pen { int ink; }                         | field ink
             record Pen(int ink) {}        | record Pen(int ink, int width) {}              | <init>(int)
+            interface Pen { class Nib implements Pen { public int ink() { return 1; } } } | interface Pen { static int ink() { return 1; } class Nib implements Pen {} } | removed class api.Pen$Nib method ink()
+            interface Pen { class Nib implements Pen { public int ink() { return 1; } } } | interface Pen { default long ink() { return 1; } class Nib implements Pen {} } | removed class api.Pen$Nib method ink()
             """)
     void aBreakIsFound(String before, String after, String named) throws Exception {
         assertThat(ApiChange.between(bundle(before, "1.0.0"), bundle(after, "1.1.0"))
@@ -35,6 +37,7 @@ class ApiChangeTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             interface Pen {}       | interface Pen { default void cap() {} }
+            interface Pen { class Nib implements Pen { public void cap() {} } } | interface Pen { default void cap() {} class Nib implements Pen {} }
             record Pen(int ink) {} | record Pen(int ink) { public record Cap() {} public void shake() {} }
             @org.osgi.annotation.versioning.ProviderType interface Pen {} | @org.osgi.annotation.versioning.ProviderType interface Pen { void cap(); }
             """)

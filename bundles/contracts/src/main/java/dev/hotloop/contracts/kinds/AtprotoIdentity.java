@@ -7,7 +7,6 @@ import dev.hotloop.runtime.schema.Column;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An AT Protocol identity that may act for an account or for one of its clusters. */
@@ -20,14 +19,6 @@ public record AtprotoIdentity(
 
     public static AtprotoIdentity of(Meta metadata, Spec spec) {
         return new AtprotoIdentity(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(

@@ -28,14 +28,6 @@ public record Bid(
         return new Bid(metadata, spec, null);
     }
 
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
-    }
-
     public record Spec(
             StrongRef rfp,
             String requester,

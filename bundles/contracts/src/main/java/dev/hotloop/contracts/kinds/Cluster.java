@@ -10,7 +10,6 @@ import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import dev.hotloop.runtime.schema.Range;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An account's Kubernetes cluster, whose nodes are rented on the market. */
@@ -25,14 +24,6 @@ public record Cluster(
 
     public static Cluster of(Meta metadata, Spec spec) {
         return new Cluster(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(

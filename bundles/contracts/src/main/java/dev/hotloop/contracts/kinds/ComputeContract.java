@@ -13,7 +13,6 @@ import dev.hotloop.runtime.schema.Range;
 import dev.hotloop.runtime.schema.Required;
 import dev.hotloop.runtime.schema.Unique;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A requester's wish to rent one guest, and how far the rental has come. */
@@ -29,14 +28,6 @@ public record ComputeContract(
 
     public static ComputeContract of(Meta metadata, Spec spec) {
         return new ComputeContract(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     /** Whether a bidder may still be running a guest for this contract. Asking for release does not change that. */

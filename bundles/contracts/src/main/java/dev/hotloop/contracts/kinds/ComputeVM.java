@@ -28,14 +28,6 @@ public record ComputeVM(
         return new ComputeVM(metadata, spec, null);
     }
 
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
-    }
-
     public record Spec(
             ObjectRef backendRef,
             Machine vm,

@@ -7,7 +7,6 @@ import dev.hotloop.runtime.schema.Default;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The component that ends TLS in front of another. */
@@ -23,11 +22,6 @@ public record DispatcherTLS(
 
     public static DispatcherTLS of(Meta metadata, Spec spec) {
         return new DispatcherTLS(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -26,14 +26,6 @@ public record Exposure(
         return new Exposure(metadata, spec, null);
     }
 
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
-    }
-
     public record Spec(
             String serviceRef,
             @OneOf(Mode.class) String mode,

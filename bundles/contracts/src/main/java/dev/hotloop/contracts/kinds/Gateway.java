@@ -28,11 +28,6 @@ public record Gateway(
         return new Gateway(metadata, spec, null);
     }
 
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
     public record Spec(
             String profile,
             @OmitEmpty boolean suspend,

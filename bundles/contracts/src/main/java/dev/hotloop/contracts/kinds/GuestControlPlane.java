@@ -9,7 +9,6 @@ import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import dev.hotloop.runtime.schema.Range;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The component that guests report to, and that issues their identities. */
@@ -25,11 +24,6 @@ public record GuestControlPlane(
 
     public static GuestControlPlane of(Meta metadata, Spec spec) {
         return new GuestControlPlane(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -6,7 +6,6 @@ import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.schema.Column;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What one guest may do with the identity that its host issues. */
@@ -20,14 +19,6 @@ public record GuestIdentityGrant(
 
     public static GuestIdentityGrant of(Meta metadata, Spec spec) {
         return new GuestIdentityGrant(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(

@@ -8,7 +8,6 @@ import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.Unique;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -26,11 +25,6 @@ public record MarketBidder(
 
     public static MarketBidder of(Meta metadata, Spec spec) {
         return new MarketBidder(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -7,7 +7,6 @@ import dev.hotloop.runtime.schema.Column;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A node of a {@link Cluster}. Not the Kubernetes built-in of that name. */
@@ -19,14 +18,6 @@ public record Node(
 
     public static Node of(Meta metadata, Spec spec) {
         return new Node(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(LocalRef clusterRef) implements NodeSpecWithers {

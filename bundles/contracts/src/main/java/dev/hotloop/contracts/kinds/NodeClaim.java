@@ -26,14 +26,6 @@ public record NodeClaim(
         return new NodeClaim(metadata, spec, null);
     }
 
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
-    }
-
     public record Spec(
             LocalRef clusterRef,
             String nodeName,

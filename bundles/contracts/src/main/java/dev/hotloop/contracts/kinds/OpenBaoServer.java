@@ -11,7 +11,6 @@ import dev.hotloop.runtime.schema.OneOf;
 import dev.hotloop.runtime.schema.SchemaLabel;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -27,14 +26,6 @@ public record OpenBaoServer(
 
     public static OpenBaoServer of(Meta metadata, Spec spec) {
         return new OpenBaoServer(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(

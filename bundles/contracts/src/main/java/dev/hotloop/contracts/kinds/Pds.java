@@ -10,7 +10,6 @@ import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -26,11 +25,6 @@ public record Pds(
 
     public static Pds of(Meta metadata, Spec spec) {
         return new Pds(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -7,7 +7,6 @@ import dev.hotloop.runtime.schema.Default;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A directory of {@code did:plc} identities. */
@@ -22,11 +21,6 @@ public record Plc(
 
     public static Plc of(Meta metadata, Spec spec) {
         return new Plc(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

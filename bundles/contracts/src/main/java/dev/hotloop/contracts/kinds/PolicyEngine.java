@@ -8,7 +8,6 @@ import dev.hotloop.runtime.schema.NotRequired;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,14 +21,6 @@ public record PolicyEngine(
 
     public static PolicyEngine of(Meta metadata, Spec spec) {
         return new PolicyEngine(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(

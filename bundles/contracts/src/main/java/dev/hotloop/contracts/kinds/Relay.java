@@ -8,7 +8,6 @@ import dev.hotloop.runtime.schema.OmitEmpty;
 import dev.hotloop.runtime.schema.OneOf;
 import dev.hotloop.runtime.schema.Range;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An AT Protocol relay, which crawls personal data servers. */
@@ -24,11 +23,6 @@ public record Relay(
 
     public static Relay of(Meta metadata, Spec spec) {
         return new Relay(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -25,14 +25,6 @@ public record Service(
         return new Service(metadata, spec, null);
     }
 
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
-    }
-
     public record Spec(
             ObjectRef targetRef,
             @OneOf(Protocol.class) String protocol,

@@ -11,7 +11,6 @@ import dev.hotloop.runtime.schema.OneOf;
 import dev.hotloop.runtime.schema.Range;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -28,11 +27,6 @@ public record SshServer(
 
     public static SshServer of(Meta metadata, Spec spec) {
         return new SshServer(metadata, spec, null);
-    }
-
-    @Override
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
     }
 
     public record Spec(

@@ -6,7 +6,6 @@ import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.schema.Column;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A store of secrets, backed by a server such as an {@link OpenBaoServer}. */
@@ -20,14 +19,6 @@ public record Vault(
 
     public static Vault of(Meta metadata, Spec spec) {
         return new Vault(metadata, spec, null);
-    }
-
-    public Spec specOrEmpty() {
-        return Objects.requireNonNullElse(spec, Spec.EMPTY);
-    }
-
-    public Status statusOrEmpty() {
-        return Objects.requireNonNullElse(status, Status.EMPTY);
     }
 
     public record Spec(ObjectRef backendRef) implements VaultSpecWithers {

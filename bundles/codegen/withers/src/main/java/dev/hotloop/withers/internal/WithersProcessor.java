@@ -26,6 +26,7 @@ import javax.tools.Diagnostic;
 /**
  * Writes the interface {@code BidSpecWithers} for a record {@code Bid.Spec} that says it implements it. The interface
  * has a {@code with} method for each component, and, if every component has a zero value, a static {@code empty()}.
+ * For a kind it also has {@code specOrEmpty()} and {@code statusOrEmpty()}, which give the type's {@code EMPTY} for null.
  */
 @SupportedAnnotationTypes("*")
 public final class WithersProcessor extends AbstractProcessor {
@@ -68,12 +69,25 @@ public final class WithersProcessor extends AbstractProcessor {
                 .createSourceFile(pkg + "." + name, record)
                 .openWriter()) {
             out.write("package %s;\n\n/** Changed copies of a {@link %s}. Generated. */\n".formatted(pkg, record));
-            out.write("public sealed interface %s permits %s {\n".formatted(name, record));
+            List<VariableElement> parts = kindParts(record);
+            // A default method implements only what its own interface inherits.
+            String parents =
+                    parts.isEmpty() ? "" : " extends " + record.getInterfaces().get(0);
+            // bnd does not see that nobody else can implement a sealed interface.
+            out.write("@org.osgi.annotation.versioning.ProviderType\n");
+            out.write("public sealed interface %s%s permits %s {\n".formatted(name, parents, record));
+            for (VariableElement part : parts) {
+                out.write(orEmpty(part));
+            }
             Optional<String> empty = empty(record);
             if (empty.isPresent()) {
                 out.write("    static %s empty() {\n        return %s;\n    }\n".formatted(record, empty.get()));
             }
             for (VariableElement field : fields(record)) {
+                if (!parts.isEmpty()) {
+                    // Declared again, or bnd would take the inherited accessor for one that users must implement.
+                    out.write("\n    %s %s();\n".formatted(source(field.asType()), field.getSimpleName()));
+                }
                 out.write(wither(record, field));
             }
             out.write("}\n");
@@ -95,6 +109,24 @@ public final class WithersProcessor extends AbstractProcessor {
                         return new %1$s(%5$s);
                     }
                 """.formatted(record, method, source(changed.asType()), name, arguments);
+    }
+
+    /** The spec and the status of a record that begins with metadata. */
+    private static List<VariableElement> kindParts(TypeElement record) {
+        List<VariableElement> fields = fields(record);
+        return fields.stream()
+                .filter(field -> fields.get(0).getSimpleName().contentEquals("metadata")
+                        && field.getSimpleName().toString().matches("spec|status"))
+                .toList();
+    }
+
+    private static String orEmpty(VariableElement part) {
+        return """
+
+                    default %1$s %2$sOrEmpty() {
+                        return java.util.Objects.requireNonNullElse(%2$s(), %1$s.EMPTY);
+                    }
+                """.formatted(element(part.asType()), part.getSimpleName());
     }
 
     private static Optional<String> empty(TypeElement record) {
