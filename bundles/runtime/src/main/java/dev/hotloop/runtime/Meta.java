@@ -1,6 +1,5 @@
 package dev.hotloop.runtime;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,40 +32,11 @@ public record Meta(
         List<String> finalizers,
         @Nullable String generateName) {
 
-    @JsonCreator
     public Meta {
         labels = sorted(labels);
         annotations = sorted(annotations);
         ownerReferences = List.copyOf(ownerReferences);
         finalizers = List.copyOf(finalizers);
-    }
-
-    /** Metadata without {@code generateName}. */
-    public Meta(
-            String name,
-            @Nullable String namespace,
-            @Nullable String uid,
-            @Nullable String resourceVersion,
-            long generation,
-            @Nullable Instant creationTimestamp,
-            @Nullable Instant deletionTimestamp,
-            Map<String, String> labels,
-            Map<String, String> annotations,
-            List<Owner> ownerReferences,
-            List<String> finalizers) {
-        this(
-                name,
-                namespace,
-                uid,
-                resourceVersion,
-                generation,
-                creationTimestamp,
-                deletionTimestamp,
-                labels,
-                annotations,
-                ownerReferences,
-                finalizers,
-                null);
     }
 
     /** For {@link Client#create}: the server makes a name that starts with the prefix. Until then the name is empty. */
@@ -75,7 +45,7 @@ public record Meta(
     }
 
     public static Meta named(String name) {
-        return new Meta(name, null, null, null, 0, null, null, Map.of(), Map.of(), List.of(), List.of());
+        return new Meta(name, null, null, null, 0, null, null, Map.of(), Map.of(), List.of(), List.of(), null);
     }
 
     /** The metadata of any API object, a fabric8 model included. */

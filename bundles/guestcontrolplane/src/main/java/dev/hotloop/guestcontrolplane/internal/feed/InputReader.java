@@ -136,7 +136,8 @@ public final class InputReader {
                 meta.labels(),
                 meta.annotations(),
                 meta.ownerReferences(),
-                meta.finalizers());
+                meta.finalizers(),
+                null);
     }
 
     private static String trimmed(@Nullable String text) {
