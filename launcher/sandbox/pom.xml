@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.hotloop</groupId>
+      <artifactId>connection</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -9,6 +9,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
@@ -16,6 +17,7 @@ import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.MessageHeaders;
 import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
@@ -33,6 +35,7 @@ public final class ApiRequester {
     private static final Duration LONGEST_LIST = Duration.ofMinutes(10);
     private static final Duration SHORTEST_RETRY = Duration.ofSeconds(1);
     private static final int LONGEST_RESPONSE = 64 << 20;
+    private static final Map<String, String> HEADERS = Map.of("Accept", "application/json", "User-Agent", "hotloop");
 
     /** @param guard runs last thing before each sending, and throws to prevent it */
     @SuppressWarnings("ArrayRecordComponent") // Requests are never compared, and a copy of the body would only cost.
@@ -42,7 +45,8 @@ public final class ApiRequester {
      * @param retryAfter zero if the server named no time
      * @param body to be closed
      */
-    public record Response(int status, Duration retryAfter, InputStream body) {
+    public record Response(int status, Duration retryAfter, MessageHeaders head, InputStream body) {
+
         /** Reads and closes the body. */
         public byte[] bytes() throws IOException {
             try (body) {
@@ -58,7 +62,7 @@ public final class ApiRequester {
     }
 
     /** See {@link ResponseBody} for the durations. */
-    private record Call(Request request, URI uri, Duration silence, Duration lifetime) {}
+    private record Call(Request request, URI uri, Map<String, String> headers, Duration silence, Duration lifetime) {}
 
     private final Credentials credentials;
     private final Supplier<Duration> timeout;
@@ -92,7 +96,17 @@ public final class ApiRequester {
 
     /** Returns a 429 at once. */
     public Response sendOnce(Request request) throws IOException {
-        return authenticated(new Call(request, parse(request.url), timeout.get(), timeout.get()));
+        return sendOnce(request, HEADERS, timeout.get());
+    }
+
+    /**
+     * For a proxy, which passes on its client's headers. Returns a 429 at once.
+     *
+     * @param headers in place of the usual {@code Accept} and {@code User-Agent}
+     * @param lasts how long the response's body may take
+     */
+    public Response sendOnce(Request request, Map<String, String> headers, Duration lasts) throws IOException {
+        return authenticated(new Call(request, parse(request.url), headers, lasts, lasts));
     }
 
     /**
@@ -103,7 +117,8 @@ public final class ApiRequester {
     public Response stream(String url, Duration lasts) throws IOException {
         Duration lifetime = lasts.isZero() ? LONGEST_LIST : lasts.plus(WATCH_GRACE);
         Duration silence = lasts.isZero() ? timeout.get() : lifetime;
-        return authenticated(new Call(new Request("GET", url, "", null, () -> {}), parse(url), silence, lifetime));
+        return authenticated(
+                new Call(new Request("GET", url, "", null, () -> {}), parse(url), HEADERS, silence, lifetime));
     }
 
     private Response authenticated(Call call) throws IOException {
@@ -166,7 +181,7 @@ public final class ApiRequester {
                     complete -> pool.release(entry, complete && keepAlive),
                     call.silence,
                     call.lifetime);
-            return new Response(head.getCode(), retryAfter(head), body);
+            return new Response(head.getCode(), retryAfter(head), head, body);
         } catch (IOException | RuntimeException | Error e) {
             pool.release(entry, false);
             throw e;
@@ -179,8 +194,7 @@ public final class ApiRequester {
         ClassicHttpRequest message =
                 new BasicClassicHttpRequest(call.request.method, null, null, path + (query == null ? "" : "?" + query));
         message.addHeader("Host", call.uri.getRawAuthority());
-        message.addHeader("Accept", "application/json");
-        message.addHeader("User-Agent", "hotloop");
+        call.headers.forEach(message::addHeader);
         access.headers().forEach(header -> message.addHeader(header.getKey(), header.getValue()));
         String token = access.credential().token();
         if (!token.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.hotloop.connection;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.fabric8.kubernetes.client.internal.CertUtils;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +68,7 @@ final class Tls {
     /** Like kubectl, trusts only the kubeconfig's authority if it names one. fabric8 would add the JVM's to it. */
     private static TrustManager[] trust(Access access) throws GeneralSecurityException, IOException {
         if (!access.verified()) {
-            return new TrustManager[] {new TrustAnyServer()};
+            return SSLUtils.trustManagers(null, null, true, null, null);
         }
         KeyStore store = null;
         if (!access.authority().isEmpty()) {

@@ -12,21 +12,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** The demo's workspaces, and the objects that they begin with. */
-final class Samples {
+record Samples(ControlPlane plane, Installer installer, Catalog catalog) {
     /** Marks a workspace that has had its objects, so that a later demo does not undo what the user did to them. */
     private static final String MARK = "hotloop-demo";
 
-    private final ControlPlane plane;
-    private final Installer installer;
-    private final Catalog catalog;
-
     private record Sample(String workspace, List<String> files) {}
-
-    Samples(ControlPlane plane, Installer installer, Catalog catalog) {
-        this.plane = plane;
-        this.installer = installer;
-        this.catalog = catalog;
-    }
 
     static List<String> workspaces(Catalog catalog) {
         return in(catalog).map(Sample::workspace).toList();

@@ -1,7 +1,6 @@
 package dev.hotloop.cli;
 
 import dev.hotloop.sandbox.Backend;
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.Sandbox;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class SandboxOptions {
     Sandbox start(Path home, Foreground foreground) {
         Sandbox sandbox = Sandbox.in(home.resolve("data/sandbox"))
                 .backend(backend == null ? null : Backend.named(backend))
-                .progress(Progress.printingTo(System.out))
+                .progress(System.out::println)
                 .start();
         var unused = sandbox.failure().thenAccept(foreground::fail);
         return sandbox;

@@ -1,10 +1,10 @@
 package dev.hotloop.sandbox;
 
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Unavailable;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import dev.hotloop.sandbox.internal.kcp.Kcp;
 import dev.hotloop.sandbox.internal.kube.Kube;
 import dev.hotloop.sandbox.internal.kube.Programs;
@@ -12,16 +12,21 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The backend that will run, its programs, and the reason for the choice. */
 record BackendChoice(Backend backend, Servers servers, String reason) {
 
     static BackendChoice make(
-            @Nullable Backend asked, SandboxDirectory directory, Machine machine, Progress progress, Lifetime lifetime)
+            @Nullable Backend asked,
+            SandboxDirectory directory,
+            UserEnvironment user,
+            Consumer<String> progress,
+            Lifetime lifetime)
             throws IOException, InterruptedException {
         Optional<Backend> last = directory.lastBackend();
-        Optional<Backend> variable = machine.variable("HOTLOOP_BACKEND").map(Backend::named);
+        Optional<Backend> variable = user.variable("HOTLOOP_BACKEND").map(Backend::named);
         List<Backend> candidates = List.of(Backend.values());
         List<String> reasons = new ArrayList<>();
         if (asked != null) {
@@ -39,7 +44,7 @@ record BackendChoice(Backend backend, Servers servers, String reason) {
         List<String> remedies = new ArrayList<>();
         for (Backend backend : candidates) {
             try {
-                Servers servers = find(backend, machine, progress, lifetime);
+                Servers servers = find(backend, user, progress, lifetime);
                 reasons.add(servers.origin());
                 last.filter(other -> other != backend)
                         .ifPresent(other -> reasons.add("objects made on " + other + " stay with that backend"));
@@ -55,11 +60,11 @@ record BackendChoice(Backend backend, Servers servers, String reason) {
                 subject + " be had (" + String.join("; ", reasons) + "): " + String.join(", or ", remedies));
     }
 
-    private static Servers find(Backend backend, Machine machine, Progress progress, Lifetime lifetime)
+    private static Servers find(Backend backend, UserEnvironment user, Consumer<String> progress, Lifetime lifetime)
             throws Unavailable, InterruptedException {
         return switch (backend) {
-            case KCP -> Kcp.find(machine, progress);
-            case KUBE -> new Kube(Programs.find(machine, progress, lifetime));
+            case KCP -> Kcp.find(user, progress);
+            case KUBE -> new Kube(Programs.find(user, progress, lifetime));
         };
     }
 }

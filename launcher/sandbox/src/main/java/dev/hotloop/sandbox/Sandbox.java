@@ -1,21 +1,22 @@
 package dev.hotloop.sandbox;
 
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A running control plane on loopback, with all its state in one directory. Thread-safe.
  *
  * <pre>{@code
- * try (Sandbox sandbox = Sandbox.in(directory).progress(Progress.printingTo(System.err)).start()) {
+ * try (Sandbox sandbox = Sandbox.in(directory).progress(System.err::println).start()) {
  *     Path kubeconfig = sandbox.kubeconfig();
  * }
  * }</pre>
@@ -73,7 +74,7 @@ public final class Sandbox implements AutoCloseable {
     public static final class Builder {
         private final Path path;
         private @Nullable Backend backend;
-        private Progress progress = line -> {};
+        private Consumer<String> progress = line -> {};
         private Map<String, String> environment = System.getenv();
 
         private Builder(Path path) {
@@ -89,7 +90,8 @@ public final class Sandbox implements AutoCloseable {
             return this;
         }
 
-        public Builder progress(Progress progress) {
+        /** Gets lines for the user, such as which backend runs and why, on the thread that starts the sandbox. */
+        public Builder progress(Consumer<String> progress) {
             this.progress = progress;
             return this;
         }
@@ -111,8 +113,8 @@ public final class Sandbox implements AutoCloseable {
             try {
                 SandboxDirectory directory = lifetime.own(SandboxDirectory.lock(path));
                 BackendChoice choice =
-                        BackendChoice.make(backend, directory, new Machine(environment), progress, lifetime);
-                progress.say("sandbox backend: " + choice.backend() + " (" + choice.reason() + ")");
+                        BackendChoice.make(backend, directory, new UserEnvironment(environment), progress, lifetime);
+                progress.accept("sandbox backend: " + choice.backend() + " (" + choice.reason() + ")");
                 choice.servers().start(directory, lifetime);
                 directory.remember(choice.backend());
                 started = true;

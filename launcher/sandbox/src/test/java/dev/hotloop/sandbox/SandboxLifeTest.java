@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.hotloop.sandbox.internal.Access;
 import dev.hotloop.sandbox.internal.front.storage.Json;
 import dev.hotloop.sandbox.internal.http.Feed;
 import dev.hotloop.sandbox.internal.http.Request;
@@ -34,7 +33,7 @@ class SandboxLifeTest {
         Set<ProcessHandle> before = children();
         String kubeconfig;
         try (Sandbox sandbox = Sandbox.in(home).start();
-                Upstream server = connect(sandbox, "server")) {
+                Upstream server = new Upstream(sandbox.kubeconfig())) {
             kubeconfig = Files.readString(sandbox.kubeconfig());
             create(server, WORKSPACES, "tenancy.kcp.io/v1alpha1", "Workspace", "kept");
             create(server, KEPT, "v1", "ConfigMap", "note");
@@ -43,7 +42,7 @@ class SandboxLifeTest {
         assertNothingLeft(before);
 
         try (Sandbox sandbox = Sandbox.in(home).start();
-                Upstream server = connect(sandbox, "server")) {
+                Upstream server = new Upstream(sandbox.kubeconfig())) {
             assertThat(sandbox.kubeconfig()).hasContent(kubeconfig);
             await().atMost(PATIENCE)
                     .until(() -> server.send(request("GET", KEPT + "/note")).ok());
@@ -55,8 +54,8 @@ class SandboxLifeTest {
     @Test
     void theKubeBackendHasAPlainServerDropsAbandonedWatchesAndReportsALostServer() throws Exception {
         try (Sandbox sandbox = Sandbox.in(home).backend(Backend.KUBE).start();
-                Upstream front = connect(sandbox, "server");
-                Upstream plain = connect(sandbox, "plain")) {
+                Upstream front = new Upstream(sandbox.kubeconfig());
+                Upstream plain = new Upstream(sandbox.plainKubeconfig().orElseThrow())) {
             assertThat(Files.readString(sandbox.plainKubeconfig().orElseThrow()))
                     .contains(":" + port("plain") + "\n");
             assertThat(plain.send(request("GET", "apis/apps/v1/deployments")).status())
@@ -69,9 +68,9 @@ class SandboxLifeTest {
             }
             await().atMost(PATIENCE).until(() -> watchesOfAccountsInOneNamespace(plain) == 0);
 
-            long pid = Long.parseLong(
-                    Files.readString(home.resolve("kube-apiserver.pid")).split(" ")[0]);
-            ProcessHandle.of(pid).orElseThrow().destroyForcibly();
+            children().stream()
+                    .filter(child -> child.info().commandLine().orElse("").contains("--cert-dir=" + home))
+                    .forEach(ProcessHandle::destroyForcibly);
             assertThat(sandbox.failure().toCompletableFuture())
                     .succeedsWithin(PATIENCE)
                     .asString()
@@ -111,14 +110,6 @@ class SandboxLifeTest {
 
     private static Request request(String method, String path) {
         return Request.of(method, path.split("/"));
-    }
-
-    private Upstream connect(Sandbox sandbox, String server) throws IOException {
-        Path certificate = home.resolve(sandbox.backend() + "/apiserver.crt");
-        return new Upstream(new Access(
-                port(server),
-                certificate,
-                Files.readString(home.resolve("token")).strip()));
     }
 
     private int port(String server) throws IOException {

@@ -4,7 +4,6 @@ import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
 import dev.hotloop.install.Removal;
 import dev.hotloop.manifests.Manifests;
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -117,7 +116,7 @@ final class TestRun implements AutoCloseable {
 
     private static Sandbox startSandbox(Path folder) {
         return Sandbox.in(folder.resolve("sandbox"))
-                .progress(Progress.printingTo(System.err))
+                .progress(System.err::println)
                 .start();
     }
 

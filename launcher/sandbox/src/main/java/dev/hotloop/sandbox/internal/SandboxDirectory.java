@@ -30,7 +30,7 @@ public final class SandboxDirectory implements AutoCloseable {
         this.lock = lock;
     }
 
-    /** Takes the directory, and ends any server that an earlier, killed holder left running in it. */
+    /** Takes the directory, or fails if another sandbox has it. */
     public static SandboxDirectory lock(Path directory) throws IOException {
         Path path = Files.createDirectories(directory).toRealPath();
         if (!HELD.add(path)) {
@@ -42,7 +42,7 @@ public final class SandboxDirectory implements AutoCloseable {
             if (channel.tryLock() == null) {
                 throw inUse(path);
             }
-            PidFiles.endOrphans(path);
+
             return new SandboxDirectory(path, channel);
         } catch (IOException | RuntimeException e) {
             if (channel != null) {

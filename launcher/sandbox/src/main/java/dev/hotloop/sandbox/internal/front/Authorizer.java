@@ -17,8 +17,8 @@ final class Authorizer {
     /** How long a positive answer is cached, and so how long a withdrawn token or right may still work. */
     private static final Duration CACHE_TIME = Duration.ofSeconds(2);
 
-    private final Recent<String, Caller> callers = new Recent<>(CACHE_TIME, System::nanoTime);
-    private final Recent<Question, Boolean> allowed = new Recent<>(CACHE_TIME, System::nanoTime);
+    private final ExpiringCache<String, Caller> callers = new ExpiringCache<>(CACHE_TIME, System::nanoTime);
+    private final ExpiringCache<Question, Boolean> allowed = new ExpiringCache<>(CACHE_TIME, System::nanoTime);
     private final Upstream upstream;
     private final String adminToken;
 

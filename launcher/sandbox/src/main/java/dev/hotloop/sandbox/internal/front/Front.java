@@ -14,6 +14,7 @@ import dev.hotloop.sandbox.internal.http.HttpsListener;
 import dev.hotloop.sandbox.internal.http.Upstream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +31,11 @@ public final class Front {
     /**
      * Returns when the workspace {@code root} is served. All that it starts goes to the lifetime.
      *
-     * @param server the real API server, as its administrator
-     * @param front where to listen
+     * @param server the kubeconfig of the real API server's administrator
+     * @param front where to listen, and that administrator's token
      * @param onNewKind is told when the real server has been given a kind that it did not have
      */
-    public static void start(Access server, Access front, SSLContext tls, Runnable onNewKind, Lifetime lifetime)
+    public static void start(Path server, Access front, SSLContext tls, Runnable onNewKind, Lifetime lifetime)
             throws IOException, InterruptedException {
         Upstream upstream = lifetime.own(new Upstream(server));
         try {
@@ -43,7 +44,7 @@ public final class Front {
             Storage storage = new Storage(upstream, definitions);
             Catalog catalog = lifetime.own(new Catalog(storage, definitions));
             lifetime.own(new Controllers(front.url(), upstream, storage, definitions, catalog));
-            Router router = new Router(upstream, storage, catalog, new Authorizer(upstream, server.token()));
+            Router router = new Router(upstream, storage, catalog, new Authorizer(upstream, front.token()));
             lifetime.own(new HttpsListener(front.port(), tls, router::answer));
         } catch (Refusal | UncheckedIOException e) {
             throw new SandboxException(

@@ -36,7 +36,7 @@ final class InitialEvents {
                 .putObject("annotations")
                 .put("k8s.io/initial-events-end", "true");
         Iterator<String> initial = Stream.concat(
-                        Json.items(list.path("items")).map(item -> event("ADDED", (ObjectNode) item, target, list)),
+                        list.path("items").valueStream().map(item -> event("ADDED", (ObjectNode) item, target, list)),
                         Stream.of(event("BOOKMARK", bookmark, target, list)))
                 .iterator();
         Answer answer = storage.watch(target, plain.withParameter("resourceVersion", version), view);
@@ -48,6 +48,6 @@ final class InitialEvents {
     private static String event(String type, ObjectNode object, Target target, JsonNode list) {
         object.put("apiVersion", Json.text(list, "apiVersion"))
                 .put("kind", target.resource().kind());
-        return Json.write(Json.object().put("type", type).set("object", object));
+        return Json.object().put("type", type).set("object", object).toString();
     }
 }

@@ -4,9 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
 import org.apache.hc.core5.http.HttpEntity;
-import org.apache.hc.core5.http.HttpEntityContainer;
-import org.apache.hc.core5.http.HttpMessage;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a request or reply. Nobody changes the bytes. */
@@ -30,14 +27,5 @@ public record Body(String contentType, byte[] bytes) {
         try (InputStream in = entity.getContent()) {
             return new Body(Objects.requireNonNullElse(entity.getContentType(), ""), in.readAllBytes());
         }
-    }
-
-    /** Makes this the content of a message. */
-    <M extends HttpMessage & HttpEntityContainer> void attachTo(M message) {
-        if (!contentType.isEmpty()) {
-            message.setHeader("Content-Type", contentType);
-        }
-        message.setHeader("Content-Length", bytes.length);
-        message.setEntity(new ByteArrayEntity(bytes, null));
     }
 }

@@ -2,7 +2,7 @@ package dev.hotloop.sandbox.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.connection.Detached;
 import dev.hotloop.sandbox.internal.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,8 +25,15 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpServerConnection;
+import org.apache.hc.core5.http.impl.io.HttpService;
+import org.apache.hc.core5.http.io.HttpServerRequestHandler.ResponseTrigger;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.EntityTemplate;
+import org.apache.hc.core5.http.io.support.BasicHttpServerExpectationDecorator;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
+import org.apache.hc.core5.http.protocol.DefaultHttpProcessor;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
+import org.apache.hc.core5.http.protocol.ResponseContent;
 
 /**
  * An HTTPS server on loopback with a thread for each connection.
@@ -37,7 +44,8 @@ import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 public final class HttpsListener implements AutoCloseable {
     private static final int BACKLOG = 1024;
 
-    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sandbox-front"));
+    private final ExecutorService threads =
+            Executors.newCachedThreadPool(task -> Detached.thread("sandbox-front", task));
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final ServerSocket listener = new ServerSocket();
     private final SSLContext tls;
@@ -70,10 +78,13 @@ public final class HttpsListener implements AutoCloseable {
             Socket secure = tls.getSocketFactory().createSocket(socket, null, true);
             var connection = new DefaultBHttpServerConnection("https", Http1Config.DEFAULT);
             connection.bind(secure);
-            while (!listener.isClosed() && exchange(connection, secure)) {
-                connection.flush();
+            var service = new HttpService(
+                    new DefaultHttpProcessor(new ResponseContent()),
+                    new BasicHttpServerExpectationDecorator(
+                            (request, trigger, context) -> respond(request, trigger, secure)));
+            while (connection.isOpen()) {
+                service.handleRequest(connection, HttpCoreContext.create());
             }
-            connection.close();
         } catch (IOException | HttpException | RejectedExecutionException e) {
             // The client has left or does not speak HTTPS, or the listener is closing. No reply can be sent.
         } finally {
@@ -81,38 +92,25 @@ public final class HttpsListener implements AutoCloseable {
         }
     }
 
-    /** Answers one request, and tells whether the connection can take another. */
-    private boolean exchange(DefaultBHttpServerConnection connection, Socket socket) throws IOException, HttpException {
-        ClassicHttpRequest message = connection.receiveRequestHeader();
-        if (message == null) {
-            return false;
+    private void respond(ClassicHttpRequest message, ResponseTrigger trigger, Socket socket)
+            throws IOException, HttpException {
+        Answer answer = answer(message);
+        if (answer instanceof Reply reply) {
+            var response = new BasicClassicHttpResponse(reply.status());
+            reply.warnings().forEach(warning -> response.addHeader("Warning", warning));
+            response.setHeader("Content-Type", reply.body().contentType());
+            response.setEntity(new ByteArrayEntity(reply.body().bytes(), null));
+            trigger.submitResponse(response);
+        } else {
+            stream((Feed) answer, trigger, socket);
         }
+    }
+
+    private Answer answer(ClassicHttpRequest message) throws IOException {
         Map<String, String> headers = new HashMap<>();
         for (Header header : message.getHeaders()) {
             headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
         }
-        if (headers.containsKey("expect")) {
-            connection.sendResponseHeader(new BasicClassicHttpResponse(100));
-            connection.flush();
-        }
-        connection.receiveRequestEntity(message);
-        Answer answer = answer(message, headers);
-        if (answer instanceof Feed feed) {
-            stream(feed, connection, socket);
-            return false;
-        }
-        Reply reply = (Reply) answer;
-        var response = new BasicClassicHttpResponse(reply.status());
-        reply.warnings().forEach(warning -> response.addHeader("Warning", warning));
-        reply.body().attachTo(response);
-        connection.sendResponseHeader(response);
-        if (!message.getMethod().equals("HEAD")) {
-            connection.sendResponseEntity(response);
-        }
-        return !"close".equalsIgnoreCase(headers.get("connection"));
-    }
-
-    private Answer answer(ClassicHttpRequest message, Map<String, String> headers) throws IOException {
         Request request;
         try {
             request = Request.parse(message.getMethod(), message.getPath(), headers, Body.of(message.getEntity()));
@@ -122,23 +120,21 @@ public final class HttpsListener implements AutoCloseable {
         return handler.apply(request);
     }
 
-    private void stream(Feed feed, DefaultBHttpServerConnection connection, Socket socket)
-            throws IOException, HttpException {
+    private void stream(Feed feed, ResponseTrigger trigger, Socket socket) throws IOException, HttpException {
         try (feed) {
             threads.execute(() -> closeWhenClientLeaves(feed, socket));
             var response = new BasicClassicHttpResponse(200);
             response.setHeader("Content-Type", "application/json");
-            response.setHeader("Transfer-Encoding", "chunked");
             response.setHeader("Connection", "close");
             response.setEntity(new EntityTemplate(-1, null, null, out -> {
+                // Sends the head, which the client waits for.
+                out.flush();
                 for (String line = feed.next(); line != null; line = feed.next()) {
                     out.write((line + "\n").getBytes(UTF_8));
                     out.flush();
                 }
             }));
-            connection.sendResponseHeader(response);
-            connection.flush();
-            connection.sendResponseEntity(response);
+            trigger.submitResponse(response);
         }
     }
 

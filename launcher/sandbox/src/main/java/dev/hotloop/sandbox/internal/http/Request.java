@@ -8,7 +8,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.hc.core5.net.WWWFormCodec;
 
 /**
  * An HTTP request, held whole.
@@ -35,13 +37,8 @@ public record Request(
                 .filter(segment -> !segment.isEmpty())
                 .toList();
         Map<String, String> query = new HashMap<>();
-        for (String pair : halves.length < 2 ? new String[0] : halves[1].split("&", -1)) {
-            String[] parts = pair.split("=", 2);
-            if (!parts[0].isEmpty()) {
-                query.putIfAbsent(
-                        URLDecoder.decode(parts[0], UTF_8), parts.length < 2 ? "" : URLDecoder.decode(parts[1], UTF_8));
-            }
-        }
+        WWWFormCodec.parse(halves.length < 2 ? "" : halves[1], UTF_8)
+                .forEach(pair -> query.putIfAbsent(pair.getName(), Objects.requireNonNullElse(pair.getValue(), "")));
         return new Request(method, path, query, headers, body);
     }
 

@@ -1,46 +1,47 @@
 package dev.hotloop.sandbox.internal.kcp;
 
 import dev.hotloop.sandbox.Backend;
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.internal.Access;
-import dev.hotloop.sandbox.internal.Child;
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.Ports;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
+import dev.hotloop.sandbox.internal.ServerProcess;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Unavailable;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A single-shard kcp with its embedded etcd. */
 public record Kcp(Path program, String origin) implements Servers {
     private static final String REMEDY = "put kcp " + KcpRelease.VERSION + " on PATH";
 
     /** Looks on PATH, then in the user's cache, then downloads the release into the cache. */
-    public static Kcp find(Machine machine, Progress progress) throws Unavailable, InterruptedException {
-        return find(machine, progress, KcpRelease.official());
+    public static Kcp find(UserEnvironment user, Consumer<String> progress) throws Unavailable, InterruptedException {
+        return find(user, progress, KcpRelease.official());
     }
 
-    static Kcp find(Machine machine, Progress progress, KcpRelease release) throws Unavailable, InterruptedException {
-        Optional<Path> onPath = machine.onPath("kcp");
+    static Kcp find(UserEnvironment user, Consumer<String> progress, KcpRelease release)
+            throws Unavailable, InterruptedException {
+        Optional<Path> onPath = user.onPath("kcp");
         if (onPath.isPresent()) {
             return new Kcp(onPath.get(), "found " + onPath.get() + " on PATH");
         }
-        Path cached = machine.cache().resolve("kcp-" + KcpRelease.VERSION).resolve("kcp");
-        if (Machine.isProgram(cached)) {
+        Path cached = user.cache().resolve("kcp-" + KcpRelease.VERSION).resolve("kcp");
+        if (UserEnvironment.isProgram(cached)) {
             return new Kcp(cached, "found " + cached);
         }
-        if (machine.variable("HOTLOOP_NO_DOWNLOAD")
+        if (user.variable("HOTLOOP_NO_DOWNLOAD")
                 .filter(value -> !value.equals("0"))
                 .isPresent()) {
             throw new Unavailable("kcp is not on PATH and HOTLOOP_NO_DOWNLOAD is set", REMEDY);
         }
         try {
-            progress.say("kcp is not on PATH; downloading " + release.archive());
+            progress.accept("kcp is not on PATH; downloading " + release.archive());
             release.install(cached, progress);
             return new Kcp(cached, "downloaded to " + cached);
         } catch (IOException e) {
@@ -65,7 +66,8 @@ public record Kcp(Path program, String origin) implements Servers {
                 "--embedded-etcd-client-port=" + Ports.free(),
                 "--embedded-etcd-peer-port=" + Ports.free(),
                 "--token-auth-file=" + tokens);
-        Child kcp = lifetime.own(Child.start("kcp", command, Duration.ofSeconds(8), directory, lifetime));
+        ServerProcess kcp =
+                lifetime.own(ServerProcess.start("kcp", command, Duration.ofSeconds(8), directory, lifetime));
         kcp.await(() -> admin.answers("/readyz")
                 && admin.answers("/clusters/root/apis/tenancy.kcp.io/v1alpha1/workspacetypes/universal"));
         admin.writeKubeconfig(directory.kubeconfig(), "root", "/clusters/root");

@@ -3,8 +3,8 @@ package dev.hotloop.sandbox.internal.kcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import dev.hotloop.sandbox.Progress;
-import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.connection.Detached;
+import dev.hotloop.sandbox.internal.front.storage.Digest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -25,6 +24,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 
 /**
  * A published release of kcp.
@@ -38,6 +38,8 @@ record KcpRelease(URI base, String platform, Duration timeout) {
 
     /** A transfer under way may stall this many times longer than the first answer may take. */
     private static final int STALL_FACTOR = 6;
+
+    private static final int REPORT_BYTES = 10 << 20;
 
     static KcpRelease official() {
         return new KcpRelease(
@@ -62,13 +64,13 @@ record KcpRelease(URI base, String platform, Duration timeout) {
     }
 
     /** Downloads, checks and unpacks the server. It appears at {@code program} whole or not at all. */
-    void install(Path program, Progress progress) throws IOException, InterruptedException {
+    void install(Path program, Consumer<String> progress) throws IOException, InterruptedException {
         String expected = publishedChecksum();
         Path folder = Files.createDirectories(program.getParent());
         Path archive = Files.createTempFile(folder, "download", ".tar.gz");
         Path unpacked = Files.createTempFile(folder, "unpacked", "");
         try {
-            MessageDigest digest = sha256();
+            MessageDigest digest = Digest.sha256();
             try (OutputStream out = new DigestOutputStream(Files.newOutputStream(archive), digest)) {
                 fetch(archive(), out, progress);
             }
@@ -93,7 +95,7 @@ record KcpRelease(URI base, String platform, Duration timeout) {
             fetch(base.resolve("kcp_" + VERSION + "_checksums.txt"), text, line -> {});
             return text.toString(UTF_8);
         });
-        Daemons.named("kcp-checksums").newThread(list).start();
+        Detached.thread("kcp-checksums", list).start();
         try {
             return list.get(timeout.toMillis(), TimeUnit.MILLISECONDS)
                     .lines()
@@ -109,7 +111,7 @@ record KcpRelease(URI base, String platform, Duration timeout) {
         }
     }
 
-    private void fetch(URI uri, OutputStream out, Progress progress) throws IOException, InterruptedException {
+    private void fetch(URI uri, OutputStream out, Consumer<String> progress) throws IOException, InterruptedException {
         var connection = (HttpURLConnection) uri.toURL().openConnection();
         connection.setConnectTimeout((int) timeout.toMillis());
         connection.setReadTimeout((int) timeout.toMillis() * STALL_FACTOR);
@@ -127,11 +129,11 @@ record KcpRelease(URI base, String platform, Duration timeout) {
                 }
                 out.write(buffer, 0, count);
                 bytes += count;
-                progress.downloading("kcp " + VERSION, bytes, total);
+                if (bytes == total || bytes / REPORT_BYTES > (bytes - count) / REPORT_BYTES) {
+                    progress.accept("downloaded " + (bytes >> 20) + (total < 0 ? "" : " of " + (total >> 20)) + " MiB");
+                }
             }
-            if (total < 0) {
-                progress.downloading("kcp " + VERSION, bytes, bytes);
-            } else if (bytes < total) {
+            if (bytes < total) {
                 throw new IOException("the transfer was cut after " + bytes + " of " + total + " bytes");
             }
         } finally {
@@ -151,14 +153,6 @@ record KcpRelease(URI base, String platform, Duration timeout) {
             }
         } finally {
             tar.destroyForcibly();
-        }
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("every JDK has SHA-256", e);
         }
     }
 }

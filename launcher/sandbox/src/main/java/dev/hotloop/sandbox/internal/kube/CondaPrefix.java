@@ -3,9 +3,9 @@ package dev.hotloop.sandbox.internal.kube;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.hotloop.sandbox.internal.Child;
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
+import dev.hotloop.sandbox.internal.ServerProcess;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -22,19 +22,19 @@ record CondaPrefix(Path path) {
     /** A file lock keeps other processes out, but throws at another thread of this one. */
     private static final Object INSTALLING = new Object();
 
-    static Optional<Path> installer(Machine machine) {
+    static Optional<Path> installer(UserEnvironment user) {
         return Stream.of("micromamba", "mamba", "conda")
-                .flatMap(name -> machine.onPath(name).stream())
+                .flatMap(name -> user.onPath(name).stream())
                 .findFirst();
     }
 
     Optional<Path> program(String name) {
         return Optional.of(path.resolve("bin").resolve(name))
-                .filter(program -> Files.exists(finished()) && Machine.isProgram(program));
+                .filter(program -> Files.exists(finished()) && UserEnvironment.isProgram(program));
     }
 
     /** Installs the packages, unless another sandbox does so first. */
-    void install(Path installer, List<String> packages, Machine machine, Lifetime lifetime)
+    void install(Path installer, List<String> packages, UserEnvironment user, Lifetime lifetime)
             throws IOException, InterruptedException {
         Files.createDirectories(sibling(".lock").getParent());
         synchronized (INSTALLING) {
@@ -42,14 +42,14 @@ record CondaPrefix(Path path) {
                     FileLock unused = channel.lock()) {
                 if (!Files.exists(finished())) {
                     deleteRemains();
-                    run(installer, packages, machine, lifetime);
+                    run(installer, packages, user, lifetime);
                     Files.createFile(finished());
                 }
             }
         }
     }
 
-    private void run(Path installer, List<String> packages, Machine machine, Lifetime lifetime)
+    private void run(Path installer, List<String> packages, UserEnvironment user, Lifetime lifetime)
             throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 installer.toString(),
@@ -65,12 +65,13 @@ record CondaPrefix(Path path) {
         Path log = sibling(".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
-        builder.environment().putAll(machine.environment());
+        builder.environment().putAll(user.environment());
         Process process = builder.start();
         lifetime.own(process::destroyForcibly);
         process.getOutputStream().close();
         if (process.waitFor() != 0) {
-            throw new IOException(installer.getFileName() + " said '" + Child.lastLineOf(log) + "'; see " + log);
+            throw new IOException(
+                    installer.getFileName() + " said '" + ServerProcess.lastLineOf(log) + "'; see " + log);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.hotloop.sandbox.internal.kube;
 
-import dev.hotloop.sandbox.internal.Child;
-import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.connection.Detached;
 import dev.hotloop.sandbox.internal.Lifetime;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
+import dev.hotloop.sandbox.internal.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,11 +25,11 @@ final class ControllerManager implements AutoCloseable {
     private static final Duration QUIET = Duration.ofMillis(1500);
 
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Daemons.named("sandbox-controller-manager"));
+            Executors.newSingleThreadScheduledExecutor(task -> Detached.thread("sandbox-controller-manager", task));
     private final List<String> command;
     private final SandboxDirectory directory;
     private final Lifetime lifetime;
-    private @Nullable Child child;
+    private @Nullable ServerProcess child;
     private @Nullable Future<?> pending;
 
     ControllerManager(Path program, Path signingKey, Path certificate, SandboxDirectory directory, Lifetime lifetime) {
@@ -61,14 +61,14 @@ final class ControllerManager implements AutoCloseable {
         try {
             stop();
             if (!timer.isShutdown()) {
-                child = Child.start("kube-controller-manager", command, Duration.ZERO, directory, lifetime);
+                child = ServerProcess.start("kube-controller-manager", command, Duration.ZERO, directory, lifetime);
             }
         } catch (IOException e) {
             lifetime.fail("kube-controller-manager could not be started: " + e.getMessage());
         }
     }
 
-    private void stop() throws IOException {
+    private void stop() {
         if (child != null) {
             child.close();
             child = null;
@@ -76,7 +76,7 @@ final class ControllerManager implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public synchronized void close() {
         timer.shutdownNow();
         stop();
     }

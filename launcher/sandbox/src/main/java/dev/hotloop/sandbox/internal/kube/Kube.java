@@ -2,10 +2,10 @@ package dev.hotloop.sandbox.internal.kube;
 
 import dev.hotloop.sandbox.Backend;
 import dev.hotloop.sandbox.internal.Access;
-import dev.hotloop.sandbox.internal.Child;
 import dev.hotloop.sandbox.internal.Lifetime;
 import dev.hotloop.sandbox.internal.Ports;
 import dev.hotloop.sandbox.internal.SandboxDirectory;
+import dev.hotloop.sandbox.internal.ServerProcess;
 import dev.hotloop.sandbox.internal.Servers;
 import dev.hotloop.sandbox.internal.Tls;
 import dev.hotloop.sandbox.internal.front.Front;
@@ -30,9 +30,10 @@ public record Kube(Programs programs) implements Servers {
         Access server = new Access(directory.lastingPort("plain"), certificate, directory.adminToken());
         String etcdUrl = "http://" + Ports.HOST + ":" + Ports.free();
 
-        Child etcd = lifetime.own(Child.start("etcd", etcd(data, etcdUrl), Duration.ofSeconds(5), directory, lifetime));
+        ServerProcess etcd = lifetime.own(
+                ServerProcess.start("etcd", etcd(data, etcdUrl), Duration.ofSeconds(5), directory, lifetime));
         // The API server gets no grace: it holds no state, and would wait a minute for open watches.
-        Child apiServer = lifetime.own(Child.start(
+        ServerProcess apiServer = lifetime.own(ServerProcess.start(
                 "kube-apiserver", apiServer(data, etcdUrl, server, signingKey), Duration.ZERO, directory, lifetime));
         apiServer.await(() -> {
             etcd.requireRunning();
@@ -44,7 +45,7 @@ public record Kube(Programs programs) implements Servers {
                 new ControllerManager(programs.controllerManager(), signingKey, certificate, directory, lifetime));
         Access front = new Access(directory.lastingPort("server"), certificate, server.token());
         Front.start(
-                server,
+                directory.plainKubeconfig(),
                 front,
                 Tls.serving(certificate, data.resolve("apiserver.key")),
                 controllers::restartSoon,

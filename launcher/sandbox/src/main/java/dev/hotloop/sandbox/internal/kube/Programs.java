@@ -1,13 +1,13 @@
 package dev.hotloop.sandbox.internal.kube;
 
-import dev.hotloop.sandbox.Progress;
 import dev.hotloop.sandbox.internal.Lifetime;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.Unavailable;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -22,22 +22,22 @@ public record Programs(Path etcd, Path apiServer, Path controllerManager, String
     private static final String REMEDY = "put " + NAMES + " (Kubernetes " + VERSION + ") on PATH";
 
     /** Looks on PATH, then in the user's cache, then installs from conda-forge into the cache. */
-    public static Programs find(Machine machine, Progress progress, Lifetime lifetime)
+    public static Programs find(UserEnvironment user, Consumer<String> progress, Lifetime lifetime)
             throws Unavailable, InterruptedException {
-        Path prefix = machine.cache().resolve("kubernetes-" + VERSION);
+        Path prefix = user.cache().resolve("kubernetes-" + VERSION);
         CondaPrefix cache = new CondaPrefix(prefix);
-        Optional<Programs> found = locate(machine::onPath, "found " + NAMES + " on PATH")
-                .or(() -> locate(cache::program, "found " + prefix));
+        Optional<Programs> found =
+                locate(user::onPath, "found " + NAMES + " on PATH").or(() -> locate(cache::program, "found " + prefix));
         if (found.isPresent()) {
             return found.get();
         }
-        Path installer = CondaPrefix.installer(machine)
+        Path installer = CondaPrefix.installer(user)
                 .orElseThrow(() -> new Unavailable(
                         NAMES + " are not all on PATH, nor is micromamba, mamba or conda",
                         "install micromamba, or " + REMEDY));
         try {
-            progress.say("installing Kubernetes " + VERSION + " and etcd from conda-forge into " + prefix);
-            cache.install(installer, List.of("kubernetes-server=" + VERSION, "etcd"), machine, lifetime);
+            progress.accept("installing Kubernetes " + VERSION + " and etcd from conda-forge into " + prefix);
+            cache.install(installer, List.of("kubernetes-server=" + VERSION, "etcd"), user, lifetime);
         } catch (IOException e) {
             throw new Unavailable("installing Kubernetes from conda-forge failed: " + e.getMessage(), REMEDY);
         }

@@ -6,10 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.hotloop.sandbox.Progress;
-import dev.hotloop.sandbox.internal.Machine;
 import dev.hotloop.sandbox.internal.Ports;
 import dev.hotloop.sandbox.internal.Unavailable;
+import dev.hotloop.sandbox.internal.UserEnvironment;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -73,8 +72,7 @@ class KcpDownloadTest {
         assertThat(first.program()).isExecutable().hasContent(PROGRAM).isEqualTo(second.program());
         assertThat(cachedFiles()).containsExactly(first.program());
         assertThat(requests).containsExactly(CHECKSUMS, ARCHIVE);
-        int size = files.get(ARCHIVE).length;
-        assertThat(reports).last().isEqualTo(size + " of " + size);
+        assertThat(reports).last().isEqualTo("downloaded 0 of 0 MiB");
     }
 
     @Test
@@ -151,17 +149,9 @@ class KcpDownloadTest {
     }
 
     private Kcp find(int port, Duration patience) throws Unavailable, InterruptedException {
-        Progress progress = new Progress() {
-            @Override
-            public void say(String line) {}
 
-            @Override
-            public void downloading(String what, long bytes, long total) {
-                reports.add(bytes + " of " + total);
-            }
-        };
         URI base = URI.create("http://" + Ports.HOST + ":" + port + "/");
-        return Kcp.find(new Machine(environment), progress, new KcpRelease(base, "linux_amd64", patience));
+        return Kcp.find(new UserEnvironment(environment), reports::add, new KcpRelease(base, "linux_amd64", patience));
     }
 
     private void publish(String member) throws Exception {

@@ -47,7 +47,9 @@ public record Binding(JsonNode object) {
 
     /** Its own side of an export's claim, if it has accepted that. */
     public Optional<Claim> acceptance(Claim asked) {
-        return Json.items(object.path("spec").path("permissionClaims"))
+        return object.path("spec")
+                .path("permissionClaims")
+                .valueStream()
                 .filter(claim -> Json.text(claim, "state").equals("Accepted"))
                 .map(Claim::of)
                 .filter(asked::isOnSameAs)
@@ -55,7 +57,7 @@ public record Binding(JsonNode object) {
     }
 
     private Stream<JsonNode> bound() {
-        return Json.items(object.path("status").path("boundResources"));
+        return object.path("status").path("boundResources").valueStream();
     }
 
     private static GroupResource idOf(JsonNode entry) {

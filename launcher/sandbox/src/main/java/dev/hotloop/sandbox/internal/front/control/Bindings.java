@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Binds each APIBinding to its export, and deletes the bound objects before the binding goes. */
-record Bindings(Catalog catalog, Writer writer, Contents contents, Exports exports, ClaimLabels claimLabels) {
+record Bindings(Catalog catalog, Writer writer, ClusterContents contents, Exports exports, ClaimLabels claimLabels) {
     private static final String FINALIZER = "apis.kcp.io/apibinding-finalizer";
 
     boolean reconcile(JsonNode object) {
@@ -67,11 +67,13 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
         List<JsonNode> applied = claimLabels.apply(serving, export);
         writer.editStatus(Builtin.BINDINGS, serving.object(), status -> {
             status.put("phase", "Bound");
-            setUnlessEmpty(status, "appliedPermissionClaims", applied);
-            setUnlessEmpty(
-                    status,
+            status.set("appliedPermissionClaims", Json.array(applied));
+            status.set(
                     "exportPermissionClaims",
-                    Json.items(export.object().at("/spec/permissionClaims")).toList());
+                    Json.array(export.object()
+                            .at("/spec/permissionClaims")
+                            .valueStream()
+                            .toList()));
             Conditions.holds(status, "Ready", "APIExportValid", "BindingUpToDate", "InitialBindingCompleted");
             Conditions.holds(status, "PermissionClaimsValid", "PermissionClaimsApplied");
         });
@@ -80,7 +82,7 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
     /** A resource that its export has dropped stays bound, as on kcp, so that its objects stay reachable. */
     private void noteBound(ArrayNode bound, Export export, GroupResource id) {
         JsonNode schema = exports.schemaOf(export, id).orElseThrow(Refusal::noSuchResource);
-        ObjectNode entry = Json.items(bound)
+        ObjectNode entry = bound.valueStream()
                 .filter(old -> Json.text(old, "group").equals(id.group())
                         && Json.text(old, "resource").equals(id.plural()))
                 .map(ObjectNode.class::cast)
@@ -90,14 +92,6 @@ record Bindings(Catalog catalog, Writer writer, Contents contents, Exports expor
                 .put("name", Meta.name(schema))
                 .put("UID", Meta.uid(schema))
                 .put("identityHash", export.identityHash());
-    }
-
-    private static void setUnlessEmpty(ObjectNode status, String field, List<JsonNode> items) {
-        if (items.isEmpty()) {
-            status.remove(field);
-        } else {
-            status.set(field, Json.array(items));
-        }
     }
 
     private void fail(Binding binding, String condition, String reason, String message) {

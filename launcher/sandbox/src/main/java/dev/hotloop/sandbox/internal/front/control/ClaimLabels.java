@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Labels the objects that a claim brings into an export's view, or takes out of it. The label decides nothing: it is
  * there for the event that writing it causes, without which open watches would never hear of those objects.
  */
-public record ClaimLabels(Contents contents) {
+public record ClaimLabels(ClusterContents contents) {
     private static final String WITHDRAWN = "withdrawn";
 
     /** Whether an object has left the export's view because its workspace took back a claim. */
@@ -23,9 +23,13 @@ public record ClaimLabels(Contents contents) {
 
     /** Labels for the claims accepted or taken back since the binding's status was written. Gives those in force. */
     List<JsonNode> apply(Binding binding, Export export) {
-        List<JsonNode> before = Json.items(binding.object().at("/status/appliedPermissionClaims"))
+        List<JsonNode> before = binding.object()
+                .at("/status/appliedPermissionClaims")
+                .valueStream()
                 .toList();
-        List<JsonNode> now = Json.items(binding.object().at("/spec/permissionClaims"))
+        List<JsonNode> now = binding.object()
+                .at("/spec/permissionClaims")
+                .valueStream()
                 .filter(claim -> Json.text(claim, "state").equals("Accepted")
                         && export.claims().anyMatch(Claim.of(claim)::isOnSameAs))
                 .<JsonNode>map(claim -> ((ObjectNode) claim.deepCopy()).without("state"))

@@ -23,7 +23,8 @@ final class Conditions {
 
     private static ObjectNode set(ObjectNode status, String type, String value) {
         ArrayNode conditions = status.withArrayProperty("conditions");
-        ObjectNode condition = Json.items(conditions)
+        ObjectNode condition = conditions
+                .valueStream()
                 .filter(existing -> Json.text(existing, "type").equals(type))
                 .map(ObjectNode.class::cast)
                 .findFirst()

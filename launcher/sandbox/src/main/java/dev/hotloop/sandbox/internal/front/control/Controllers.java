@@ -14,7 +14,7 @@ public final class Controllers implements AutoCloseable {
     /** Returns once the workspace {@code root} exists. */
     public Controllers(String url, Upstream upstream, Storage storage, Definitions definitions, Catalog catalog) {
         Writer writer = new Writer(storage, catalog);
-        Contents contents = new Contents(storage, catalog);
+        ClusterContents contents = new ClusterContents(storage, catalog);
         var workspaces = new Workspaces(url, catalog, writer, contents, new RealNamespaces(upstream));
         var exports = new Exports(catalog, writer, definitions);
         var bindings = new Bindings(catalog, writer, contents, exports, new ClaimLabels(contents));

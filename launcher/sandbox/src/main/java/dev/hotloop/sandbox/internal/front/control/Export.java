@@ -32,6 +32,6 @@ public record Export(JsonNode object) {
     }
 
     public Stream<Claim> claims() {
-        return Json.items(object.path("spec").path("permissionClaims")).map(Claim::of);
+        return object.path("spec").path("permissionClaims").valueStream().map(Claim::of);
     }
 }

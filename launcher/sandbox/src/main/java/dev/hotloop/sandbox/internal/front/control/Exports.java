@@ -13,7 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Gives each APIExport its identity, its endpoint slice and the definitions of its resources. */
 record Exports(Catalog catalog, Writer writer, Definitions definitions) {
-    private static final String SKIP_SLICE = "apiexports.apis.kcp.io/skip-endpointslice";
 
     boolean reconcile(JsonNode object) {
         Export export = new Export(object);
@@ -27,9 +26,7 @@ record Exports(Catalog catalog, Writer writer, Definitions definitions) {
             status.put("identityHash", export.identityHash());
             Conditions.holds(status, "IdentityValid");
         });
-        if (!object.path("metadata").path("annotations").has(SKIP_SLICE)) {
-            writer.createIfAbsent(cluster, Builtin.SLICES, sliceOf(placed));
-        }
+        writer.createIfAbsent(cluster, Builtin.SLICES, sliceOf(placed));
         try {
             return define(export);
         } catch (Refusal e) {

@@ -1,6 +1,6 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.connection.Detached;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ final class Loop implements AutoCloseable {
 
     /** The reconciler tells whether the object is settled. It is not called for one that is gone. */
     Loop(String name, Mirror mirror, Predicate<JsonNode> reconcile) {
-        this.thread = Executors.newSingleThreadScheduledExecutor(Daemons.named("sandbox-" + name));
+        this.thread = Executors.newSingleThreadScheduledExecutor(task -> Detached.thread("sandbox-" + name, task));
         this.mirror = mirror;
         this.reconcile = reconcile;
         mirror.listen(object -> wake(Key.of(object)));

@@ -1,6 +1,6 @@
 package dev.hotloop.sandbox.internal.front.control;
 
-import dev.hotloop.sandbox.internal.Daemons;
+import dev.hotloop.connection.Detached;
 import dev.hotloop.sandbox.internal.front.storage.Json;
 import dev.hotloop.sandbox.internal.front.storage.Meta;
 import dev.hotloop.sandbox.internal.front.storage.Resource;
@@ -44,7 +44,7 @@ final class Mirror implements AutoCloseable {
     Mirror(Storage storage, Resource resource) {
         this.storage = storage;
         this.target = Target.collection(Target.EVERYWHERE, resource);
-        this.thread = Daemons.named("sandbox-mirror-" + resource.id().plural()).newThread(this::follow);
+        this.thread = Detached.thread("sandbox-mirror-" + resource.id().plural(), this::follow);
         list();
         thread.start();
     }
@@ -102,7 +102,7 @@ final class Mirror implements AutoCloseable {
 
     private void list() {
         JsonNode list = storage.call(target, Request.of("GET"));
-        Set<Key> present = Json.items(list.path("items")).map(Key::of).collect(Collectors.toSet());
+        Set<Key> present = list.path("items").valueStream().map(Key::of).collect(Collectors.toSet());
         all().filter(object -> !present.contains(Key.of(object))).toList().forEach(this::remove);
         for (JsonNode item : list.path("items")) {
             // The items of a built-in resource's list come without their type.

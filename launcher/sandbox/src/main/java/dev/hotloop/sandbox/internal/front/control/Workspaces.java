@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param url the front's own
  */
-record Workspaces(String url, Catalog catalog, Writer writer, Contents contents, RealNamespaces namespaces) {
+record Workspaces(String url, Catalog catalog, Writer writer, ClusterContents contents, RealNamespaces namespaces) {
     private static final String FINALIZER = "core.kcp.io/logicalcluster";
 
     /** Built-ins go first, as on kcp: a finalizer on an exported object cannot count on Secrets being there. */

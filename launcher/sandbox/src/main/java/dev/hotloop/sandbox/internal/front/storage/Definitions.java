@@ -53,7 +53,7 @@ public final class Definitions {
             return true;
         }
         following.remove(id);
-        String source = Digest.of(Json.write(schema));
+        String source = Digest.of(schema.toString());
         List<String> path =
                 Stream.concat(PATH.stream(), Stream.of(id.toString())).toList();
         Reply reply = upstream.send(Request.of("GET").withPath(path));
@@ -129,7 +129,7 @@ public final class Definitions {
                 .put("resourceVersion", Json.text(live, "metadata", "resourceVersion"));
         ArrayNode versions = definition.withArray("/spec/versions");
         for (JsonNode old : live.at("/spec/versions")) {
-            if (Json.items(versions).noneMatch(version -> version.path("name").equals(old.path("name")))) {
+            if (versions.valueStream().noneMatch(version -> version.path("name").equals(old.path("name")))) {
                 versions.add(((ObjectNode) old).put("served", false).put("storage", false));
             }
         }
@@ -137,7 +137,9 @@ public final class Definitions {
     }
 
     private boolean noteIfEstablished(JsonNode definition) {
-        boolean ready = Json.items(definition.at("/status/conditions"))
+        boolean ready = definition
+                .at("/status/conditions")
+                .valueStream()
                 .anyMatch(c -> Json.text(c, "type").equals("Established")
                         && Json.text(c, "status").equals("True"));
         if (ready) {
@@ -149,7 +151,8 @@ public final class Definitions {
 
     private static Resource resourceOf(JsonNode definition) {
         JsonNode spec = definition.path("spec");
-        List<JsonNode> served = Json.items(spec.path("versions"))
+        List<JsonNode> served = spec.path("versions")
+                .valueStream()
                 .filter(version -> version.path("served").asBoolean(false))
                 .sorted(Comparator.comparing(version -> !version.path("storage").asBoolean(false)))
                 .toList();

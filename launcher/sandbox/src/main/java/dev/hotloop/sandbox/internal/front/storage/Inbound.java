@@ -103,7 +103,7 @@ record Inbound(Definitions definitions) {
     /** The real collector would not find such an owner, and would delete the child at once. */
     private void refuseUnreachableOwners(Target target, ObjectNode metadata) {
         if (!target.namespace().equals("default")
-                && Json.items(metadata.path("ownerReferences")).anyMatch(definitions::isKeptWithDefault)) {
+                && metadata.path("ownerReferences").valueStream().anyMatch(definitions::isKeptWithDefault)) {
             throw Refusal.lacking("a cluster-scoped owner for an object outside the namespace default");
         }
     }

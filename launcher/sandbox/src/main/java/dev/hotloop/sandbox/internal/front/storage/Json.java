@@ -5,7 +5,6 @@ import dev.hotloop.sandbox.internal.http.Reply;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -64,10 +63,6 @@ public final class Json {
         return parse(reply.body());
     }
 
-    public static String write(JsonNode node) {
-        return MAPPER.writeValueAsString(node);
-    }
-
     public static Body body(JsonNode node) {
         return body("application/json", node);
     }
@@ -85,13 +80,8 @@ public final class Json {
         return found.isString() ? found.stringValue() : "";
     }
 
-    /** An array's items; none for a missing node. */
-    public static Stream<JsonNode> items(JsonNode array) {
-        return array.valueStream();
-    }
-
     public static List<String> strings(JsonNode array) {
-        return items(array).map(Json::text).toList();
+        return array.valueStream().map(Json::text).toList();
     }
 
     /** Replaces a field's value if it is a string and not empty. */

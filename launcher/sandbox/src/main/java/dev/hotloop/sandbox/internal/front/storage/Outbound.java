@@ -49,11 +49,11 @@ record Outbound(Target target, View view, Definitions definitions) {
             }
             event.put("type", "DELETED");
         }
-        return Optional.of(Json.write(event));
+        return Optional.of(event.toString());
     }
 
     private JsonNode status(ObjectNode status) {
-        String text = RealName.hide(target.cluster(), Json.write(status));
+        String text = RealName.hide(target.cluster(), status.toString());
         return Json.parse(
                 target.is(Builtin.CLUSTER_ROLE_BINDINGS) ? text.replace("rolebindings", "clusterrolebindings") : text);
     }
@@ -67,7 +67,8 @@ record Outbound(Target target, View view, Definitions definitions) {
         restoreKind(list);
         list.set(
                 "items",
-                Json.array(Json.items(list.path("items"))
+                Json.array(list.path("items")
+                        .valueStream()
                         .filter(item -> translate(item) && view.shows(item))
                         .toList()));
         list.withObjectProperty("metadata").remove("remainingItemCount");
@@ -80,7 +81,10 @@ record Outbound(Target target, View view, Definitions definitions) {
             JsonNode object = row.path("object");
             if (translate(object) && view.shows(object)) {
                 ((ObjectNode) row)
-                        .set("cells", Json.parse(RealName.hide(Meta.cluster(object), Json.write(row.path("cells")))));
+                        .set(
+                                "cells",
+                                Json.parse(RealName.hide(
+                                        Meta.cluster(object), row.path("cells").toString())));
                 kept.add(row);
             }
         }

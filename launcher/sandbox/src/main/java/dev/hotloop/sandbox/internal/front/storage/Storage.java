@@ -10,16 +10,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 /** The real server, seen as logical clusters. It decides nothing about who may ask. Thread-safe. */
-public final class Storage {
-    private final Upstream upstream;
-    private final Definitions definitions;
-    private final Inbound inbound;
-
-    public Storage(Upstream upstream, Definitions definitions) {
-        this.upstream = upstream;
-        this.definitions = definitions;
-        this.inbound = new Inbound(definitions);
-    }
+public record Storage(Upstream upstream, Definitions definitions) {
 
     /** Sends a request to the target; the request's own path is ignored. */
     public Reply send(Target target, Request request, View view) {
@@ -27,13 +18,15 @@ public final class Storage {
             throw Refusal.notAllowed("the server does not allow this method on the requested resource");
         }
         Request sent = request.body().is("json-patch") ? withRoomForAnnotations(target, request) : request;
-        return new Outbound(target, view, definitions).reply(upstream.send(inbound.request(target, sent)));
+        return new Outbound(target, view, definitions)
+                .reply(upstream.send(new Inbound(definitions).request(target, sent)));
     }
 
     /** Clients always see an annotation, so their JSON patches count on a map that may not be stored. */
     private Request withRoomForAnnotations(Target target, Request request) {
         if (!(Json.parse(request.body()) instanceof ArrayNode steps)
-                || Json.items(steps).noneMatch(step -> Json.text(step, "path").startsWith("/metadata/annotations/"))) {
+                || steps.valueStream()
+                        .noneMatch(step -> Json.text(step, "path").startsWith("/metadata/annotations/"))) {
             return request;
         }
         find(target.part(""))
@@ -66,7 +59,7 @@ public final class Storage {
     /** Gives a feed of events, which the caller must close, or the reply that refuses it. */
     public Answer watch(Target target, Request request, View view) {
         Outbound outbound = new Outbound(target, view, definitions);
-        Answer answer = upstream.watch(inbound.request(target, request));
+        Answer answer = upstream.watch(new Inbound(definitions).request(target, request));
         if (!(answer instanceof Feed real)) {
             return outbound.reply((Reply) answer);
         }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The user's environment: variables, programs and cache. */
-public record Machine(Map<String, String> environment) {
+public record UserEnvironment(Map<String, String> environment) {
 
     /** A variable's value; one that is blank counts as unset. */
     public Optional<String> variable(String name) {
@@ -20,7 +20,7 @@ public record Machine(Map<String, String> environment) {
                 .flatMap(path -> Arrays.stream(path.split(File.pathSeparator)))
                 .filter(entry -> !entry.isEmpty())
                 .map(entry -> Path.of(entry, program).toAbsolutePath())
-                .filter(Machine::isProgram)
+                .filter(UserEnvironment::isProgram)
                 .findFirst();
     }
 

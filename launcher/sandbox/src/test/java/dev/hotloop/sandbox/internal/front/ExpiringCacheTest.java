@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
-class RecentTest {
+class ExpiringCacheTest {
     private final AtomicLong now = new AtomicLong();
-    private final Recent<String, String> recent = new Recent<>(Duration.ofNanos(10), now::get);
+    private final ExpiringCache<String, String> recent = new ExpiringCache<>(Duration.ofNanos(10), now::get);
 
     @Test
     void anAnswerIsTrustedForOnePeriodHoweverOftenItIsUsed() {

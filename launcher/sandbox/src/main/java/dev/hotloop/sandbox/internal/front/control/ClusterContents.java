@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Work on all of one logical cluster's objects of a resource. */
-record Contents(Storage storage, Catalog catalog) {
+record ClusterContents(Storage storage, Catalog catalog) {
     private static final Request LIST_METADATA =
             Request.of("GET").withHeader("accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1");
 
@@ -46,8 +46,9 @@ record Contents(Storage storage, Catalog catalog) {
         return (resource.namespaced() ? namespaces(cluster) : List.of(""))
                 .stream()
                         .map(Target.collection(cluster, resource)::inNamespace)
-                        .flatMap(target ->
-                                Json.items(storage.call(target, LIST_METADATA).path("items")))
+                        .flatMap(target -> storage.call(target, LIST_METADATA)
+                                .path("items")
+                                .valueStream())
                         .toList();
     }
 

@@ -6,7 +6,6 @@ import dev.hotloop.sandbox.SandboxException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,9 +17,9 @@ import java.util.function.BooleanSupplier;
  * One server process, logging to {@code NAME.log} in the sandbox's directory.
  *
  * <p>Beside it runs a watchdog: a shell that reads a pipe from this JVM and kills the server when the pipe closes. So
- * even a JVM that is killed outright leaves nothing behind. {@link PidFiles} covers the case that both are killed.
+ * even a JVM that is killed outright leaves nothing behind.
  */
-public final class Child implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final int LOG_TAIL_BYTES = 4096;
     private static final int QUOTE_LENGTH = 300;
@@ -29,16 +28,16 @@ public final class Child implements AutoCloseable {
     private final Process process;
     private final Process watchdog;
     private final Path log;
-    private final Path pidFile;
+
     private final Duration grace;
     private volatile boolean stopping;
 
-    private Child(String name, Process process, Path log, Path directory, Duration grace) throws IOException {
+    private ServerProcess(String name, Process process, Path log, Duration grace) throws IOException {
         this.name = name;
         this.process = process;
         this.log = log;
         this.grace = grace;
-        this.pidFile = PidFiles.write(directory, name, process.toHandle());
+
         this.watchdog = inOwnSession(List.of("/bin/sh", "-c", "trap '' INT HUP; read _; kill -9 " + process.pid()))
                 .redirectOutput(Redirect.DISCARD)
                 .start();
@@ -50,7 +49,7 @@ public final class Child implements AutoCloseable {
      * @param grace how long it gets to stop by itself before it is killed; zero for one that holds no state
      * @param lifetime is told if the server ends by itself
      */
-    public static Child start(
+    public static ServerProcess start(
             String name, List<String> command, Duration grace, SandboxDirectory directory, Lifetime lifetime)
             throws IOException {
         Path log = directory.path().resolve(name + ".log");
@@ -60,7 +59,7 @@ public final class Child implements AutoCloseable {
         builder.environment().keySet().removeIf(variable -> variable.startsWith("ETCD_"));
         Process process = builder.start();
         try {
-            Child child = new Child(name, process, log, directory.path(), grace);
+            ServerProcess child = new ServerProcess(name, process, log, grace);
             var unused = process.onExit().thenRun(() -> child.ended(lifetime));
             return child;
         } catch (IOException e) {
@@ -72,7 +71,7 @@ public final class Child implements AutoCloseable {
     /** Keeps the terminal's Ctrl-C from the servers where possible, so that they stop in order, after their clients. */
     private static ProcessBuilder inOwnSession(List<String> command) {
         List<String> line = new ArrayList<>();
-        new Machine(System.getenv()).onPath("setsid").ifPresent(setsid -> line.add(setsid.toString()));
+        new UserEnvironment(System.getenv()).onPath("setsid").ifPresent(setsid -> line.add(setsid.toString()));
         line.addAll(command);
         return new ProcessBuilder(line).redirectErrorStream(true);
     }
@@ -124,7 +123,7 @@ public final class Child implements AutoCloseable {
 
     /** Returns when the process is gone, even on an interrupted thread. */
     @Override
-    public void close() throws IOException {
+    public void close() {
         stopping = true;
         process.destroy();
         process.onExit()
@@ -132,6 +131,5 @@ public final class Child implements AutoCloseable {
                 .join();
         process.destroyForcibly().onExit().join();
         watchdog.destroyForcibly().onExit().join();
-        Files.deleteIfExists(pidFile);
     }
 }

@@ -8,13 +8,13 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** Remembers answers for at most a given time, by forgetting all at once. Absence is never remembered. Thread-safe. */
-final class Recent<K, V> {
+final class ExpiringCache<K, V> {
     private final long periodNanos;
     private final LongSupplier nanoTime;
     private Map<K, V> known = new ConcurrentHashMap<>();
     private long since;
 
-    Recent(Duration period, LongSupplier nanoTime) {
+    ExpiringCache(Duration period, LongSupplier nanoTime) {
         this.periodNanos = period.toNanos();
         this.nanoTime = nanoTime;
         this.since = nanoTime.getAsLong();
