@@ -3,7 +3,7 @@ package dev.hotloop.cluster.internal;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
-import dev.hotloop.cluster.internal.pass.Config;
+import dev.hotloop.cluster.internal.pass.ClusterConfig;
 import dev.hotloop.contracts.cluster.Pass;
 import dev.hotloop.contracts.kinds.FieldManagers;
 import dev.hotloop.contracts.kinds.NodeClaim;
@@ -21,16 +21,16 @@ import org.osgi.service.component.annotations.Reference;
  * Calls {@link Pass#claimGone}. It is a controller of its own because a mapper cannot tell a removal from a change, and
  * because its calls then run on a worker, are retried, and wait out a swap.
  */
-@Component(configurationPid = Config.PID)
+@Component(configurationPid = ClusterConfig.PID)
 public final class ClaimRemovals implements Controller<NodeClaim> {
     /** The default Pass has no use for the call. */
     private static final Pass NO_OP = (ref, cluster, client) -> Result.done();
 
-    private final Config config;
+    private final ClusterConfig config;
     private final Whiteboard<Pass> passes = new Whiteboard<>();
 
     @Activate
-    public ClaimRemovals(Config config) {
+    public ClaimRemovals(ClusterConfig config) {
         this.config = config;
     }
 

@@ -3,8 +3,8 @@ package dev.hotloop.cluster.internal;
 import static org.osgi.service.component.annotations.ReferenceCardinality.MULTIPLE;
 import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 
+import dev.hotloop.cluster.internal.pass.ClusterConfig;
 import dev.hotloop.cluster.internal.pass.ClusterSettings;
-import dev.hotloop.cluster.internal.pass.Config;
 import dev.hotloop.cluster.internal.pass.DefaultPass;
 import dev.hotloop.cluster.internal.pass.Plugins;
 import dev.hotloop.cluster.internal.pass.Refusal;
@@ -47,12 +47,12 @@ import org.osgi.service.metatype.annotations.Designate;
  *
  * <p>New settings restart the component, which gives every Cluster a pass under them.
  */
-@Component(service = Controller.class, configurationPid = Config.PID)
-@Designate(ocd = Config.class)
+@Component(service = Controller.class, configurationPid = ClusterConfig.PID)
+@Designate(ocd = ClusterConfig.class)
 public final class ClusterProvider implements Controller<Cluster>, Clusters {
     private static final int DEFAULT_WORKERS = 32;
 
-    private final Config config;
+    private final ClusterConfig config;
     private final KnownClusters records;
     private final Clock clock;
     private final Queue changes = new Queue();
@@ -64,11 +64,11 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
     private final Set<Request> passedOver = ConcurrentHashMap.newKeySet();
 
     @Activate
-    public ClusterProvider(@Reference Manager manager, Config config) {
+    public ClusterProvider(@Reference Manager manager, ClusterConfig config) {
         this(manager.state(), config, Clock.systemUTC());
     }
 
-    ClusterProvider(SharedState state, Config config, Clock clock) {
+    ClusterProvider(SharedState state, ClusterConfig config, Clock clock) {
         this.config = config;
         this.records = new KnownClusters(state);
         this.clock = clock;

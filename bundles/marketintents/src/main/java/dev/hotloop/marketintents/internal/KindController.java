@@ -22,20 +22,8 @@ import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 
 /** Puts the objects of one kind into the mailboxes. For contracts it also decides when a deleted one may go. */
-final class KindController implements Controller<Untyped> {
-    private final MarketKind kind;
-    private final Queue queue;
-    private final Mailboxes mailboxes;
-    private final Workspaces scope;
-    private final Clock clock;
-
-    KindController(MarketKind kind, Queue queue, Mailboxes mailboxes, Workspaces scope, Clock clock) {
-        this.kind = kind;
-        this.queue = queue;
-        this.mailboxes = mailboxes;
-        this.scope = scope;
-        this.clock = clock;
-    }
+record KindController(MarketKind kind, Queue queue, Mailboxes mailboxes, Workspaces scope, Clock clock)
+        implements Controller<Untyped> {
 
     @Override
     public Definition<Untyped> define() {

@@ -89,11 +89,8 @@ final class Ledger {
     }
 
     void forget(Collection<String> workspaces) {
-        for (String workspace : workspaces) {
-            forget(deletions, workspace, id -> id == subscriber);
-            forget(lastStates, workspace, id -> id == subscriber);
-            forget(backlogs, workspace, id -> id == subscriber);
-            forget(progress, workspace, id -> id == subscriber);
+        for (Table<Row, ?> table : tables(state)) {
+            workspaces.forEach(workspace -> forget(table, workspace, id -> id == subscriber));
         }
         synced.remove(EVERYWHERE, ownRow());
     }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Config}, checked and parsed. Texts may still hold {@code {key}}. */
+/** {@link ClusterConfig}, checked and parsed. Texts may still hold {@code {key}}. */
 public record ClusterSettings(
         String hostWorkspace,
         Plugins.Mode demand,
@@ -46,7 +46,7 @@ public record ClusterSettings(
     record Retries(Duration first, Duration max, Duration blockedAfter, int blockedAttempts) {}
 
     /** @throws IllegalArgumentException with one line that names the setting and what to write */
-    public static ClusterSettings of(Config config) {
+    public static ClusterSettings of(ClusterConfig config) {
         String host = config.hostWorkspace().trim();
         if (!host.matches("[a-z0-9-]+(:[a-z0-9-]+)*")) {
             throw wrong("hostWorkspace", "'" + host + "' is not a workspace path. Write one such as root:hosts.");
@@ -184,6 +184,6 @@ public record ClusterSettings(
     }
 
     private static IllegalArgumentException wrong(String setting, String problem) {
-        return new IllegalArgumentException("Setting " + setting + " of " + Config.PID + ": " + problem);
+        return new IllegalArgumentException("Setting " + setting + " of " + ClusterConfig.PID + ": " + problem);
     }
 }

@@ -24,24 +24,14 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads, asks {@link Planner}, and writes. */
-public final class DefaultPass implements Pass {
+/**
+ * Reads, asks {@link Planner}, and writes.
+ *
+ * <p>{@code demand} and {@code probe} are called only if {@code plugins} says that they are published.
+ */
+public record DefaultPass(ClusterSettings settings, Plugins plugins, Demand demand, Probe probe, Clock clock)
+        implements Pass {
     private static final Logger LOG = LoggerFactory.getLogger(DefaultPass.class);
-
-    private final ClusterSettings settings;
-    private final Plugins plugins;
-    private final Demand demand;
-    private final Probe probe;
-    private final Clock clock;
-
-    /** {@code demand} and {@code probe} are called only if {@code plugins} says that they are published. */
-    public DefaultPass(ClusterSettings settings, Plugins plugins, Demand demand, Probe probe, Clock clock) {
-        this.settings = settings;
-        this.plugins = plugins;
-        this.demand = demand;
-        this.probe = probe;
-        this.clock = clock;
-    }
 
     /** A store or member is in a state that waiting will not mend. */
     static final class Unhealthy extends Exception {

@@ -28,15 +28,15 @@ import org.slf4j.LoggerFactory;
  * The data is wiped only if the Cluster was seen to be deleted: a home that is restored from a backup has new UIDs, and
  * must not lose its data for that.
  */
-@Component(configurationPid = Config.PID)
+@Component(configurationPid = ClusterConfig.PID)
 public final class Leftovers implements Controller<Postgres> {
     private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
     private static final Duration RECHECK = Duration.ofMinutes(10);
 
-    private final Config config;
+    private final ClusterConfig config;
 
     @Activate
-    public Leftovers(Config config) {
+    public Leftovers(ClusterConfig config) {
         this.config = config;
     }
 

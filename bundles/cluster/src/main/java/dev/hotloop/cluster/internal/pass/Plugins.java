@@ -53,8 +53,8 @@ public record Plugins(State demand, State probe) {
                         type,
                         false,
                         "Absent",
-                        problem + " An operator can start its bundle, or set " + setting + " = default in " + Config.PID
-                                + ".");
+                        problem + " An operator can start its bundle, or set " + setting + " = default in "
+                                + ClusterConfig.PID + ".");
         };
     }
 

@@ -37,28 +37,16 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * The Composer over one client. It keeps nothing. The client compares each write with the object as it is, so in a pass,
  * where that comes from the shared cache, a child that is as it should be costs no request.
+ *
+ * @param exempt for a kind's name, the spec keys that others may set
+ * @param lists runs the lists of the component kinds
  */
-public final class ClientComposer implements Composer {
+public record ClientComposer(Client client, Function<String, Set<String>> exempt, Clock clock, Executor lists)
+        implements Composer {
     /** The reason of the Event, and of the root's condition. */
     public static final String REVERTED = "ChildEditReverted";
 
     private static final Logger LOG = LoggerFactory.getLogger(ClientComposer.class);
-
-    private final Client client;
-    private final Function<String, Set<String>> exempt;
-    private final Clock clock;
-    private final Executor lists;
-
-    /**
-     * @param exempt for a kind's name, the spec keys that others may set
-     * @param lists runs the lists of the component kinds
-     */
-    public ClientComposer(Client client, Function<String, Set<String>> exempt, Clock clock, Executor lists) {
-        this.client = client;
-        this.exempt = exempt;
-        this.clock = clock;
-        this.lists = lists;
-    }
 
     @Override
     public List<String> apply(Root root, String workspace, Desired component) {

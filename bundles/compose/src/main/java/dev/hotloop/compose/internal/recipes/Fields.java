@@ -13,12 +13,9 @@ final class Fields {
 
     /** A copy of those of the block's fields that are named and not null. */
     static ObjectNode pick(@Nullable Object block, Set<String> names) {
-        ObjectNode picked = Json.object();
-        Json.tree(block).properties().stream()
-                .filter(field ->
-                        names.contains(field.getKey()) && !field.getValue().isNull())
-                .forEach(field -> picked.set(field.getKey(), field.getValue()));
-        return picked;
+        return Json.tree(block) instanceof ObjectNode all
+                ? all.deepCopy().retain(names).removeNulls()
+                : Json.object();
     }
 
     /** The paths of the fields that {@link #pick} leaves, or the block's own path if it is no map. */

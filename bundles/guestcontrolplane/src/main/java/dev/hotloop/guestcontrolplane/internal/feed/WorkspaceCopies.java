@@ -25,7 +25,7 @@ public final class WorkspaceCopies {
 
     private final Map<String, Copy> byCluster = new ConcurrentHashMap<>();
 
-    /** The mapper for one of {@link InputReader#KINDS}. It shared which object changed, and wakes every plane there. */
+    /** The mapper for one of {@link InputReader#KINDS}. It notes which object changed, and wakes every plane there. */
     public Mapper<Untyped> mapper(Kind<?> kind) {
         return new Mapper<>() {
             @Override

@@ -19,21 +19,12 @@ import org.jspecify.annotations.Nullable;
  * The operator names the volume that follows it; and since a path can be mounted wrongly, the plane's object records
  * which directory holds its queues, and a host that sees another one refuses. Without a shared volume it records
  * that only while events wait, so that a new home costs a plane nothing unless it would lose some.
+ *
+ * @param local holds the hubs while there is no shared volume.
  */
-public final class Placement {
+public record Placement(Path local, Supplier<String> sharedVolume, BooleanSupplier otherHosts) {
     private static final String ANNOTATION = "socialweb.computer/hub";
     private static final String SETTING = "sharedVolume in etc/hotloop.guestcontrolplane.cfg";
-
-    private final Path local;
-    private final Supplier<String> sharedVolume;
-    private final BooleanSupplier severalHosts;
-
-    /** The directory {@code local} holds the hubs while there is no shared volume. */
-    public Placement(Path local, Supplier<String> sharedVolume, BooleanSupplier severalHosts) {
-        this.local = local;
-        this.sharedVolume = sharedVolume;
-        this.severalHosts = severalHosts;
-    }
 
     /** Why no hub can open on this host, if that is so. */
     public Optional<String> problem() {
@@ -51,7 +42,7 @@ public final class Placement {
     }
 
     boolean severalHosts() {
-        return severalHosts.getAsBoolean();
+        return otherHosts.getAsBoolean();
     }
 
     /** The directory of a plane that names none. No workspace path has an underscore, so no two planes share one. */

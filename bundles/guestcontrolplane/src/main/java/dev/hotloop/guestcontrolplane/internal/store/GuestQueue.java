@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /**
  * The queue of whichever VM has one name. Not thread-safe: {@link StateDirectory} holds this object's monitor.
  *
- * <p>The file is the truth. After any failed write the copy in memory is thrown away, so the two cannot drift apart.
+ * <p>Only what is in the file counts. After any failed write the copy in memory is thrown away, so the two cannot drift apart.
  */
 final class GuestQueue {
     private static final Logger LOG = LoggerFactory.getLogger(GuestQueue.class);
@@ -24,7 +24,7 @@ final class GuestQueue {
     private final String name;
     private final QueueFile file;
     private final List<CompletableFuture<Optional<QueuedEvent>>> waiting = new ArrayList<>();
-    private @Nullable Content content;
+    private @Nullable QueueContent content;
     private boolean changed;
 
     GuestQueue(String name, QueueFile file) {
@@ -32,8 +32,8 @@ final class GuestQueue {
         this.file = file;
     }
 
-    boolean append(VmId vm, Line.Entry event, Limits limits, Vms vms) {
-        Content before = contentFor(vm, vms);
+    boolean append(VmId vm, Line.Entry event, Limits limits, VmLookup vms) {
+        QueueContent before = contentFor(vm, vms);
         if (before.holds(event)) {
             return false;
         }
@@ -42,21 +42,21 @@ final class GuestQueue {
                     + ". Try again when its guest has acknowledged some, or raise the setting queueEvents.");
         }
         Line.Entry entry = event.numbered(before.lastSeq() + 1);
-        Content after = before.plus(entry);
+        QueueContent after = before.plus(entry);
         changed = true;
         commit(after, () -> file.append(after, entry));
         return true;
     }
 
-    void acknowledge(VmId vm, long seq, Limits limits, Vms vms) {
-        Content before = contentAt(vm, seq, vms);
+    void acknowledge(VmId vm, long seq, Limits limits, VmLookup vms) {
+        QueueContent before = contentAt(vm, seq, vms);
         if (before.pendingAfter(0).filter(oldest -> oldest.seq() <= seq).isPresent()) {
-            Content after = before.acknowledged(seq, limits.historyEvents());
+            QueueContent after = before.acknowledged(seq, limits.historyEvents());
             commit(after, () -> file.write(after));
         }
     }
 
-    CompletableFuture<Optional<QueuedEvent>> poll(VmId vm, long seq, Vms vms) {
+    CompletableFuture<Optional<QueuedEvent>> poll(VmId vm, long seq, VmLookup vms) {
         Optional<QueuedEvent> next = contentAt(vm, seq, vms)
                 .pendingAfter(seq)
                 .map(entry ->
@@ -75,7 +75,7 @@ final class GuestQueue {
      *
      * @param listed the UID that the caller knows for this name, if any. It only saves asking the server.
      */
-    void dropIfGone(@Nullable String listed, Vms vms) {
+    void dropIfGone(@Nullable String listed, VmLookup vms) {
         if (listed != null && (content == null || content.uid().equals(listed))) {
             return;
         }
@@ -110,13 +110,13 @@ final class GuestQueue {
         return woken;
     }
 
-    private Content contentAt(VmId vm, long seq, Vms vms) {
+    private QueueContent contentAt(VmId vm, long seq, VmLookup vms) {
         if (seq < 0) {
             throw new IllegalArgumentException(
                     "Events count from 1, so a cursor cannot be " + seq + ". Use 0 for none.");
         }
         boolean known = content != null && content.uid().equals(vm.uid());
-        Content now = contentFor(vm, vms);
+        QueueContent now = contentFor(vm, vms);
         if (!known && !file.sound() && now.lastSeq() == 0) {
             // A guest that has had no event gets its file too, so that the next version knows the VM without asking.
             repair(now);
@@ -129,11 +129,11 @@ final class GuestQueue {
     }
 
     /** Only the server can tell a successor, which replaces the queue, from a caller that is out of date. */
-    private Content contentFor(VmId vm, Vms vms) {
+    private QueueContent contentFor(VmId vm, VmLookup vms) {
         if (content != null && content.uid().equals(vm.uid())) {
             return content;
         }
-        Content found = content != null ? content : read();
+        QueueContent found = content != null ? content : read();
         if (!found.uid().equals(vm.uid())) {
             if (!vms.uidOf(name).equals(Optional.of(vm.uid()))) {
                 throw new HubException.Gone("ComputeVM " + name + " with UID " + vm.uid() + " no longer exists.");
@@ -142,7 +142,7 @@ final class GuestQueue {
                 found = found.adoptedBy(vm.uid());
             } else {
                 drop();
-                found = Content.empty(name, vm.uid());
+                found = QueueContent.empty(name, vm.uid());
             }
         }
         if (!file.sound() && found.lastSeq() > 0) {
@@ -152,16 +152,16 @@ final class GuestQueue {
         return found;
     }
 
-    private Content read() {
+    private QueueContent read() {
         try {
-            return file.read().orElse(Content.empty(name, ""));
+            return file.read().orElse(QueueContent.empty(name, ""));
         } catch (IOException e) {
             throw Disk.failure("read", file.path(), e);
         }
     }
 
     /** On a full disk the events can still be read, and the next write does the repair. */
-    private void repair(Content found) {
+    private void repair(QueueContent found) {
         try {
             file.write(found);
         } catch (IOException e) {
@@ -178,7 +178,7 @@ final class GuestQueue {
         }
     }
 
-    private void commit(Content after, Write write) {
+    private void commit(QueueContent after, Write write) {
         try {
             write.run();
             content = after;

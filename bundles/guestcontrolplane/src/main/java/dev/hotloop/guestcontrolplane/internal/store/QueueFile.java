@@ -67,7 +67,7 @@ final class QueueFile {
     }
 
     /** Empty if there is no file. Lines that make no sense are left out. */
-    Optional<Content> read() throws IOException {
+    Optional<QueueContent> read() throws IOException {
         sound = false;
         if (Files.notExists(path)) {
             return Optional.empty();
@@ -97,11 +97,11 @@ final class QueueFile {
         sound = damaged == 0
                 && lines[lines.length - 1].isEmpty()
                 && !header.uid().isEmpty();
-        return Optional.of(new Content(vm, header.uid(), Math.max(last, header.lastSeq()), entries));
+        return Optional.of(new QueueContent(vm, header.uid(), Math.max(last, header.lastSeq()), entries));
     }
 
     /** Stores {@code content}, which is what the file holds plus {@code added}. */
-    void append(Content content, Line.Entry added) throws IOException {
+    void append(QueueContent content, Line.Entry added) throws IOException {
         if (sound) {
             disk.append(path, (added.text() + "\n").getBytes(UTF_8));
         } else {
@@ -109,7 +109,7 @@ final class QueueFile {
         }
     }
 
-    void write(Content content) throws IOException {
+    void write(QueueContent content) throws IOException {
         disk.replace(path, content.bytes());
         sound = true;
     }

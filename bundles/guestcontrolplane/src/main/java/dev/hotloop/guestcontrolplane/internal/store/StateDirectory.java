@@ -76,20 +76,20 @@ public final class StateDirectory implements AutoCloseable {
         return id;
     }
 
-    public boolean append(VmId vm, RequesterEvent event, Vms vms) {
+    public boolean append(VmId vm, RequesterEvent event, VmLookup vms) {
         Limits now = limits.get();
         Line.Entry entry = Line.Entry.checked(event, now.recordBytes());
         return with(vm.name(), queue -> queue.append(vm, entry, now, vms));
     }
 
-    public void acknowledge(VmId vm, long seq, Vms vms) {
+    public void acknowledge(VmId vm, long seq, VmLookup vms) {
         with(vm.name(), queue -> {
             queue.acknowledge(vm, seq, limits.get(), vms);
             return true;
         });
     }
 
-    public CompletableFuture<Optional<QueuedEvent>> poll(VmId vm, long seq, Vms vms) {
+    public CompletableFuture<Optional<QueuedEvent>> poll(VmId vm, long seq, VmLookup vms) {
         return with(vm.name(), queue -> queue.poll(vm, seq, vms));
     }
 
@@ -98,7 +98,7 @@ public final class StateDirectory implements AutoCloseable {
         return queueNames().stream().anyMatch(name -> with(name, GuestQueue::hasPending));
     }
 
-    public void retain(Collection<VmId> live, Vms vms) {
+    public void retain(Collection<VmId> live, VmLookup vms) {
         Map<String, String> listed = new HashMap<>();
         live.forEach(vm -> listed.put(vm.name(), vm.uid()));
         for (String name : queueNames()) {

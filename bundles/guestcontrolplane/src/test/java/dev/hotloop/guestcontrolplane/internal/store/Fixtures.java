@@ -18,7 +18,7 @@ final class Fixtures {
     static final Limits LIMITS = new Limits(Limits.QUEUE_EVENTS, Limits.HISTORY_EVENTS, Limits.RECORD_BYTES);
 
     /** Every VM that {@link #vm} names exists. */
-    static final Vms ALL = name -> Optional.of(vm(name).uid());
+    static final VmLookup ALL = name -> Optional.of(vm(name).uid());
 
     /** For tests that write thousands of times and cut no power. */
     static class UnsyncedDisk extends Disk {

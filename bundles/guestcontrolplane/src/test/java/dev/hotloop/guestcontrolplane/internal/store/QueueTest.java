@@ -219,7 +219,7 @@ class QueueTest {
         append(1, 2);
         CompletableFuture<?> reader = hub.poll(VM, 2, ALL);
         VmId successor = new VmId(VM.name(), "second");
-        Vms now = name -> Optional.of("second");
+        VmLookup now = name -> Optional.of("second");
 
         assertThat(hub.append(successor, event(9), now)).isTrue();
         assertThat(reader).isDone();
@@ -241,7 +241,7 @@ class QueueTest {
 
     @Test
     void theQueueOfAVmThatNoListEverNamedIsDroppedToo() {
-        Vms none = name -> Optional.empty();
+        VmLookup none = name -> Optional.empty();
         hub.retain(List.of(), none);
         append(1, 1);
         CompletableFuture<?> reader = hub.poll(VM, 1, ALL);
@@ -257,7 +257,7 @@ class QueueTest {
     void aKnownQueueNeedsNoServer() {
         append(1, 1);
         reopen(new Disk(), LIMITS);
-        Vms down = name -> {
+        VmLookup down = name -> {
             throw new IllegalStateException("The server was asked");
         };
 

@@ -11,7 +11,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Says that a Cluster's Postgres is ready. Its finalizer stands for the time that wiping the data takes. */
 @Component
-public final class Stores implements Controller<Postgres> {
+public final class SimulatedPostgres implements Controller<Postgres> {
 
     @Override
     public Definition<Postgres> define() {

@@ -12,17 +12,17 @@ import java.util.Optional;
  * @param uid of the VM; empty for a file without a header
  * @param entries in rising order
  */
-record Content(String vm, String uid, long lastSeq, List<Line.Entry> entries) {
-    Content {
+record QueueContent(String vm, String uid, long lastSeq, List<Line.Entry> entries) {
+    QueueContent {
         entries = List.copyOf(entries);
     }
 
-    static Content empty(String vm, String uid) {
-        return new Content(vm, uid, 0, List.of());
+    static QueueContent empty(String vm, String uid) {
+        return new QueueContent(vm, uid, 0, List.of());
     }
 
-    Content adoptedBy(String owner) {
-        return new Content(vm, owner, lastSeq, entries);
+    QueueContent adoptedBy(String owner) {
+        return new QueueContent(vm, owner, lastSeq, entries);
     }
 
     boolean holds(Line.Entry event) {
@@ -41,14 +41,14 @@ record Content(String vm, String uid, long lastSeq, List<Line.Entry> entries) {
                 .findFirst();
     }
 
-    Content plus(Line.Entry entry) {
+    QueueContent plus(Line.Entry entry) {
         List<Line.Entry> longer = new ArrayList<>(entries);
         longer.add(entry);
-        return new Content(vm, uid, entry.seq(), longer);
+        return new QueueContent(vm, uid, entry.seq(), longer);
     }
 
     /** Without the records up to {@code seq}, and with only the newest {@code history} of the entries that have none. */
-    Content acknowledged(long seq, int history) {
+    QueueContent acknowledged(long seq, int history) {
         List<Line.Entry> marked = entries.stream()
                 .map(entry -> entry.seq() <= seq ? entry.acknowledged() : entry)
                 .toList();
@@ -59,7 +59,7 @@ record Content(String vm, String uid, long lastSeq, List<Line.Entry> entries) {
                 kept.add(entry);
             }
         }
-        return new Content(vm, uid, lastSeq, kept);
+        return new QueueContent(vm, uid, lastSeq, kept);
     }
 
     byte[] bytes() {

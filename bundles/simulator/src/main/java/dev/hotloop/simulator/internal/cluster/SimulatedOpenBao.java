@@ -14,7 +14,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Says that a Cluster's OpenBao is unsealed and in step with its spec. */
 @Component
-public final class Baos implements Controller<OpenBaoServer> {
+public final class SimulatedOpenBao implements Controller<OpenBaoServer> {
 
     @Override
     public Definition<OpenBaoServer> define() {

@@ -5,7 +5,7 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
 
 /** The settings as Config Admin gives them. {@link ClusterSettings} is their checked form. */
 @ObjectClassDefinition(name = "cluster", description = "The cluster controller and its default Pass.")
-public @interface Config {
+public @interface ClusterConfig {
     String PID = "hotloop.cluster";
 
     @AttributeDefinition(
