@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>connection</artifactId>
-  <description>From a kubeconfig to HTTP requests. A library that the runtime embeds and the installer calls</description>
+  <description>From a kubeconfig to HTTP requests. A library that the runtime embeds, and that the installer and the sandbox call</description>
 
   <dependencies>
     <dependency>
