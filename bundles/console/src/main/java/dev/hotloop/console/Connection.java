@@ -25,6 +25,8 @@ public final class Connection implements Closeable {
     public static final char DIRECTORY = 'd';
     /** The words of a command. A single word is read as a whole command line. */
     public static final char RUN = 'r';
+    /** Like {@link #RUN}, from a terminal that shows colours. */
+    public static final char RUN_IN_COLOUR = 't';
     /** The words before the cursor. The answer has an {@link #OUT} frame for each thing that the last could become. */
     public static final char COMPLETE = 'c';
 

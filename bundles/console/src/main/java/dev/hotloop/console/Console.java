@@ -38,7 +38,7 @@ public final class Console {
         try (terminal) {
             Consumer<String> screen = Prompt.printingTo(terminal);
             new Prompt(
-                            line -> Ctl.exchange(home, Connection.RUN, List.of(line), screen, screen),
+                            line -> Ctl.exchange(home, Ctl.runOnTerminal(), List.of(line), screen, screen),
                             words -> Ctl.complete(home, words))
                     .runInteractive(terminal, Optional.of(home.resolve("data/shell-history")));
             return 0;

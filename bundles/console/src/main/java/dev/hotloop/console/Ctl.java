@@ -28,7 +28,8 @@ public final class Ctl {
     private Ctl() {}
 
     public static int run(Path home, List<String> words) {
-        return run(home, words, System.out, System.err);
+        char type = isTerminal() ? runOnTerminal() : Connection.RUN;
+        return exchange(home, type, words, text -> print(System.out, text), text -> print(System.err, text));
     }
 
     /** Prints UTF-8 whatever the locale, as JSON requires. */
@@ -41,6 +42,23 @@ public final class Ctl {
         List<String> candidates = new ArrayList<>();
         exchange(home, Connection.COMPLETE, words, candidates::add, text -> {});
         return candidates;
+    }
+
+    /** The type of a request whose output goes to a terminal. */
+    static char runOnTerminal() {
+        boolean plain = !System.getenv().getOrDefault("NO_COLOR", "").isEmpty() || "dumb".equals(System.getenv("TERM"));
+        return plain ? Connection.RUN : Connection.RUN_IN_COLOUR;
+    }
+
+    /** Java 22 to 24 have a console even for a pipe, and a method that tells. */
+    private static boolean isTerminal() {
+        java.io.Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) java.io.Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException beforeJava22) {
+            return true;
+        }
     }
 
     static int exchange(Path home, char type, List<String> words, Consumer<String> out, Consumer<String> err) {

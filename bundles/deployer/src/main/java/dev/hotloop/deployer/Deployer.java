@@ -1,6 +1,7 @@
 package dev.hotloop.deployer;
 
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Plan;
 import java.nio.file.Path;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
@@ -27,6 +28,12 @@ public interface Deployer {
 
     /** Makes every check of {@link #deploy} that runs none of the jar's code, and changes nothing. */
     Preview preview(Path jar, Workspaces where, Caller caller) throws InterruptedException;
+
+    /**
+     * Runs the jar's controllers over the live objects and tells the listener what they would do. It writes nothing, and
+     * is not recorded in the history. Plans run one at a time, and hold up no change.
+     */
+    Plan plan(Path jar, Workspaces where, Caller caller, Plan.Listener listener) throws InterruptedException;
 
     /** Gives every workspace to the canary. */
     Change promote(String name, Caller caller) throws InterruptedException;

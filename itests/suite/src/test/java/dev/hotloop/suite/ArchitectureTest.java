@@ -42,6 +42,7 @@ class ArchitectureTest {
             "lifecycle",
             "hosts",
             "report",
+            "plan",
             "osgi");
 
     private static JavaClasses classes;
@@ -127,8 +128,8 @@ class ArchitectureTest {
 
     @Test
     void fromClusterUpwardsNoClassesFormACycle() {
-        List<String> checked =
-                List.of(packages(Stream.of("cluster", "routing", "dispatch", "lifecycle", "hosts", "report", "osgi")));
+        List<String> checked = List.of(
+                packages(Stream.of("cluster", "routing", "dispatch", "lifecycle", "hosts", "report", "plan", "osgi")));
         SliceAssignment byTopLevelClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {

@@ -135,6 +135,8 @@ final class StartedFeatures {
         String symbolicName = Frameworks.symbolicName(jar);
         return Arrays.stream(context.getBundles())
                 .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()))
+                // The deployer marks in this way a copy that it has installed only for a plan.
+                .filter(bundle -> !bundle.getLocation().contains("?plan-"))
                 .toList();
     }
 

@@ -38,12 +38,13 @@ public final class ClaimRemovals implements Controller<NodeClaim> {
     public Definition<NodeClaim> define() {
         return Definition.of("clusterclaims", NodeClaim.class)
                 .fieldManager(FieldManagers.CLUSTER_PROVIDER)
+                .plannable()
                 .gone((request, last, client) -> tell(client));
     }
 
     @Override
     public Result reconcile(Request request, NodeClaim claim, Client client) throws Exception {
-        return claim.metadata().deleting() ? tell(client) : Result.done();
+        return claim.metadata().deleting() && !request.planning() ? tell(client) : Result.done();
     }
 
     private Result tell(Client client) throws Exception {

@@ -35,6 +35,7 @@ import dev.hotloop.runtime.SharedState;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.service.component.annotations.Activate;
@@ -63,9 +64,13 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
     /** The Clusters that the Pass did not keep. The next Pass must be asked about them too. */
     private final Set<Request> passedOver = ConcurrentHashMap.newKeySet();
 
+    /** In a plan, the services of other bundles count as published but are never called, since they act outside the API. */
+    private boolean planning;
+
     @Activate
     public ClusterProvider(@Reference Manager manager, ClusterConfig config) {
         this(manager.state(), config, Clock.systemUTC());
+        planning = manager.planning();
     }
 
     ClusterProvider(SharedState state, ClusterConfig config, Clock clock) {
@@ -88,6 +93,7 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
                 .watchesIn(Exports.HOST_PROCESSES, Postgres.class, routes::ofHostObject)
                 .watchesIn(Exports.HOST_PROCESSES, OpenBaoServer.class, routes::ofHostObject)
                 .events(changes)
+                .plannable()
                 .gone(this::gone);
     }
 
@@ -106,6 +112,9 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         passedOver.add(request);
         Pass builtIn = defaultPass(cluster);
         return passes.call(config.pass(), builtIn, pass -> {
+            if (planning && !builtIn.equals(pass)) {
+                return Result.done();
+            }
             if (!pass.keep(ref)) {
                 records.drop(request, ref);
                 return Result.done();
@@ -177,8 +186,10 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
         return new DefaultPass(
                 settings,
                 Plugins.of(settings, services, cluster),
-                (at, asked) -> demands.call("", noDemand, demand -> demand.nodes(at, asked)),
-                (at, member) -> probes.call("", noProbe, probe -> probe.passes(at, member)),
+                (at, asked) -> planning
+                        ? OptionalInt.empty()
+                        : OptionalInt.of(demands.call("", noDemand, demand -> demand.nodes(at, asked))),
+                (at, member) -> !planning && probes.call("", noProbe, probe -> probe.passes(at, member)),
                 clock);
     }
 
@@ -210,7 +221,7 @@ public final class ClusterProvider implements Controller<Cluster>, Clusters {
     }
 
     private <S extends Extension> void add(Whiteboard<S> board, S service, Map<String, ?> properties) {
-        board.add(service, properties, service.attach(this));
+        board.add(service, properties, planning ? () -> {} : service.attach(this));
         wakeAll();
     }
 

@@ -1,6 +1,7 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.runtime.admin.Planner;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,10 +55,11 @@ final class Bundles {
         return context.getBundle();
     }
 
-    /** Oldest first. */
+    /** Oldest first, without planned copies. */
     List<Bundle> all() {
         return Arrays.stream(context.getBundles())
                 .filter(bundle -> bundle.getSymbolicName() != null && !leaving.contains(bundle.getBundleId()))
+                .filter(bundle -> !isPlanned(bundle))
                 .sorted()
                 .toList();
     }
@@ -99,9 +101,22 @@ final class Bundles {
         }
     }
 
+    static boolean isPlanned(Bundle bundle) {
+        return bundle.getLocation().contains(Planner.MARK);
+    }
+
     Bundle install(Path jar) {
+        return install(jar, "?");
+    }
+
+    /** See {@link Planner}. */
+    Bundle installPlanned(Path jar) {
+        return install(jar, Planner.MARK);
+    }
+
+    private Bundle install(Path jar, String query) {
         try {
-            return context.installBundle(jar.toUri() + "?" + UUID.randomUUID());
+            return context.installBundle(jar.toUri() + query + UUID.randomUUID());
         } catch (BundleException e) {
             throw new DeployException("the framework rejects its manifest (" + Causes.of(e) + "). Build it with bnd.");
         }

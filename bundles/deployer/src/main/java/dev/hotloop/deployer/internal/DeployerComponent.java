@@ -18,6 +18,7 @@ import dev.hotloop.host.Host;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -69,6 +70,7 @@ public final class DeployerComponent implements Deployer {
     private final History history;
     private final Probations probations;
     private final Restart restart;
+    private final Plans plans;
     private final Restore restore;
     private final Operations operations;
     private final AutomaticChanges automatic;
@@ -95,6 +97,7 @@ public final class DeployerComponent implements Deployer {
         Bundles bundles = new Bundles(context);
         Decisions decisions = new Decisions(data.resolve("decisions.json"));
         inventory = new Inventory(services, bundles, decisions);
+        plans = new Plans(context, inventory);
         jars = new Jars(data.resolve("jars"));
         downloads = data.resolve("downloads");
         history = new History(data.resolve("history.json"), services.clock());
@@ -117,6 +120,7 @@ public final class DeployerComponent implements Deployer {
         registrations.add(context.registerService(Observer.class, probations, null));
         executor.submit(() -> {
             try {
+                plans.discardCopies();
                 restart.resume();
                 restore.install();
                 if (!restore.standalone().isEmpty()) {
@@ -198,6 +202,16 @@ public final class DeployerComponent implements Deployer {
     @Override
     public Preview preview(Path jar, Workspaces where, Caller caller) throws InterruptedException {
         return serially(caller, () -> operations.preview(jar, where));
+    }
+
+    @Override
+    public Plan plan(Path jar, Workspaces where, Caller caller, Plan.Listener listener) throws InterruptedException {
+        return plans.run(
+                () -> jars.copyIn(jar, settings.jarMegabytes()),
+                where,
+                caller,
+                listener,
+                work -> serially(caller, work));
     }
 
     @Override

@@ -102,7 +102,7 @@ record Startup(HostServices services, Bundles bundles) {
         }
     }
 
-    private Optional<String> componentObstacle(Bundle bundle) {
+    Optional<String> componentObstacle(Bundle bundle) {
         Optional<String> obstacle = Optional.empty();
         for (ComponentDescriptionDTO component : services.components().getComponentDescriptionDTOs(bundle)) {
             for (ComponentConfigurationDTO instance : services.components().getComponentConfigurationDTOs(component)) {

@@ -70,6 +70,7 @@ enum Strategy {
             }
             List<String> users = namesOf(Stream.ofNullable(service.getUsingBundles())
                     .flatMap(Arrays::stream)
+                    .filter(user -> !Bundles.isPlanned(user))
                     .filter(user -> !bundle.getSymbolicName().equals(user.getSymbolicName()))
                     .toList());
             if (!users.isEmpty()) {

@@ -23,7 +23,7 @@ record Wiring(FrameworkWiring framework) {
     /** The bundles that would restart with this one. */
     List<Bundle> dependants(Bundle bundle) {
         return framework.getDependencyClosure(List.of(bundle)).stream()
-                .filter(other -> other.getState() != Bundle.UNINSTALLED)
+                .filter(other -> other.getState() != Bundle.UNINSTALLED && !Bundles.isPlanned(other))
                 .filter(other -> !bundle.getSymbolicName().equals(other.getSymbolicName()))
                 .sorted()
                 .toList();
@@ -64,7 +64,9 @@ record Wiring(FrameworkWiring framework) {
         return framework.findProviders(requirement).stream()
                 .map(BundleCapability::getRevision)
                 .map(BundleRevision::getBundle)
-                .filter(provider -> provider.getState() != Bundle.UNINSTALLED);
+                .filter(provider -> provider.getState() != Bundle.UNINSTALLED)
+                .filter(provider -> !Bundles.isPlanned(provider)
+                        || provider.equals(requirement.getRevision().getBundle()));
     }
 
     private static boolean isMandatory(BundleRequirement requirement) {

@@ -16,6 +16,7 @@ public class ProfileController implements Controller<Profile> {
     @Override
     public Definition<Profile> define() {
         return Definition.of("profile", Profile.class)
+                .plannable()
                 .owns(ConfigMap.class)
                 .watchesIn("marketidentities", MarketIdentity.class, (source, identity) -> List.of(source.all()));
     }

@@ -113,7 +113,9 @@ public final class PlaneController {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addListener(InputListener listener, Map<String, Object> properties) {
-        feeds.add(serviceId(properties), listener);
+        if (!manager.planning()) {
+            feeds.add(serviceId(properties), listener);
+        }
     }
 
     void removeListener(Map<String, Object> properties) {
@@ -148,6 +150,7 @@ public final class PlaneController {
                 .fieldManager(FieldManagers.GUEST_CONTROL_PLANE)
                 .gone((request, last, client) -> gone(request, InputReader.uidOf(last)))
                 .events(again)
+                .plannable()
                 .onTakeOver(feeds::takeOver)
                 .onHandOver(workspaces -> handOver(workspaces, again))
                 .offers(Source.class, (target, client) -> feeds.source(checked(target), client))
@@ -162,6 +165,13 @@ public final class PlaneController {
     }
 
     private Result reconcile(Request request, GuestControlPlane plane, Client client) {
+        if (request.planning()) {
+            // The feeds and the queues on disk are the live version's. What is left to try is that the inputs can be
+            // read.
+            copies.read(request, plane, client);
+            copies.forget(request, InputReader.uidOf(plane));
+            return Result.done();
+        }
         if (plane.metadata().deleting()) {
             endFeed(request, InputReader.uidOf(plane));
             return Result.done();

@@ -31,6 +31,7 @@ record KindController(MarketKind kind, Queue queue, Mailboxes mailboxes, Workspa
                         kind.controller(), kind.kind().untyped())
                 .onEveryChange()
                 .events(queue)
+                .plannable()
                 .inWorkspaces(scope)
                 .gone((request, last, client) -> gone(keyOf(request), last))
                 .onHandOver(paths -> mailboxes.all().forEach(mailbox -> mailbox.handOver(topicsIn(paths))))
@@ -48,6 +49,10 @@ record KindController(MarketKind kind, Queue queue, Mailboxes mailboxes, Workspa
     @Override
     public Result reconcile(Request request, Untyped object, Client client) {
         Key key = keyOf(request);
+        if (request.planning()) {
+            read(key, object);
+            return Result.waiting("A plan tells no subscriber, and asks none whether a contract may go.");
+        }
         if (kind == MarketKind.COMPUTE_CONTRACT && awaitsRelease(object)) {
             return release(key, object, client);
         }

@@ -69,6 +69,9 @@ public final class MarketIntents {
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addSubscriber(Subscriber subscriber, ServiceReference<Subscriber> service) {
+        if (manager.planning()) {
+            return;
+        }
         Bundle bundle = service.getBundle();
         String name = "Subscriber " + idOf(service) + (bundle == null ? "" : " of " + bundle.getSymbolicName());
         Subscription subscription;

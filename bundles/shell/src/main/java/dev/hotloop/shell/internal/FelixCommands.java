@@ -3,6 +3,7 @@ package dev.hotloop.shell.internal;
 import static dev.hotloop.shell.internal.commands.CommandException.FAILED;
 import static java.util.stream.Collectors.joining;
 
+import dev.hotloop.runtime.admin.Planner;
 import dev.hotloop.shell.internal.commands.CommandException;
 import java.util.Arrays;
 import java.util.List;
@@ -63,6 +64,7 @@ public final class FelixCommands implements Converter {
         // Libraries have short names such as "runtime" too, so Hotloop's own bundles come first.
         for (String ending : List.of(".dev.hotloop." + name, "." + name)) {
             List<Bundle> found = Arrays.stream(context.getBundles())
+                    .filter(bundle -> !bundle.getLocation().contains(Planner.MARK))
                     .filter(bundle -> name.equals(Long.toString(bundle.getBundleId()))
                             || ("." + bundle.getSymbolicName()).endsWith(ending))
                     .toList();

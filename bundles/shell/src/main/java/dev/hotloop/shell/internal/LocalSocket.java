@@ -26,7 +26,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves {@code ctl} and the console, one request for each connection. A command goes on if its client leaves. */
+/** Serves {@code ctl} and the console, one request for each connection. A change goes on if its client leaves. */
 @Component(service = {})
 public final class LocalSocket {
     private static final Logger LOG = LoggerFactory.getLogger(LocalSocket.class);
@@ -115,14 +115,18 @@ public final class LocalSocket {
                         directory,
                         text -> sendIfConnected(connection, Connection.OUT, List.of(text)),
                         text -> sendIfConnected(connection, Connection.ERR, List.of(text)),
-                        words -> sendIfConnected(connection, Connection.RESUME, words)));
+                        words -> sendIfConnected(connection, Connection.RESUME, words),
+                        request.type() == Connection.RUN_IN_COLOUR,
+                        () -> sendIfConnected(connection, Connection.ERR, List.of(""))));
     }
 
-    private static void sendIfConnected(Connection connection, char type, List<String> words) {
+    private static boolean sendIfConnected(Connection connection, char type, List<String> words) {
         try {
             connection.send(type, words);
+            return true;
         } catch (IOException e) {
             LOG.trace("Output for a client that has left", e);
+            return false;
         }
     }
 }

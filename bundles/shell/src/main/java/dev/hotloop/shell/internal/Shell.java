@@ -71,7 +71,9 @@ public final class Shell {
             }
             return 0;
         } catch (CommandException e) {
-            client.err().accept(Escapes.line(String.valueOf(e.getMessage())) + "\n");
+            if (!e.isPrinted()) {
+                client.err().accept(Escapes.line(String.valueOf(e.getMessage())) + "\n");
+            }
             return e.status();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -100,7 +102,8 @@ public final class Shell {
             execute(line, client);
             auditEnd(client, line, "succeeded", "");
         } catch (CommandException e) {
-            auditEnd(client, line, "failed", String.valueOf(e.getMessage()));
+            boolean foundChanges = e.isPrinted() && e.status() == CommandException.CHANGES;
+            auditEnd(client, line, foundChanges ? "succeeded" : "failed", String.valueOf(e.getMessage()));
             throw e;
         } catch (InterruptedException e) {
             auditEnd(client, line, "interrupted", "The shell stopped before the command had ended.");
@@ -121,7 +124,8 @@ public final class Shell {
                 SafeOutput err = new SafeOutput(client.err());
                 CommandSession session = gogo.createSession(InputStream.nullInputStream(), out, err)) {
             session.put("SCOPE", "hotloop:felix:*");
-            session.put(Client.VARIABLE, client);
+            // In a script, output may go to a pipe or a file.
+            session.put(Client.VARIABLE, line instanceof Line.Words ? client : client.withoutColours());
             session.currentDir(client.directory());
             Object result = line instanceof Line.Words words ? call(words, session) : session.execute(line.text());
             if (result != null) {

@@ -14,6 +14,7 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.testkit.Call;
 import dev.hotloop.testkit.FaultProxy;
 import dev.hotloop.testkit.Host;
@@ -31,6 +32,7 @@ import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 /** The demo's objects, once nothing about them changes any more. */
 @Tag("full")
@@ -42,6 +44,7 @@ class SettledTest {
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost(
                     "compose", "marketintents", "guestcontrolplane", "cluster", "simulator")
+            .features("base")
             .setting("hotloop.cluster", "hostWorkspace", HOSTS);
 
     private final List<Call> requests = new CopyOnWriteArrayList<>();
@@ -61,6 +64,7 @@ class SettledTest {
 
         for (String bundle : BUNDLES) {
             expectSilentPasses(host, bundle, () -> host.admin().reconcile(bundle, Workspaces.ALL, Request.ALL));
+            expectAPlanWithoutChanges(host, bundle);
             expectSilentPasses(host, bundle, () -> host.redeploy(bundle));
             expectSilentPasses(host, bundle, () -> {
                 host.stop(bundle);
@@ -119,6 +123,17 @@ class SettledTest {
                     int now = host.runs().size();
                     return runs.getAndSet(now) == now;
                 });
+    }
+
+    private void expectAPlanWithoutChanges(Host host, String bundle) {
+        JsonNode plan = new Operator(host.home()).json("plan", Hotloop.jar(bundle));
+
+        assertThat(plan.path("objects").asInt()).isPositive();
+        assertThat(plan.path("notes")).isEmpty();
+        assertThat(plan.path("leftOut").asInt())
+                .as("what both copies of %s would write", bundle)
+                .isZero();
+        assertThat(requests).as("the requests of a plan for %s", bundle).isEmpty();
     }
 
     /** Each of the bundle's controllers that has had an object must run again, and nobody may send anything. */

@@ -1,6 +1,5 @@
 package dev.hotloop.cluster.internal.pass;
 
-import dev.hotloop.contracts.cluster.Demand;
 import dev.hotloop.contracts.cluster.Pass;
 import dev.hotloop.contracts.cluster.Probe;
 import dev.hotloop.contracts.cluster.Ref;
@@ -21,15 +20,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Reads, asks {@link Planner}, and writes.
  *
- * <p>{@code demand} and {@code probe} are called only if {@code plugins} says that they are published.
+ * <p>{@code demand} and {@code probe} are called only if {@code plugins} says that they are published. Without a
+ * demand, the number of nodes stays.
  */
-public record DefaultPass(ClusterSettings settings, Plugins plugins, Demand demand, Probe probe, Clock clock)
+public record DefaultPass(
+        ClusterSettings settings,
+        Plugins plugins,
+        BiFunction<Ref, Cluster, OptionalInt> demand,
+        Probe probe,
+        Clock clock)
         implements Pass {
     private static final Logger LOG = LoggerFactory.getLogger(DefaultPass.class);
 
@@ -146,7 +152,7 @@ public record DefaultPass(ClusterSettings settings, Plugins plugins, Demand dema
 
     private OptionalInt demand(Ref ref, Cluster cluster) {
         try {
-            return OptionalInt.of(demand.nodes(ref, cluster));
+            return demand.apply(ref, cluster);
         } catch (RuntimeException e) {
             LOG.warn("The Demand service failed for Cluster {} in {}: {}", ref.name(), ref.home(), e.toString());
             return OptionalInt.empty();

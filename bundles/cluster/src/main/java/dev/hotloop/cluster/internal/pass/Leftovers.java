@@ -45,6 +45,7 @@ public final class Leftovers implements Controller<Postgres> {
         String host = ClusterSettings.of(config).hostWorkspace();
         return Definition.of("clusterleftovers", Postgres.class)
                 .inWorkspaces(host::equals)
+                .plannable()
                 .fieldManager(FieldManagers.CLUSTER_PROVIDER)
                 .only(store -> HostObjects.stampOf(store).isPresent())
                 .watches(HostProcess.class, (source, member) -> storeOfMember(source, member, host))

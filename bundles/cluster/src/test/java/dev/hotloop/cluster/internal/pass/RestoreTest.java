@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +36,7 @@ class RestoreTest {
         pass = new DefaultPass(
                 cache.settings,
                 Plugins.of(cache.settings, cache.services, cache.cluster()),
-                (at, cluster) -> 0,
+                (at, cluster) -> OptionalInt.of(0),
                 (at, member) -> true,
                 Clock.fixed(cache.now, ZoneOffset.UTC));
     }

@@ -57,6 +57,7 @@ public final class RootController<R extends RootResource> implements Controller<
                         Finalizers.ROOT,
                         (request, root, client) -> pass(request, root, client).tearDown())
                 .events(wakeUps)
+                .plannable()
                 .gone((request, last, client) -> {
                     routes.stopListening(request);
                     shared.stateDirUsers().forget(kind.name(), request);

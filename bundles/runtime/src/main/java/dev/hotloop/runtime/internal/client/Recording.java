@@ -11,9 +11,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +79,25 @@ public final class Recording {
     }
 
     private final Map<Id, Entry> entries = new LinkedHashMap<>();
+    private final Set<Stored> secrets = new HashSet<>();
     private long bytes;
     private int generatedNames;
+
+    public static boolean isSecret(ApiResource resource) {
+        return resource.group().isEmpty() && resource.plural().equals("secrets");
+    }
+
+    /** Notes an object that the planned code was given, so that {@link #secrets} is complete. */
+    public synchronized void noteRead(ApiResource resource, @Nullable Stored object) {
+        if (object != null && isSecret(resource) && secrets.add(object)) {
+            count(object);
+        }
+    }
+
+    /** Every state of a Secret that was read or written. */
+    public synchronized List<Stored> secrets() {
+        return List.copyOf(secrets);
+    }
 
     /** The writes since the last call. Events are left out, since they change nothing. */
     public synchronized List<Write> takeWrites() {
@@ -132,10 +151,13 @@ public final class Recording {
                 return entry.visible();
             }
         }
-        return real.get();
+        Stored object = real.get();
+        noteRead(remote.resource(), object);
+        return object;
     }
 
     synchronized List<Stored> list(Remote remote, Map<String, String> labels, List<Stored> real) {
+        real.forEach(object -> noteRead(remote.resource(), object));
         if (entries.isEmpty()) {
             return real;
         }
@@ -227,15 +249,20 @@ public final class Recording {
     }
 
     private synchronized Entry put(Remote remote, Key key, @Nullable Stored before, Stored after) {
-        bytes += after.weight();
-        if (bytes > MOST_BYTES) {
-            throw new ApiException.Invalid("One reconcile writes over " + (MOST_BYTES >> 20)
-                    + " MiB, which is more than a plan can hold. Give the host more heap.");
-        }
+        count(after);
+        noteRead(remote.resource(), after);
         Entry entry = entries.computeIfAbsent(Id.of(remote, key), id -> new Entry(remote, before));
         entry.after = after;
         entry.exists = true;
         return entry;
+    }
+
+    private void count(Stored object) {
+        bytes += object.weight();
+        if (bytes > MOST_BYTES) {
+            throw new ApiException.Invalid("One reconcile writes, or reads as Secrets, over " + (MOST_BYTES >> 20)
+                    + " MiB, which is more than a plan can hold. Give the host more heap.");
+        }
     }
 
     private synchronized String nextSuffix() {

@@ -2,6 +2,8 @@ package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Dispatcher;
+import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.internal.support.Backoff;
@@ -43,6 +45,11 @@ public record ControllerVersion<T>(
         VersionId id = new VersionId(origin.id(), SERIALS.incrementAndGet());
         return new ControllerVersion<>(
                 id, origin, loader, controller, spec, source, Collections.unmodifiableSet(sources));
+    }
+
+    /** For whom the clients of its reconciles and calls work. */
+    public Session session(Permit permit) {
+        return new Session(spec.fieldManager(), source.export(), sources, origin.rights(), permit);
     }
 
     public Thread startThread(String role, Runnable body) {

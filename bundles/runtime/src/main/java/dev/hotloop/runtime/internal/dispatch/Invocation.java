@@ -2,7 +2,6 @@ package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.internal.client.Permit;
-import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,13 +67,7 @@ public final class Invocation implements Permit {
 
     /** @param cluster empty to go by the path at each call */
     public Client openClient(DispatchContext context, String cluster) {
-        Session session = new Session(
-                version.spec().fieldManager(),
-                version.source().export(),
-                version.sources(),
-                version.origin().rights(),
-                this);
-        return context.clients().open(session, cluster, path);
+        return context.clients().open(version.session(this), cluster, path);
     }
 
     @Override

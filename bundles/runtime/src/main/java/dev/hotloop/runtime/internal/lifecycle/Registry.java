@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -90,6 +91,12 @@ public final class Registry {
 
     public SharedState state(Origin origin) {
         return bundleOf(origin).state;
+    }
+
+    /** Gives the bundle's memory and state to the reader, or empty ones if no version of it runs. */
+    public <R> R withShared(String symbolicName, BiFunction<Map<String, String>, SharedState, R> reader) {
+        ControllerBundle bundle = bundles.get(symbolicName);
+        return bundle == null ? reader.apply(Map.of(), new SharedState()) : reader.apply(bundle.memory, bundle.state);
     }
 
     public boolean serves(Origin origin, String controller, String path) {

@@ -8,9 +8,13 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.client.Recording;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.plan.PlannedCopy;
+import dev.hotloop.runtime.internal.plan.Trial;
 import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
@@ -31,6 +35,7 @@ final class BundleManager implements Manager {
     private final @Nullable Bundle bundle;
 
     private final Origin origin;
+    private final @Nullable PlannedCopy planned;
     private final ConcurrentMap<String, String> memory;
     private final SharedState state;
     private final Set<Registration> registrations = ConcurrentHashMap.newKeySet();
@@ -39,16 +44,23 @@ final class BundleManager implements Manager {
 
     private volatile boolean closed;
 
-    BundleManager(Engine engine, @Nullable Bundle bundle, Origin origin) {
+    /** @param planned null unless the bundle is a planned copy */
+    BundleManager(Engine engine, @Nullable Bundle bundle, Origin origin, @Nullable PlannedCopy planned) {
+        this.planned = planned;
         this.engine = engine;
         this.bundle = bundle;
         this.origin = origin;
-        this.memory = engine.registry().memory(origin);
-        this.state = engine.registry().state(origin);
+        this.memory = planned != null ? planned.memory() : engine.registry().memory(origin);
+        this.state = planned != null ? planned.state() : engine.registry().state(origin);
     }
 
     static <T> Registration registerWith(
-            Engine engine, @Nullable Bundle bundle, Origin origin, Controller<T> controller, ControllerSpec<T> spec) {
+            Engine engine,
+            @Nullable Bundle bundle,
+            Origin origin,
+            @Nullable PlannedCopy planned,
+            Controller<T> controller,
+            ControllerSpec<T> spec) {
         List<Kind<?>> watched = new ArrayList<>(List.of(spec.kind()));
         spec.watches().forEach(watch -> watched.add(watch.kind()));
         origin.rights().admit(spec.kind(), watched);
@@ -57,10 +69,10 @@ final class BundleManager implements Manager {
         if (loader != null) {
             engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
         }
-        return engine.registry()
-                .register(
-                        ControllerVersion.of(origin, loader, controller, spec),
-                        () -> bundle != null && bundle.getState() == Bundle.STOPPING);
+        ControllerVersion<T> version = ControllerVersion.of(origin, loader, controller, spec);
+        return planned != null
+                ? planned.register(version)
+                : engine.registry().register(version, () -> bundle != null && bundle.getState() == Bundle.STOPPING);
     }
 
     /** The bundle has let go of the service, so what it registered and forgot to close ends too. */
@@ -84,7 +96,7 @@ final class BundleManager implements Manager {
 
     private <T> Registration define(Controller<T> controller) {
         requireOpen();
-        return registerWith(engine, bundle, origin, controller, ControllerSpec.of(controller.define()));
+        return registerWith(engine, bundle, origin, planned, controller, ControllerSpec.of(controller.define()));
     }
 
     private void requireOpen() {
@@ -96,14 +108,7 @@ final class BundleManager implements Manager {
 
     @Override
     public Client client(String workspace) {
-        Session session = new Session(
-                origin.shortName(),
-                "",
-                Set.of(),
-                origin.rights(),
-                () -> closed
-                        ? "the bundle " + origin.shortName() + " has stopped."
-                        : engine.coordinator().refusal());
+        Session session = new Session(origin.shortName(), "", Set.of(), origin.rights(), new BundlePermit());
         return engine.client(session, workspace.trim());
     }
 
@@ -121,6 +126,9 @@ final class BundleManager implements Manager {
     public <K> Dispatcher<K> dispatcher(String name, Dispatcher.Options options, Dispatcher.Handler<K> handler) {
         synchronized (dispatchers) {
             requireOpen();
+            if (planned != null) {
+                return PlannedCopy.idleDispatcher();
+            }
             Dispatcher<K> dispatcher = new PooledDispatcher<>(name, options, handler);
             dispatchers.add(dispatcher);
             return dispatcher;
@@ -134,16 +142,37 @@ final class BundleManager implements Manager {
 
     @Override
     public boolean serves(String controller, String workspace) {
-        return engine.registry().serves(origin, controller, workspace);
+        return planned != null
+                ? planned.serves(controller, workspace)
+                : engine.registry().serves(origin, controller, workspace);
     }
 
     @Override
     public boolean planning() {
-        return false;
+        return planned != null;
     }
 
     @Override
     public HostInfo host() {
         return engine.host();
+    }
+
+    private final class BundlePermit implements Permit {
+        @Override
+        public String refusal() {
+            return closed
+                    ? "the bundle " + origin.shortName() + " has stopped."
+                    : engine.coordinator().refusal();
+        }
+
+        /**
+         * A planned reconcile may call another bundle, whose writes then belong to the plan too. What a planned copy writes
+         * outside a reconcile is dropped.
+         */
+        @Override
+        public @Nullable Recording recording() {
+            Recording current = Trial.ofThisThread();
+            return current == null && planned != null ? new Recording() : current;
+        }
     }
 }

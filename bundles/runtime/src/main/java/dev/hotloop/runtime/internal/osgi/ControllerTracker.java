@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.osgi;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.plan.PlannedCopy;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,13 @@ import org.osgi.util.tracker.ServiceTracker;
 final class ControllerTracker extends ServiceTracker<Object, Registration> {
     private final Engine engine;
     private final Origins origins;
+    private final PlannerService planner;
 
-    ControllerTracker(BundleContext context, Engine engine, Origins origins) {
+    ControllerTracker(BundleContext context, Engine engine, Origins origins, PlannerService planner) {
         super(context, Controller.class.getName(), null);
         this.engine = engine;
         this.origins = origins;
+        this.planner = planner;
     }
 
     @Override
@@ -38,11 +41,10 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
             return register(bundle, origin, controller);
         }
         String component = String.valueOf(reference.getProperty("component.name"));
-        return engine.registry()
-                .reject(
-                        origin,
-                        component.substring(component.lastIndexOf('.') + 1),
-                        "Its component " + component + " threw while it was activated. The log has the exception.");
+        return reject(
+                bundle,
+                component.substring(component.lastIndexOf('.') + 1),
+                "Its component " + component + " threw while it was activated. The log has the exception.");
     }
 
     private <T> Registration register(Bundle bundle, Origin origin, Controller<T> controller) {
@@ -50,13 +52,20 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
         try {
             ControllerSpec<T> spec = ControllerSpec.of(controller.define());
             name = spec.name();
-            return BundleManager.registerWith(engine, bundle, origin, controller, spec);
+            return BundleManager.registerWith(engine, bundle, origin, planner.copyOf(bundle), controller, spec);
         } catch (Throwable e) {
             String reason = e instanceof IllegalArgumentException
                     ? String.valueOf(e.getMessage())
                     : "Its definition failed: " + Failures.describe(e);
-            return engine.registry().reject(origin, name.isEmpty() ? origin.shortName() : name, reason);
+            return reject(bundle, name.isEmpty() ? origin.shortName() : name, reason);
         }
+    }
+
+    private Registration reject(Bundle bundle, String name, String reason) {
+        PlannedCopy planned = planner.copyOf(bundle);
+        return planned != null
+                ? planned.reject(name, reason)
+                : engine.registry().reject(origins.of(bundle), name, reason);
     }
 
     @Override

@@ -32,7 +32,7 @@ public final class EmbeddedRuntime implements AutoCloseable {
     public EmbeddedRuntime(Connector connector, String provider, Path home, Clock clock, LongSupplier nanos) {
         engine = new Engine(connector, provider, home, RuntimeConfig.from(SETTINGS::get), clock, nanos);
         engine.start();
-        manager = new BundleManager(engine, null, ORIGIN);
+        manager = new BundleManager(engine, null, ORIGIN, null);
     }
 
     public void observe(Observer observer) {

@@ -88,6 +88,10 @@ final class Engine implements AutoCloseable {
         return clients;
     }
 
+    DispatchContext dispatch() {
+        return dispatch;
+    }
+
     Registry registry() {
         return registry;
     }

@@ -6,6 +6,7 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Planner;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
@@ -25,6 +26,8 @@ import org.osgi.framework.ServiceFactory;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.SynchronousBundleListener;
+import org.osgi.framework.hooks.service.EventListenerHook;
+import org.osgi.framework.hooks.service.FindHook;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -57,6 +60,8 @@ public final class RuntimeComponent {
     private final Origins origins = new Origins();
     private final SynchronousBundleListener bundleEvents = this::bundleChanged;
     private final ServiceTracker<Observer, Observer> observers;
+    private final PlannerService planner;
+    private final ServiceRegistration<?> isolation;
     private final ControllerTracker controllers;
     private final List<ServiceRegistration<?>> services;
 
@@ -77,10 +82,15 @@ public final class RuntimeComponent {
                 Clock.systemUTC(),
                 System::nanoTime);
         engine.start();
+        planner = new PlannerService(engine, context);
+        isolation = context.registerService(
+                new String[] {FindHook.class.getName(), EventListenerHook.class.getName()},
+                new PlanIsolation(context),
+                null);
         context.addBundleListener(bundleEvents);
         observers = new ObserverTracker(context, engine);
         observers.open();
-        controllers = new ControllerTracker(context, engine, origins);
+        controllers = new ControllerTracker(context, engine, origins, planner);
         controllers.open();
         Admin admin = new AdminService(engine, origins, context);
         Supplier<CompletableFuture<String>> readyServer =
@@ -89,8 +99,9 @@ public final class RuntimeComponent {
                 context.registerService(Admin.class, admin, null),
                 context.registerService(
                         Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
-                context.registerService(Handles.class, engine.handles(), null),
-                context.registerService(Manager.class, new Managers(engine, origins), null));
+                context.registerService(Handles.class, new HandlesByBundle(engine.handles()), null),
+                context.registerService(Planner.class, planner, null),
+                context.registerService(Manager.class, new Managers(engine, origins, planner), null));
     }
 
     @Modified
@@ -109,6 +120,7 @@ public final class RuntimeComponent {
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
         observers.close();
+        isolation.unregister();
         context.removeBundleListener(bundleEvents);
         engine.close();
     }
@@ -126,6 +138,7 @@ public final class RuntimeComponent {
             case BundleEvent.UPDATED -> forget(id);
             case BundleEvent.UNINSTALLED -> {
                 engine.registry().uninstalled(id);
+                planner.uninstalled(id);
                 forget(id);
             }
             default -> {}
@@ -147,16 +160,26 @@ public final class RuntimeComponent {
         return value == null || value.isBlank() ? otherwise : value.trim();
     }
 
-    private record Managers(Engine engine, Origins origins) implements ServiceFactory<Manager> {
+    private record Managers(Engine engine, Origins origins, PlannerService planner) implements ServiceFactory<Manager> {
         @Override
         public Manager getService(Bundle bundle, ServiceRegistration<Manager> registration) {
-            return new BundleManager(engine, bundle, origins.of(bundle));
+            return new BundleManager(engine, bundle, origins.of(bundle), planner.copyOf(bundle));
         }
 
         @Override
         public void ungetService(Bundle bundle, ServiceRegistration<Manager> registration, Manager manager) {
             ((BundleManager) manager).close();
         }
+    }
+
+    private record HandlesByBundle(Handles live) implements ServiceFactory<Handles> {
+        @Override
+        public Handles getService(Bundle bundle, ServiceRegistration<Handles> registration) {
+            return PlanIsolation.isPlanned(bundle) ? PlannerService.NO_HANDLES : live;
+        }
+
+        @Override
+        public void ungetService(Bundle bundle, ServiceRegistration<Handles> registration, Handles handles) {}
     }
 
     private static final class ObserverTracker extends ServiceTracker<Observer, Observer> {

@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.support;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.TerminalException;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a throwable into text. The runtime keeps only the text, since a throwable holds on to its bundle. */
@@ -13,6 +14,11 @@ public final class Failures {
 
     /** One line of bounded length. */
     public static String describe(Throwable failure) {
+        return describe(failure, UnaryOperator.identity());
+    }
+
+    /** @param mask gets the text before it is joined and cut */
+    public static String describe(Throwable failure, UnaryOperator<String> mask) {
         String message = failure.getMessage();
         String text;
         if (failure instanceof ApiException || failure instanceof TerminalException) {
@@ -24,7 +30,7 @@ public final class Failures {
                 text += ": " + cause;
             }
         }
-        String line = text.strip().replaceAll("\\s*\\R\\s*", " ");
+        String line = mask.apply(text).strip().replaceAll("\\s*\\R\\s*", " ");
         return line.length() > LONGEST ? line.substring(0, LONGEST) + "..." : line;
     }
 

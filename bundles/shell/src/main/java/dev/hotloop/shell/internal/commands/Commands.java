@@ -42,6 +42,7 @@ public final class Commands {
             ControllerCommands.class,
             ObjectCommands.class,
             DeployCommands.class,
+            PlanCommand.class,
             HostCommands.class,
             HelpCommand.class));
 
@@ -60,6 +61,15 @@ public final class Commands {
      * @throws CommandException if the command is misused or fails for a reason that the user can act on
      */
     public List<String> run(String name, List<String> arguments, Client client) throws Exception {
+        try {
+            return execute(name, arguments, client);
+        } catch (CommandException e) {
+            boolean passesForChanges = name.equals(PlanCommand.NAME) && !e.isPrinted();
+            throw passesForChanges ? new CommandException(CommandException.FAILED, String.valueOf(e.getMessage())) : e;
+        }
+    }
+
+    private List<String> execute(String name, List<String> arguments, Client client) throws Exception {
         List<Object> groups = new ArrayList<>();
         CommandLine command = commandLine(Objects.requireNonNull(METHODS.get(name)), new Groups(groups));
         try {
@@ -71,10 +81,11 @@ public final class Commands {
             groups.add(new ControllerCommands(services));
             groups.add(new ObjectCommands(services, Clock.systemUTC()));
             groups.add(new DeployCommands(services, client, format));
+            groups.add(new PlanCommand(services, client, format));
             groups.add(new HostCommands(services));
             new CommandLine.RunLast().execute(parsed);
             Report report = command.getExecutionResult();
-            return format == Format.json
+            return format == Format.json && !report.isPrinted()
                     ? JsonText.indented(report.data()).lines().toList()
                     : report.lines().stream().map(Escapes::line).toList();
         } catch (CommandLine.ParameterException e) {

@@ -68,13 +68,13 @@ final class SshSession extends AbstractCommandSupport {
         String line = getCommand();
         String type = environment.getEnv().get(Environment.ENV_TERM);
         if (type == null) {
-            Prompt prompt = prompt(printingTo(out), printingTo(getErrorStream()));
+            Prompt prompt = prompt(printingTo(out), printingTo(getErrorStream()), false);
             return line != null
                     ? prompt.command().applyAsInt(line)
                     : prompt.runScript(new BufferedReader(new InputStreamReader(in, UTF_8)));
         }
         try (Terminal terminal = terminal(type, environment)) {
-            Prompt prompt = prompt(Prompt.printingTo(terminal), Prompt.printingTo(terminal));
+            Prompt prompt = prompt(Prompt.printingTo(terminal), Prompt.printingTo(terminal), !type.equals("dumb"));
             if (line != null) {
                 return prompt.command().applyAsInt(line);
             }
@@ -83,14 +83,16 @@ final class SshSession extends AbstractCommandSupport {
         }
     }
 
-    private Prompt prompt(Consumer<String> output, Consumer<String> errors) {
+    private Prompt prompt(Consumer<String> output, Consumer<String> errors, boolean colours) {
         Client client = new Client(
                 Objects.requireNonNull(getServerSession().getAttribute(AuthorizedKeys.WHO)),
                 "ssh " + getServerSession().getClientAddress().toString().replaceFirst("^.*/", ""),
                 home,
                 output,
                 errors,
-                words -> errors.accept("Should this connection drop, connect again; `history` tells the outcome.\n"));
+                words -> errors.accept("Should this connection drop, connect again; `history` tells the outcome.\n"),
+                colours,
+                () -> !getExecutorService().isShutdown());
         return new Prompt(typed -> shell.run(List.of(typed), client), words -> shell.complete(words, home));
     }
 
