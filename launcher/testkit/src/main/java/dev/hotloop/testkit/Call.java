@@ -16,11 +16,13 @@ public record Call(String method, String url, String body) {
         return !method.equals("GET") && !url.contains("dryRun=All") && !isCoordination();
     }
 
-    /** Whether it is about the hosts' Leases, or the ConfigMap of their decisions. */
+    /** Whether it is about the hosts' Leases, the ConfigMap of their decisions, or Releases. */
     public boolean isCoordination() {
         return concerns("leases")
                 ? url.contains("hotloop") || body.contains("hotloop.dev/hosts")
-                : url.contains("hotloop-decisions") || body.contains("\"hotloop-decisions\"");
+                : url.contains("/apis/hotloop.dev/")
+                        || url.contains("hotloop-decisions")
+                        || body.contains("\"hotloop-decisions\"");
     }
 
     /** Whether it is about that resource, such as {@code configmaps}, or one of its objects. */

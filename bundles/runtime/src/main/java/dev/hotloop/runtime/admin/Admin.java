@@ -4,6 +4,7 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Workspaces;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -85,8 +86,9 @@ public interface Admin {
     void serve(long bundleId, Workspaces where);
 
     /**
-     * Makes the jars with which this host serves a bundle now, canary included, the wanted ones. A host that lacks them
-     * leaves the bundle's controllers to a live host that has them, if there is one.
+     * Makes the jars with which this host serves a bundle now, canary included, the wanted ones. A host that has missed
+     * the deploy or rollback does not serve the bundle, and is not ready. One that lacks only the canary leaves the
+     * bundle to a live host that has both, if there is one.
      *
      * @param required false to let each host serve whatever version it has again
      * @throws ApiException if there are other hosts and the decision cannot be stored
@@ -95,4 +97,10 @@ public interface Admin {
 
     /** Whether there are other hosts, and {@link #requireOnAllHosts} is in force for the bundle. */
     boolean bindsOtherHosts(String symbolicName);
+
+    /** The bundle's wanted main version, as versions are shown. Asks no server. */
+    Optional<String> wantedVersion(String symbolicName);
+
+    /** Ask for it at each use: it changes with the setting {@code sliceSuffix}. */
+    Releases releases();
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -68,7 +69,8 @@ public record Downloads(Path folder, int megabytes, Duration limit, Map<String, 
                             ? known
                             : e.getCause() instanceof SocketTimeoutException
                                     ? tooSlow()
-                                    : SourceException.unavailable(describe(e.getCause()) + "."))
+                                    : SourceException.unavailable(
+                                            describe(Objects.requireNonNullElse(e.getCause(), e)) + "."))
                     .prefixed(failed);
         } finally {
             if (!complete) {

@@ -36,11 +36,18 @@ record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String 
     }
 
     List<Member> members() {
-        return require(send("GET", membersUrl(), null), "list the hosts' Leases")
+        return leasesAt(membersUrl()).stream().map(Member::of).toList();
+    }
+
+    List<JsonNode> leasesOfAllGroups() {
+        return leasesAt(leases() + "?labelSelector=" + Listing.escape(Member.GROUP));
+    }
+
+    private List<JsonNode> leasesAt(String url) {
+        return require(send("GET", url, null), "list the hosts' Leases")
                 .json()
                 .path("items")
                 .valueStream()
-                .map(Member::of)
                 .toList();
     }
 
@@ -107,7 +114,7 @@ record CoordinationStore(Server server, Supplier<ServerInfo> serverInfo, String 
         }
     }
 
-    private Reply send(String method, String url, @Nullable JsonNode body) {
+    Reply send(String method, String url, @Nullable JsonNode body) {
         try {
             return server.send(method, url, body == null ? null : Json.bytes(body));
         } catch (IOException e) {

@@ -2,11 +2,13 @@ package dev.hotloop.runtime.internal.hosts;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.admin.Releases;
 import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
+import dev.hotloop.runtime.internal.hosts.Decisions.Wanted;
 import dev.hotloop.runtime.internal.lifecycle.Registry;
 import dev.hotloop.runtime.internal.lifecycle.ServedVersions;
 import dev.hotloop.runtime.internal.routing.Disabled;
@@ -26,7 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -57,7 +59,9 @@ public final class Coordinator implements AutoCloseable {
     private final CoordinationStore store;
     private final Membership membership;
     private final SharedDecisions decisions;
-    private final Eligibility eligibility = new Eligibility();
+    private final HomeJars homeJars;
+    private final Eligibility eligibility;
+    private final Releases releases;
     /** Also raised by every hand-over, which is when the bundles that could run here change. */
     private final Signal changed;
 
@@ -76,9 +80,10 @@ public final class Coordinator implements AutoCloseable {
     /** Whether another host can have written to a workspace since this one filled its caches. */
     private volatile boolean othersSeen;
 
-    private volatile Set<String> wantedBundles = Set.of();
+    private volatile Map<String, Wanted> wanted = Map.of();
     private volatile String failure = "";
     private volatile List<String> lackedJars = List.of();
+    private volatile boolean hasWantedJars = true;
 
     /** @param changed the signal that the registry raises */
     public Coordinator(
@@ -105,6 +110,9 @@ public final class Coordinator implements AutoCloseable {
                         + ProcessHandle.current().pid(),
                 HomeIdentity.of(home));
         this.decisions = new SharedDecisions(store, new DisabledFile(home.resolve("data/disabled.json")));
+        this.homeJars = new HomeJars(home);
+        this.eligibility = new Eligibility(homeJars);
+        this.releases = new ReleaseStore(store, settings, membership.name());
         this.applier = new PolicyApplier(registry::apply, changed::raise);
         this.thread = Threads.start("hosts", this::run);
     }
@@ -136,9 +144,19 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    /** Whether the host knows what it is to run, even if that is nothing. */
-    public boolean decided() {
-        return joined.getCount() == 0 && membership.valid();
+    /** Whether the host knows what it is to run, even if that is nothing, and has the jars that are wanted of it. */
+    public boolean ready() {
+        return joined.getCount() == 0 && membership.valid() && hasWantedJars;
+    }
+
+    public Releases releases() {
+        return releases;
+    }
+
+    /** As it was last read. */
+    public Optional<String> wantedVersion(String bundle) {
+        return Optional.ofNullable(wanted.get(bundle))
+                .map(jars -> jars.versions().main());
     }
 
     public boolean othersHaveRun(String bundle) {
@@ -147,7 +165,7 @@ public final class Coordinator implements AutoCloseable {
 
     /** Whether there are other hosts, and jars of the bundle that are wanted of them. */
     public boolean bindsOthers(String bundle) {
-        return !alone && wantedBundles.contains(bundle);
+        return !alone && wanted.containsKey(bundle);
     }
 
     public List<String> problems() {
@@ -189,7 +207,12 @@ public final class Coordinator implements AutoCloseable {
         ServedVersions build = required ? registry.servedVersions().get(bundle) : null;
         try {
             synchronized (deciding) {
-                decisions.update(before -> before.wanting(bundle, build));
+                if (build != null) {
+                    homeJars.asks(bundle, build.main());
+                }
+                Wanted jars = build == null ? null : new Wanted(build, homeJars.isDeployed(build.main()));
+                wanted =
+                        decisions.update(before -> before.wanting(bundle, jars)).wanted();
             }
         } catch (ApiException e) {
             if (!alone) {
@@ -292,8 +315,11 @@ public final class Coordinator implements AutoCloseable {
         synchronized (deciding) {
             if (!leaving) {
                 Decisions decided = decisions.update(UnaryOperator.identity());
-                offer = offer(decided.wanted(), members);
-                if (alone) {
+                wanted = decided.wanted();
+                Eligibility.Verdict jars = eligibility.check(registry.servedVersions(), decided.wanted());
+                offer = new Offer(settings.get().sharded(), settings.get().workspaces(), jars.eligible(), jars.spare());
+                report(jars, offer, members);
+                if (alone && jars.open()) {
                     claims.put(Member.ANY_BUNDLE, Share.within(offer.scope()));
                 }
                 if (me != null) {
@@ -323,26 +349,20 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    private Offer offer(Map<String, ServedVersions> wanted, List<Member> members) {
-        Map<String, ServedVersions> running = registry.servedVersions();
-        Set<String> eligible = eligibility.check(running, wanted);
-        Set<String> spare = new TreeSet<>(running.keySet());
-        spare.removeAll(eligible);
-        Offer offer = new Offer(settings.get().sharded(), settings.get().workspaces(), eligible, spare);
-        List<String> lacked = new ArrayList<>();
-        for (String bundle : spare) {
-            ServedVersions build = wanted.get(bundle);
+    private void report(Eligibility.Verdict jars, Offer offer, List<Member> members) {
+        List<String> lacked = new ArrayList<>(jars.lacked().values());
+        for (String bundle : new TreeSet<>(jars.spare())) {
+            Wanted build = wanted.get(bundle);
             if (build != null
                     && members.stream()
                             .filter(member -> !member.name().equals(membership.name()))
                             .map(Member::offer)
                             .anyMatch(other -> other.eligible().contains(bundle) && other.mayOverlap(offer))) {
-                lacked.add(Eligibility.problem(bundle, build));
+                lacked.add(Eligibility.problem(bundle, build.versions()));
             }
         }
         lackedJars = List.copyOf(lacked);
-        wantedBundles = wanted.keySet();
-        return offer;
+        hasWantedJars = jars.lacked().isEmpty();
     }
 
     /** By bundle, what is due to this host and is either held by it or claimed by no other. */

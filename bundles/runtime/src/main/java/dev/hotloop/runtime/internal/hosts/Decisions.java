@@ -14,11 +14,14 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What operators have decided, as it is stored.
  *
- * @param wanted by symbolic name, the jars that a bundle is to be served with, if a live host has them
+ * @param wanted by symbolic name, the jars that a bundle is to be served with
  */
-record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
+record Decisions(Disabled disabled, Map<String, Wanted> wanted) {
     static final Decisions NONE = new Decisions(Disabled.NOTHING, Map.of());
     private static final int FORMAT = 1;
+
+    /** @param deployed false if the main version is a distribution's, or if the entry does not say */
+    record Wanted(ServedVersions versions, boolean deployed) {}
 
     Decisions {
         wanted = Map.copyOf(wanted);
@@ -27,15 +30,17 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
     /** @throws IllegalArgumentException saying what is wrong with the text */
     static Decisions parse(String text) {
         JsonNode json = checked(text);
-        Map<String, ServedVersions> wanted = new TreeMap<>();
+        Map<String, Wanted> wanted = new TreeMap<>();
         json.path("wanted")
                 .properties()
                 .forEach(entry -> wanted.put(
                         entry.getKey(),
-                        new ServedVersions(
-                                entry.getValue().path("main").asString(""),
-                                entry.getValue().path("canary").asString(""),
-                                entry.getValue().path("canaryIn").asString(""))));
+                        new Wanted(
+                                new ServedVersions(
+                                        entry.getValue().path("main").asString(""),
+                                        entry.getValue().path("canary").asString(""),
+                                        entry.getValue().path("canaryIn").asString("")),
+                                entry.getValue().path("deployed").asBoolean(false))));
         return new Decisions(disabledIn(json), wanted);
     }
 
@@ -68,9 +73,10 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
             ObjectNode builds = json.putObject("wanted");
             new TreeMap<>(wanted)
                     .forEach((name, build) -> builds.putObject(name)
-                            .put("main", build.main())
-                            .put("canary", build.canary())
-                            .put("canaryIn", build.canaryIn()));
+                            .put("main", build.versions().main())
+                            .put("canary", build.versions().canary())
+                            .put("canaryIn", build.versions().canaryIn())
+                            .put("deployed", build.deployed()));
         }
         return json;
     }
@@ -80,8 +86,8 @@ record Decisions(Disabled disabled, Map<String, ServedVersions> wanted) {
     }
 
     /** @param build null to leave it to each host */
-    Decisions wanting(String symbolicName, @Nullable ServedVersions build) {
-        Map<String, ServedVersions> changed = new TreeMap<>(wanted);
+    Decisions wanting(String symbolicName, @Nullable Wanted build) {
+        Map<String, Wanted> changed = new TreeMap<>(wanted);
         changed.compute(symbolicName, (name, before) -> build);
         return new Decisions(disabled, changed);
     }

@@ -8,7 +8,7 @@ import java.util.Set;
  *
  * @param scope the setting {@code workspaces}
  * @param eligible the bundles of which it has the wanted jars, or of which none are wanted
- * @param spare the bundles of which it has other jars than the wanted ones
+ * @param spare the bundles of which it has other jars than the wanted ones, and may serve with them
  */
 record Offer(boolean sharded, Workspaces scope, Set<String> eligible, Set<String> spare) {
     static final Offer NOTHING = new Offer(false, Workspaces.ALL, Set.of(), Set.of());

@@ -8,12 +8,14 @@ import dev.hotloop.runtime.admin.Diagnostics;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Readiness;
+import dev.hotloop.runtime.admin.Releases;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.runtime.internal.lifecycle.Selection;
 import dev.hotloop.runtime.internal.report.WorkspaceReports;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -161,6 +163,16 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     @Override
     public boolean bindsOtherHosts(String symbolicName) {
         return engine.coordinator().bindsOthers(symbolicName);
+    }
+
+    @Override
+    public Optional<String> wantedVersion(String symbolicName) {
+        return engine.coordinator().wantedVersion(symbolicName);
+    }
+
+    @Override
+    public Releases releases() {
+        return engine.coordinator().releases();
     }
 
     private Selection select(String name) {

@@ -186,7 +186,7 @@ final class Engine implements AutoCloseable {
             problems.add(health.server());
         } else {
             problems.addAll(reports.problems());
-            ready = problems.isEmpty() && coordinator().decided();
+            ready = problems.isEmpty() && coordinator().ready();
             for (Stall stall : stalls.current()) {
                 ready &= !stall.everywhere();
                 problems.add(Stalls.describe(stall));
