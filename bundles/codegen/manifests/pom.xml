@@ -9,12 +9,16 @@
   </parent>
 
   <artifactId>manifests</artifactId>
-  <description>Generates a jar's schemas, exports and claims from its kinds, and reads them back</description>
+  <description>Generates a jar's schemas, exports and claims from its kinds, and reads them back. Also writes records for others' kinds</description>
 
   <dependencies>
     <dependency>
       <groupId>tools.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
       <!-- Only the generator needs it, and that runs on the class path of the project that it reads. -->

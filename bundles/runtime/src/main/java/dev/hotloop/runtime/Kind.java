@@ -13,8 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param group empty for the core group
  * @param name such as {@code ConfigMap}
- * @param export the APIExport that serves it. Empty for a built-in kind, which is reached through the export of the
- *     controller that uses it; that export must claim it.
+ * @param export the APIExport that serves it. Empty for a built-in or foreign kind, which is reached through the
+ *     export of the controller that uses it; that export must claim it.
  */
 public record Kind<T>(
         String group, String version, String name, String plural, boolean namespaced, String export, Class<T> type) {
@@ -29,9 +29,9 @@ public record Kind<T>(
     };
 
     /**
-     * The kind of a record marked {@link ApiKind}, or of a fabric8 model class such as {@code ConfigMap}.
+     * The kind of a record marked {@link ApiKind} or {@link ForeignKind}, or of a fabric8 model class such as {@code ConfigMap}.
      *
-     * @throws IllegalArgumentException if the class is neither
+     * @throws IllegalArgumentException if the class is none of these
      */
     @SuppressWarnings("unchecked") // The value was computed from this very class.
     public static <T> Kind<T> of(Class<T> type) {
@@ -93,6 +93,17 @@ public record Kind<T>(
         if (api != null) {
             String name = api.kind().isEmpty() ? type.getSimpleName() : api.kind();
             return new Kind<>(api.group(), api.version(), name, api.plural(), api.namespaced(), api.export(), type);
+        }
+        ForeignKind foreign = type.getAnnotation(ForeignKind.class);
+        if (foreign != null) {
+            return new Kind<>(
+                    foreign.group(),
+                    foreign.version(),
+                    foreign.kind(),
+                    foreign.plural(),
+                    foreign.namespaced(),
+                    "",
+                    type);
         }
         String version = fabric8(type, "Version")
                 .orElseThrow(

@@ -36,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             CtlCommand.class,
             NewCommand.class,
             DevCommand.class,
+            GenerateCommand.class,
             HelpCommand.class
         },
         footer = {

@@ -5,6 +5,7 @@ import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.Export.Claimed;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,15 +18,16 @@ final class Claims {
      * Returns the claims that the export is to have, and notes in it who needs them.
      *
      * @param wanted the given jars' part of the export
+     * @param withHash adds the identity hash to a claim that needs one
      */
-    static List<Claimed> update(ObjectNode live, Export wanted, Ledger ledger) {
+    static List<Claimed> update(ObjectNode live, Export wanted, Ledger ledger, UnaryOperator<Claimed> withHash) {
         Export present = Exports.withPatch(Export.of(live));
         List<Claimed> offered = present.and(wanted).claims();
         return ledger
                 .update(
                         live,
                         entries(present.claims().stream()),
-                        jar -> needs(jar, wanted.name(), offered),
+                        jar -> entries(needs(jar, wanted.name(), offered).map(withHash)),
                         (one, other) -> Claimed.of(one).covers(Claimed.of(other)))
                 .stream()
                 .map(Claimed::of)
@@ -49,12 +51,12 @@ final class Claims {
     }
 
     /** A jar's {@code @Uses} keeps a claim that the export has, and neither adds nor widens one. */
-    private static List<JsonNode> needs(Declaration jar, String export, List<Claimed> offered) {
+    private static Stream<Claimed> needs(Declaration jar, String export, List<Claimed> offered) {
         Stream<Claimed> shared = claimsIn(jar.uses(), export)
                 .flatMap(use -> offered.stream()
                         .filter(claim -> claim.id().equals(use.id()))
                         .map(claim -> withVerbs(claim, common(claim.verbs(), use.verbs()))));
-        return entries(Stream.concat(claimsIn(jar.exports(), export), shared));
+        return Stream.concat(claimsIn(jar.exports(), export), shared);
     }
 
     private static Stream<Claimed> claimsIn(List<Export> exports, String name) {

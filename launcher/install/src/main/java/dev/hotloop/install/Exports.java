@@ -17,11 +17,23 @@ import tools.jackson.databind.node.ObjectNode;
 record Exports(Store provider, Manifests manifests, Ledger ledger) {
     static final String API = "apis.kcp.io/v1alpha2";
 
+    /** Without a server, so without identity hashes. */
     static List<ObjectNode> documents(Manifests manifests) {
+        return documents(manifests, UnaryOperator.identity());
+    }
+
+    /** With the identity hashes that can be known before anything is installed. */
+    List<ObjectNode> documents() {
+        IdentityHashes hashes = new IdentityHashes(new Store(provider.plane(), provider.workspace(), line -> {}));
+        return documents(manifests, export -> withForeignHashes(export, hashes));
+    }
+
+    private static List<ObjectNode> documents(Manifests manifests, UnaryOperator<Export> complete) {
         return Stream.concat(
                         manifests.schemas().stream(),
                         manifests.exports().stream()
-                                .map(name -> withPatch(manifests.export(name)).json()))
+                                .map(name -> complete.apply(withPatch(manifests.export(name)))
+                                        .json()))
                 .map(Documents::ours)
                 .toList();
     }
@@ -62,11 +74,15 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
                     + " holds what hotloop did not install: " + String.join("; ", obstacles)
                     + ". Use --identity-only to run with those, or --workspace to install elsewhere");
         }
+        IdentityHashes hashes = new IdentityHashes(provider);
+        toWrite.forEach(export -> withForeignHashes(export, hashes));
         missing.forEach(schema -> provider.put(Documents.ours(schema), UnaryOperator.identity()));
+        toWrite.stream().filter(this::isClaimedByTheJars).forEach(this::serveResources);
         List<String> removals = removals();
         for (Export export : toWrite) {
             ObjectNode empty = Documents.named(API, "APIExport", export.name());
-            provider.put(updated(empty, export), live -> updated(live, export));
+            UnaryOperator<Export.Claimed> withHash = claim -> hashes.complete(claim, export.name());
+            provider.put(updated(empty, export, withHash), live -> updated(live, export, withHash));
         }
         for (ObjectNode other : installed()) {
             if (!manifests.exports().contains(Documents.name(other))
@@ -95,23 +111,55 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
     private ObjectNode updated(ObjectNode live) {
         String name = Documents.name(live);
         boolean given = manifests.exports().contains(name);
-        return updated(live, given ? manifests.export(name) : new Export(name, List.of(), List.of()));
+        Export wanted = given ? manifests.export(name) : new Export(name, List.of(), List.of());
+        return updated(live, wanted, UnaryOperator.identity());
+    }
+
+    /** Completes the claims on what the given jars do not serve themselves. */
+    private Export withForeignHashes(Export export, IdentityHashes hashes) {
+        List<String> own = manifests.exports().stream()
+                .flatMap(name -> manifests.export(name).resources().stream())
+                .map(Export.Served::id)
+                .toList();
+        List<Export.Claimed> claims = export.claims().stream()
+                .map(claim -> own.contains(claim.id()) ? claim : hashes.complete(claim, export.name()))
+                .toList();
+        return new Export(export.name(), export.resources(), claims);
+    }
+
+    private boolean isClaimedByTheJars(Export export) {
+        return manifests.exports().stream()
+                .flatMap(name -> manifests.export(name).claims().stream())
+                .anyMatch(claim -> schemaOf(export, claim.id()).isPresent());
+    }
+
+    /** An export has a hash only once it exists, so one that is claimed gets its resources before any gets claims. */
+    private void serveResources(Export export) {
+        ObjectNode empty = Documents.named(API, "APIExport", export.name());
+        provider.put(withResources(empty, export), live -> withResources(live, export));
     }
 
     /** Changes entries in place, so that what an administrator added to them stays. */
-    private ObjectNode updated(ObjectNode live, Export wanted) {
-        Export present = Export.of(live);
-        Export all = new Export(
-                wanted.name(), present.and(wanted).resources(), Claims.update(live, withPatch(wanted), ledger));
-        ObjectNode spec = live.withObjectProperty("spec");
-        ObjectNode allSpec = all.json().withObjectProperty("spec");
-        if (!all.resources().equals(present.resources())) {
-            spec.set("resources", keeping(spec.path("resources"), allSpec.path("resources")));
+    private ObjectNode updated(ObjectNode live, Export wanted, UnaryOperator<Export.Claimed> withHash) {
+        Export all = new Export(wanted.name(), List.of(), Claims.update(live, withPatch(wanted), ledger, withHash));
+        if (!all.claims().equals(Export.of(live).claims())) {
+            replace(live, "permissionClaims", all);
         }
-        if (!all.claims().equals(present.claims())) {
-            spec.set("permissionClaims", keeping(spec.path("permissionClaims"), allSpec.path("permissionClaims")));
+        return withResources(live, wanted);
+    }
+
+    private static ObjectNode withResources(ObjectNode live, Export wanted) {
+        Export present = Export.of(live);
+        Export all = present.and(wanted);
+        if (!all.resources().equals(present.resources())) {
+            replace(live, "resources", all);
         }
         return live;
+    }
+
+    private static void replace(ObjectNode live, String field, Export wanted) {
+        ObjectNode spec = live.withObjectProperty("spec");
+        spec.set(field, keeping(spec.path(field), wanted.json().path("spec").path(field)));
     }
 
     private static JsonNode keeping(JsonNode present, JsonNode wanted) {
@@ -127,7 +175,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
 
     private void checkUpgrade(Export present, Export wanted) {
         for (Export.Served served : wanted.resources()) {
-            schemaOf(present, served)
+            schemaOf(present, served.id())
                     .filter(name -> !name.equals(served.schema()))
                     .flatMap(name -> provider.find(Documents.named("apis.kcp.io/v1alpha1", "APIResourceSchema", name)))
                     .ifPresent(old -> Upgrades.check(
@@ -138,7 +186,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
     private static Optional<String> differences(Export present, Export wanted) {
         List<String> differences = new ArrayList<>();
         for (Export.Served served : wanted.resources()) {
-            Optional<String> schema = schemaOf(present, served);
+            Optional<String> schema = schemaOf(present, served.id());
             if (schema.isEmpty()) {
                 differences.add("lacks " + served.id());
             } else if (!schema.get().equals(served.schema())) {
@@ -154,9 +202,9 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
                 : Optional.of("APIExport " + wanted.name() + " " + String.join(", ", differences));
     }
 
-    private static Optional<String> schemaOf(Export export, Export.Served resource) {
+    private static Optional<String> schemaOf(Export export, String resource) {
         return export.resources().stream()
-                .filter(served -> served.id().equals(resource.id()))
+                .filter(served -> served.id().equals(resource))
                 .map(Export.Served::schema)
                 .findFirst();
     }

@@ -55,9 +55,12 @@ public final class Installer {
         boolean exists =
                 !plane.isKcp() || provider.list(Exports.API, "APIExport").isPresent();
         if (!identityOnly) {
-            documents.addAll(plane.isKcp() ? Exports.documents(manifests) : Crds.documents(manifests));
             if (plane.isKcp()) {
-                removals.addAll(new Exports(provider, manifests, ledger(manifests)).removals());
+                Exports exports = new Exports(provider, manifests, ledger(manifests));
+                documents.addAll(exports.documents());
+                removals.addAll(exports.removals());
+            } else {
+                documents.addAll(Crds.documents(manifests));
             }
         }
         List<ObjectNode> identity = Identity.forJars(manifests, plane.isKcp());

@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Makes the kind's export ask each workspace that binds it for access to a built-in resource. A controller needs
- * that to read or write one. It counts for the jar of the kind, and for a jar that reconciles the kind; any other shares
+ * Makes the kind's export ask each workspace that binds it for access to a built-in resource, or to one that
+ * another export serves, whose identity hash {@code hotloop install} finds. A controller needs that to read or write one. It counts for the jar of the kind, and for a jar that reconciles the kind; any other shares
  * it with {@link Uses}.
  */
 @Documented

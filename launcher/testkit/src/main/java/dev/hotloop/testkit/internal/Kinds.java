@@ -67,7 +67,8 @@ public final class Kinds {
                 && export.claims().stream().noneMatch(claim -> claim.id().equals(id))) {
             String group = kind.group().isEmpty() ? "" : "group = \"" + kind.group() + "\", ";
             throw new IllegalArgumentException("The export '" + kind.export() + "' does not claim " + kind
-                    + ". Add @Claim(" + group + "resource = \"" + kind.plural() + "\") beside @ApiKind.");
+                    + ". Add @Claim(" + group + "resource = \"" + kind.plural()
+                    + "\") beside @ApiKind or, if the export serves it, name its class in FakeHost.kinds(...).");
         }
     }
 

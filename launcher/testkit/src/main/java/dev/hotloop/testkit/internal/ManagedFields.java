@@ -99,10 +99,10 @@ record ManagedFields(ServedKind kind, FieldManager manager) {
     private static ObjectNode ownable(ObjectNode object) {
         ObjectNode part = object.deepCopy().without(List.of("apiVersion", "kind"));
         ObjectNode metadata = part.withObjectProperty("metadata").retain(OWNABLE_METADATA);
+        metadata.removeIf(JsonNode::isEmpty);
         if (metadata.path("annotations") instanceof ObjectNode annotations) {
             annotations.remove(Storage.CLUSTER_ANNOTATION);
         }
-        metadata.removeIf(JsonNode::isEmpty);
         return part;
     }
 

@@ -58,7 +58,8 @@ record ServedKind(
     static ServedKind withoutSchema(Kind<?> kind) {
         ApiResource resource = ApiResource.of(kind);
         boolean generation = !resource.builtIn() || (!kind.group().isEmpty() && hasField(kind.type(), "spec"));
-        return of(resource, kind.namespaced(), hasField(kind.type(), "status"), generation, anyObject());
+        boolean status = !resource.builtIn() || hasField(kind.type(), "status");
+        return of(resource, kind.namespaced(), status, generation, anyObject());
     }
 
     /** What {@code /openapi/v3} has for a group and version. */

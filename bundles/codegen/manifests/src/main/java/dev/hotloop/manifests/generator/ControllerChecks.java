@@ -4,6 +4,7 @@ import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.ForeignKind;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.lang.reflect.Modifier;
@@ -72,7 +73,8 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
             throw new ManifestException(controller + " looks for " + kind.name() + " in the export '" + kind.export()
                     + "', but '" + home.get() + "' serves it; name that export, or none");
         }
-        if (isBuiltIn(kind)
+        if (home.isEmpty()
+                && (isBuiltIn(kind) || kind.type().isAnnotationPresent(ForeignKind.class))
                 && manifests.exports().contains(kind.export())
                 && manifests.export(kind.export()).claims().stream()
                         .noneMatch(claim -> claim.id().equals(resource))) {
