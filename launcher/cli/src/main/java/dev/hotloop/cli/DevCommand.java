@@ -2,6 +2,7 @@ package dev.hotloop.cli;
 
 import dev.hotloop.authoring.AuthoringException;
 import dev.hotloop.authoring.DevLoop;
+import dev.hotloop.framework.Catalog;
 import dev.hotloop.host.Escapes;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
@@ -29,7 +30,6 @@ import picocli.CommandLine.Parameters;
         },
         footer = {"  hotloop dev greeting", "  hotloop dev greeting --kubeconfig admin.kubeconfig --bind root:scratch"})
 final class DevCommand implements Runnable {
-    private static final String SAMPLE_WORKSPACE = "root:shop";
 
     @Parameters(paramLabel = "DIR", description = "A project that 'hotloop new' made.")
     Path folder = Path.of("");
@@ -55,8 +55,8 @@ final class DevCommand implements Runnable {
             names = "--bind",
             paramLabel = "WORKSPACE",
             split = ",",
-            description = "Bind these workspaces to the project's exports, and make them if absent. Default: "
-                    + SAMPLE_WORKSPACE + ", but none with --kubeconfig.")
+            description = "Bind these workspaces to the project's exports, and make them if absent. Default:"
+                    + " ${bundle:firstSample}, but none with --kubeconfig.")
     List<String> tenants = new ArrayList<>();
 
     private @Nullable Manifests installed;
@@ -104,7 +104,8 @@ final class DevCommand implements Runnable {
             installer.install(manifests);
             installer.allow(manifests);
             boolean bySample = tenants.isEmpty() && kubeconfig == null && plane.isKcp();
-            for (String tenant : bySample ? List.of(SAMPLE_WORKSPACE) : tenants) {
+            for (String tenant :
+                    bySample ? Samples.first(Catalog.find()).stream().toList() : tenants) {
                 plane.createWorkspace(tenant);
                 installer.bind(tenant, manifests.exports());
                 print(tenant + " serves " + String.join(", ", manifests.exports()));

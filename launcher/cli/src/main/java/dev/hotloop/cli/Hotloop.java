@@ -74,6 +74,7 @@ final class Hotloop {
         Object[][] variables = {
             {"defaultFeature", catalog.defaultFeature()},
             {"defaultProvider", catalog.defaultProvider()},
+            {"firstSample", Samples.first(catalog).orElse("none")},
             {"demoHelp", String.join("%n", catalog.text(DemoCommand.FEATURE, "help"))}
         };
         return new ListResourceBundle() {

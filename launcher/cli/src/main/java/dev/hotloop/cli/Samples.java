@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -20,6 +21,11 @@ record Samples(ControlPlane plane, Installer installer, Catalog catalog) {
 
     static List<String> workspaces(Catalog catalog) {
         return in(catalog).map(Sample::workspace).toList();
+    }
+
+    /** The workspace in which {@code dev} tries a project. */
+    static Optional<String> first(Catalog catalog) {
+        return in(catalog).map(Sample::workspace).findFirst();
     }
 
     static Path file(Catalog catalog, String name) {

@@ -23,7 +23,7 @@ import org.osgi.service.component.annotations.Reference;
  */
 @Component(configurationPid = ClusterConfig.PID)
 public final class ClaimRemovals implements Controller<NodeClaim> {
-    /** The default Pass has no use for the call. */
+    /** The default Pass does nothing when a claim goes. */
     private static final Pass NO_OP = (ref, cluster, client) -> Result.done();
 
     private final ClusterConfig config;

@@ -86,11 +86,11 @@ record KindController(MarketKind kind, Queue queue, Mailboxes mailboxes, Workspa
         if (holdsGuest && !someoneResponsible) {
             objections.add("it holds a guest, and no subscriber is responsible for releasing it");
         }
-        return objections.isEmpty() ? letGo(contract, client) : Result.waiting(String.join("; ", objections));
+        return objections.isEmpty() ? removeFinalizer(contract, client) : Result.waiting(String.join("; ", objections));
     }
 
     /** Removes the finalizer from the very state that was judged: a newer one may have come to hold a guest. */
-    private static Result letGo(Untyped judged, Client client) {
+    private static Result removeFinalizer(Untyped judged, Client client) {
         String version = Snapshot.versionOf(judged);
         try {
             Untyped stored = client.edit(

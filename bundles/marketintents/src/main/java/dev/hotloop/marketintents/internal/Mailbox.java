@@ -72,7 +72,7 @@ final class Mailbox {
      * Delivers this state of a deleted contract unless the subscriber has answered for it, and has the contract
      * reconciled once it has.
      *
-     * @return why the subscriber keeps the contract, or empty if it lets this very state go
+     * @return why the subscriber keeps the contract, or empty if it is done with this very state
      */
     synchronized Optional<String> objection(Key key, Snapshot snapshot) {
         Entry entry = entries.computeIfAbsent(key, same -> new Entry());
@@ -258,7 +258,7 @@ final class Mailbox {
         /** The last call threw. */
         boolean failing;
 
-        /** It is a deleted contract on which this subscriber has a say. */
+        /** It is a deleted contract whose removal waits for this subscriber. */
         boolean asked;
 
         boolean askedWhenSynced;

@@ -42,7 +42,7 @@ final class Mailboxes implements AutoCloseable {
             return;
         }
         Recipient recipient = Recipient.of(name, subscription, options.scope());
-        warnOfSilence(recipient);
+        warnOfUndeliverable(recipient);
         Mailbox mailbox = new Mailbox(recipient, new Ledger(state, id), source, dispatchers, options.calls());
         byId.put(id, mailbox);
         for (Topic topic : recipient.topics()) {
@@ -59,7 +59,7 @@ final class Mailboxes implements AutoCloseable {
         if (mailbox == null) {
             return;
         }
-        // It keeps its say on contracts for as long as its calls may still write to them.
+        // Deleted contracts wait for it for as long as its calls may still write to them.
         mailbox.cancel(options.grace());
         unlist(mailbox);
         if (mailbox.recipient().subscription().responsible()) {
@@ -85,7 +85,7 @@ final class Mailboxes implements AutoCloseable {
         }
     }
 
-    private void warnOfSilence(Recipient recipient) {
+    private void warnOfUndeliverable(Recipient recipient) {
         Subscription subscription = recipient.subscription();
         if (subscription.observers().isEmpty()) {
             LOG.warn("{} names no kind and will hear nothing. Add on(...) or onEveryKind(...).", recipient);

@@ -46,7 +46,7 @@ public final class MarketIntents {
         mailboxes = new Mailboxes(manager.state(), queues, manager::dispatcher, options);
     }
 
-    /** Runs after the present subscribers are bound, so none of them misses a deletion or its say on a contract. */
+    /** Runs after the present subscribers are bound, so none of them misses a deletion or is skipped when a contract is removed. */
     @Activate
     void start(BundleContext context) throws InvalidSyntaxException {
         try {

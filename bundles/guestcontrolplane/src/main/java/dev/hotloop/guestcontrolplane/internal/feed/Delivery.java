@@ -58,7 +58,7 @@ final class Delivery {
                 this::deliver);
     }
 
-    /** Looks at the plane soon, ending any back-off. Synchronized so that a hand-over waits for {@link #news}. */
+    /** Looks at the plane soon, ending any back-off. Synchronized so that a hand-over waits for {@link #nextInputs}. */
     synchronized void wake(Target plane) {
         calls.add(plane.workspace(), plane);
     }
@@ -94,7 +94,7 @@ final class Delivery {
         }
         Thread.currentThread().setContextClassLoader(listener.getClass().getClassLoader());
         try (Registration held = lock.get()) {
-            Inputs inputs = news(plane, subscription);
+            Inputs inputs = nextInputs(plane, subscription);
             if (inputs != null) {
                 listener.changed(plane, inputs);
                 delivered.put(plane, inputs);
@@ -120,8 +120,9 @@ final class Delivery {
     /** The inputs to deliver now, noted as told. Null if the listener has them, or must hear of a deletion first. */
     // A feed that was handed over and back may be equal, yet another version has called the listener in between.
     @SuppressWarnings("ReferenceEquality")
-    private synchronized @Nullable Inputs news(Target plane, Subscription subscription) {
-        // Read first: a plane is noted before its inputs are stored, so a successor's never pass the check below.
+    private synchronized @Nullable Inputs nextInputs(Target plane, Subscription subscription) {
+        // A plane is noted before its inputs are stored. Reading them first therefore means that the check below
+        // holds back a recreated plane's inputs until the deletion has been reported.
         Inputs inputs = latest.get(plane);
         if (inputs != null && inputs == delivered.get(plane)) {
             return null;
