@@ -14,7 +14,8 @@ import org.osgi.annotation.versioning.ProviderType;
  * {@link ApiException}. An object is a record marked {@link ApiKind}, a fabric8 model or an {@link Untyped}.
  *
  * <p><b>Reads.</b> In a reconcile, the kinds that the controller watches come from the cache, which includes the host's
- * own writes; there, a workspace that does not bind a kind's export has no objects of it. All else comes from the server.
+ * own writes; there, a workspace that does not bind a kind's export has no objects of it. All else comes from the server,
+ * also what a watch leaves out by {@link Definition#selects} or {@link Definition#metadataOnly}.
  * A read never says that an object is absent when the host merely cannot see it: it fails with
  * {@link ApiException.Forbidden} if the workspace has not accepted the kind's claim, and with
  * {@link ApiException.NotBound} for a built-in kind in a workspace that has unbound.
@@ -60,11 +61,31 @@ public interface Client {
     }
 
     /**
-     * The objects that have all these labels, in every namespace, sorted by namespace and name. None is ever left out.
+     * The objects that match, sorted by namespace and name. None is ever left out. In the cache, a list by label,
+     * namespace or owner costs only its matches.
      *
      * @throws ApiException.Invalid if one of them cannot be read as {@code T}; {@link Kind#untyped} reads any
      */
-    <T> List<T> list(Kind<T> kind, Map<String, String> labels);
+    <T> List<T> list(Kind<T> kind, Selector selector);
+
+    default <T> List<T> list(Class<T> kind, Selector selector) {
+        return list(Kind.of(kind), selector);
+    }
+
+    /**
+     * The objects for which the index gives that value, as by {@link #list(Kind, Selector)}. It costs only its matches
+     * where the controller watches the whole kind, and a list from the server elsewhere.
+     */
+    default <T> List<T> list(Index<T> index, String value) {
+        return list(index.kind()).stream()
+                .filter(object -> index.valuesOf(object).contains(value))
+                .toList();
+    }
+
+    /** The objects that have all these labels. */
+    default <T> List<T> list(Kind<T> kind, Map<String, String> labels) {
+        return list(kind, Selector.labels(labels));
+    }
 
     default <T> List<T> list(Kind<T> kind) {
         return list(kind, Map.of());

@@ -5,12 +5,17 @@ import dev.hotloop.runtime.spi.ControllerSpec.NamedTask;
 import dev.hotloop.runtime.spi.ControllerSpec.Offer;
 import dev.hotloop.runtime.spi.ControllerSpec.RequestSource;
 import dev.hotloop.runtime.spi.ControllerSpec.Watch;
+import dev.hotloop.runtime.spi.Reading;
+import dev.hotloop.runtime.spi.References;
 import dev.hotloop.runtime.spi.SpecProvider;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +62,11 @@ public final class Definition<T> extends SpecProvider<T> {
         return and(options -> options.everyChange = true);
     }
 
+    /** Also reconciles on such a change if the test, which is given the states before and after it, passes. */
+    public Definition<T> onChange(BiPredicate<T, T> test) {
+        return and(options -> options.onChange = test);
+    }
+
     /** Any event on an object of that kind wakes its controlling owner. */
     public Definition<T> owns(Class<?> child) {
         return owns(Kind.of(child));
@@ -88,6 +98,61 @@ public final class Definition<T> extends SpecProvider<T> {
 
     public <S> Definition<T> watchesIn(String export, Kind<S> other, Mapper<S> mapper) {
         return watches(other.in(export), mapper);
+    }
+
+    /**
+     * Any event on an object of that kind wakes the objects in its workspace that name it. That costs only as much as
+     * there are of those. Reads of the kind then come from the cache.
+     *
+     * @param names each a name in the object's own namespace, or {@code NAMESPACE/NAME}. It must read only the object.
+     *     One for which it throws is woken by every event.
+     */
+    public Definition<T> references(Class<?> other, Function<T, Collection<String>> names) {
+        return references(Kind.of(other), names);
+    }
+
+    public Definition<T> references(Kind<?> other, Function<T, Collection<String>> names) {
+        return watches(other.untyped(), References.of(kind, other, names));
+    }
+
+    /**
+     * Watches and caches only the matching objects of a kind, which is the controller's own or one that it watches. Others
+     * wake nothing, and are read from the server. Several selectors add up.
+     *
+     * <p>An object of the controller's own kind that stops matching is not {@link #gone}. If it has the
+     * {@link #finalizer}, it is still cleaned up when it is deleted.
+     */
+    public Definition<T> selects(Class<?> watched, Selector selector) {
+        return selects(Kind.of(watched), selector);
+    }
+
+    public Definition<T> selects(Kind<?> watched, Selector selector) {
+        return and(options -> options.readings.add(new Reading.Selects(watched, selector)));
+    }
+
+    /**
+     * Watches and caches only the metadata of a kind that the controller watches. Reads still give whole objects, from the
+     * server. A mapper or {@link #wakesWhen} for the kind must take {@link Untyped}, and may find only metadata in it.
+     */
+    public Definition<T> metadataOnly(Class<?> watched) {
+        return metadataOnly(Kind.of(watched));
+    }
+
+    public Definition<T> metadataOnly(Kind<?> watched) {
+        return and(options -> options.readings.add(new Reading.MetadataOnly(watched)));
+    }
+
+    /**
+     * An update of a watched kind wakes nothing unless the test, which is given the states before and after it, passes. A
+     * creation or deletion always wakes, and so does an update that cannot be tested or that changes the controlling
+     * owner. The test runs with the mappers. Of several, one must pass.
+     */
+    public <S> Definition<T> wakesWhen(Class<S> watched, BiPredicate<S, S> test) {
+        return wakesWhen(Kind.of(watched), test);
+    }
+
+    public <S> Definition<T> wakesWhen(Kind<S> watched, BiPredicate<S, S> test) {
+        return and(options -> options.readings.add(new Reading.WakesWhen<>(watched, test)));
     }
 
     /** Reconciles whatever is added to the queue. */
@@ -223,6 +288,17 @@ public final class Definition<T> extends SpecProvider<T> {
         }
         Options<T> options = new Options<>();
         steps.forEach(step -> step.accept(options));
+        Reading.check(
+                name,
+                options.readings,
+                kind,
+                options.watches.stream().<Kind<?>>map(Watch::kind).toList());
+        Selector own = Reading.selectorOf(options.readings, kind);
+        if (!own.equals(Selector.ALL) && !options.finalizer.isEmpty()) {
+            // The cache then has objects outside the selector too, which are only to be cleaned up.
+            Predicate<T> selected = object -> own.matches(kind.encode(object));
+            options.only = options.only == null ? selected : selected.and(options.only);
+        }
         String defaultManager = kind.group().isEmpty() ? name : kind.group() + "/" + name;
         return new ControllerSpec<>(
                 name,
@@ -232,6 +308,8 @@ public final class Definition<T> extends SpecProvider<T> {
                 options.watches.stream()
                         .<Watch<?>>map(watch -> orIn(kind.export(), watch))
                         .toList(),
+                List.copyOf(options.readings),
+                options.onChange,
                 List.copyOf(options.queues),
                 options.workers,
                 options.fieldManager.isEmpty() ? defaultManager : options.fieldManager,
@@ -269,6 +347,7 @@ public final class Definition<T> extends SpecProvider<T> {
         static final Duration DEFAULT_BACKOFF = Duration.ofMillis(500);
 
         final List<Watch<?>> watches = new ArrayList<>();
+        final List<Reading> readings = new ArrayList<>();
         final List<RequestSource> queues = new ArrayList<>();
         final List<NamedTask> tasks = new ArrayList<>();
         final List<Offer<?>> offers = new ArrayList<>();
@@ -287,6 +366,9 @@ public final class Definition<T> extends SpecProvider<T> {
 
         @Nullable
         Predicate<T> only;
+
+        @Nullable
+        BiPredicate<T, T> onChange;
 
         Duration backoffBase = DEFAULT_BACKOFF;
         Duration backoffMax = Duration.ofMinutes(5);

@@ -13,6 +13,7 @@ import dev.hotloop.runtime.Task;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ public record ControllerSpec<T>(
         boolean everyChange,
         boolean plannable,
         List<Watch<?>> watches,
+        List<Reading> readings,
+        @Nullable BiPredicate<T, T> onChange,
         List<RequestSource> queues,
         int workers,
         String fieldManager,

@@ -22,7 +22,7 @@ public record Change(Type type, Stored object, @Nullable Stored before, boolean 
         LISTED,
         CREATED,
         CHANGED,
-        /** A claimed object may only have left its claim; {@code Topology.whyGone} tells. */
+        /** It may only have left its claim or the selector of the watch; {@code Topology.whyGone} tells. */
         DELETED,
         /** Its workspace no longer binds the export. The object itself may still exist. */
         UNBOUND

@@ -37,7 +37,11 @@ final class Intake implements Listing.Sink, Budget.Holder {
     }
 
     @Override
-    public void add(Stored object) {
+    public void add(Stored received) {
+        if (!store.view().holdsReceived(received)) {
+            return;
+        }
+        Stored object = store.view().cut(received);
         String cluster = object.key().cluster();
         if (!store.caches(cluster)) {
             skipped.add(cluster);

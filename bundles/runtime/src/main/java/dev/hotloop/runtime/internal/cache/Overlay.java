@@ -9,11 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The states that the server has returned to this host and that the watch has not reported yet. Guarded by its store. */
 final class Overlay {
-    /**
-     * @param removed whether the object no longer exists
-     * @param listsBegun the store's count when this was noted
-     */
-    record Entry(Stored object, boolean removed, long listsBegun) {}
+    enum State {
+        PRESENT,
+        DELETED,
+        /** It exists, but has left the store's selector. */
+        OUTSIDE
+    }
+
+    /** @param listsBegun the store's count when this was noted */
+    record Entry(Stored object, State state, long listsBegun) {
+        boolean removed() {
+            return state != State.PRESENT;
+        }
+    }
 
     private final Map<String, Map<Key, Entry>> byCluster = new HashMap<>();
     private final BiConsumer<@Nullable Stored, @Nullable Stored> replaced;

@@ -1,6 +1,8 @@
 package dev.hotloop.runtime.internal.cache;
 
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,10 +12,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +37,9 @@ import org.slf4j.LoggerFactory;
  * <p>Past its {@link Budget} it holds objects by identity. Listeners still get the whole object of each watch event. Of
  * a cluster that the budget has evicted they hear nothing, until it has been readmitted and listed.
  *
+ * <p>It holds what its {@link View} says. An object that leaves the view's selector is reported as deleted. What the
+ * server returns for a read or write is noted in all stores of the kind, each according to its view.
+ *
  * <p>Thread-safe. Listeners run under the store's lock, so whoever reads a state knows that they have heard of it. They
  * must be quick, and no lock that they take may be held while calling a store.
  */
@@ -42,7 +49,7 @@ public final class Store implements Budget.Holder {
     private record ClusterList(long version, long listsBegun) {}
 
     private final Map<String, Map<Key, Stored>> seen = new HashMap<>();
-    private final Map<String, LabelIndex> labelIndexes = new HashMap<>();
+    private final Indexes indexes = new Indexes();
     private final Overlay overlay = new Overlay(this::overlaid);
     private final Set<Key> staleKeys = new HashSet<>();
     private final Map<String, CatchUp> catchUps = new ConcurrentHashMap<>();
@@ -52,6 +59,8 @@ public final class Store implements Budget.Holder {
     private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
     private final Predicate<String> ignored;
     private final Predicate<String> unserved;
+    private final View view;
+    private final Collection<Store> ofKind;
     private volatile Budget budget;
     private long position;
     private long listsBegun;
@@ -66,16 +75,29 @@ public final class Store implements Budget.Holder {
         this(ignored, cluster -> false, Budget.NONE);
     }
 
+    public Store(Predicate<String> ignored, Predicate<String> unserved, Budget budget) {
+        this(ignored, unserved, budget, View.WHOLE, new CopyOnWriteArrayList<>());
+    }
+
     /**
      * @param ignored tells the clusters whose objects are neither cached nor reported
      * @param unserved tells those whose objects are not cached. Listeners still hear of their changes, each as a creation
      *     or a deletion, since a mapper may lead from there to a workspace that is served.
+     * @param ofKind the stores of the same kind and endpoint, which this one joins. Must be thread-safe.
      */
-    public Store(Predicate<String> ignored, Predicate<String> unserved, Budget budget) {
+    public Store(
+            Predicate<String> ignored, Predicate<String> unserved, Budget budget, View view, Collection<Store> ofKind) {
+        this.view = view;
+        this.ofKind = ofKind;
         this.ignored = ignored;
         this.unserved = unserved;
         this.budget = budget;
         budget.register(this);
+        ofKind.add(this);
+    }
+
+    public View view() {
+        return view;
     }
 
     /** Gives its room back to the budget. It still answers. */
@@ -83,6 +105,7 @@ public final class Store implements Budget.Holder {
         all().forEach(object -> budget.cached(object, null));
         overlay.all().forEach(entry -> budget.buffered(entry.object(), null));
         budget.unregister(this);
+        ofKind.remove(this);
         budget = Budget.NONE;
     }
 
@@ -156,6 +179,21 @@ public final class Store implements Budget.Holder {
         return mine.removed() ? null : mine.object();
     }
 
+    /** What any store of the kind has under that key. It may have only metadata. */
+    public @Nullable Stored getInAnyView(Key key) {
+        Stored object = get(key);
+        for (Store other : ofKind) {
+            object = object != null ? object : other.get(key);
+        }
+        return object;
+    }
+
+    /** Whether the watch has that very object, in whatever state. */
+    public synchronized boolean watches(Stored object) {
+        Stored watched = seen(object.key());
+        return watched != null && watched.uid() == object.uid();
+    }
+
     /** Like {@link #get}, but hides a successor until listeners have heard that its predecessor went. */
     public synchronized @Nullable Stored getAnnounced(Key key) {
         Stored watched = seen(key);
@@ -174,26 +212,68 @@ public final class Store implements Budget.Holder {
         return all;
     }
 
-    /** The objects that have all these labels, in no order. It costs only as much as the rarest label's matches. */
-    public synchronized List<Stored> list(String cluster, Map<String, String> labels) {
-        if (labels.isEmpty()) {
+    /**
+     * The objects that may match, in no order. It costs only as much as the matches of the rarest term that is not negated.
+     *
+     * @param selector one that the view {@link View#answers}
+     */
+    public synchronized List<Stored> list(String cluster, Selector selector) {
+        if (selector.terms().isEmpty()) {
             return list(cluster);
         }
         Map<Key, Stored> objects = seen.get(cluster);
-        Set<Key> keys = objects == null
-                ? new HashSet<>()
-                : labelIndexes
-                        .computeIfAbsent(cluster, absent -> new LabelIndex())
-                        .candidates(labels, objects);
+        Set<Key> keys =
+                objects == null ? new HashSet<>() : indexes.metadata(cluster).candidates(selector, objects);
         keys.addAll(overlay.in(cluster).keySet());
-        List<Stored> matches = new ArrayList<>();
-        for (Key key : keys) {
-            Stored object = get(key);
-            if (object != null && object.mayHaveLabels(labels)) {
+        List<Stored> matches = present(keys);
+        matches.removeIf(object -> !object.mayMatchMetadata(selector));
+        return matches;
+    }
+
+    /**
+     * The objects that may have that value in the index, in no order. It costs as much as the matches, and the objects
+     * that have changed since the last lookup. Call it with no lock held.
+     *
+     * @param valuesOf asked for each of the latter. It returns null if it cannot tell, and the object then matches.
+     */
+    public List<Stored> list(
+            String cluster, Index<?> index, String value, Function<Stored, @Nullable Set<String>> valuesOf) {
+        FunctionIndex built;
+        List<Stored> matches;
+        List<Stored> unindexed;
+        synchronized (this) {
+            built = indexes.function(index, cluster, () -> held(cluster));
+            matches = present(built.withValue(value));
+            unindexed = present(built.unindexed());
+        }
+        for (Stored object : unindexed) {
+            Set<String> values = valuesOf.apply(object);
+            if (values == null || values.contains(value)) {
                 matches.add(object);
+            }
+            synchronized (this) {
+                if (values != null && object.equals(get(object.key()))) {
+                    built.put(object.key(), values);
+                }
             }
         }
         return matches;
+    }
+
+    /** Frees the indexes by function. Those that are still in use are built again. */
+    public synchronized void dropIndexes() {
+        indexes.forgetFunctions();
+    }
+
+    private List<Stored> present(Set<Key> keys) {
+        List<Stored> objects = new ArrayList<>(keys.size());
+        for (Key key : keys) {
+            Stored object = get(key);
+            if (object != null) {
+                objects.add(object);
+            }
+        }
+        return objects;
     }
 
     /** What the watch has seen, in every cluster. */
@@ -203,39 +283,63 @@ public final class Store implements Budget.Holder {
                 .toList();
     }
 
-    /** Notes a state that the server has just returned, for a write or a read. */
+    /** Notes a whole object that the server has just returned, for a write or a read. */
     public void confirm(Stored object) {
-        noteIfNewer(object);
+        for (Store store : ofKind) {
+            if (store.view.holds(object)) {
+                store.noteIfNewer(store.view.cut(object), Overlay.State.PRESENT);
+            } else {
+                store.noteIfNewer(object.withoutContent(), Overlay.State.OUTSIDE);
+            }
+        }
         budget.enforce();
     }
 
-    private synchronized void noteIfNewer(Stored object) {
-        staleKeys.remove(object.key());
-        Overlay.Entry mine = overlay.get(object.key());
+    private synchronized void noteIfNewer(Stored object, Overlay.State state) {
+        Key key = object.key();
+        staleKeys.remove(key);
+        Overlay.Entry mine = overlay.get(key);
         boolean superseded = mine != null
                 && (mine.object().version() > object.version()
-                        || (mine.removed() && mine.object().uid() == object.uid()));
-        if (object.version() > positionOf(object.key().cluster()) && !superseded) {
-            note(object, false);
+                        || (mine.state() == Overlay.State.DELETED
+                                && mine.object().uid() == object.uid()));
+        // No event would come to end the overlay of an object that was outside already.
+        boolean news = state == Overlay.State.PRESENT || get(key) != null;
+        if (object.version() > positionOf(key.cluster()) && !superseded && news) {
+            note(object, state);
         }
     }
 
     /** Notes that the server has just said that this object no longer exists. */
-    public synchronized void confirmGone(Stored object) {
+    public void confirmGone(Stored object) {
+        ofKind.forEach(store -> store.noteGone(object));
+    }
+
+    private synchronized void noteGone(Stored object) {
         staleKeys.remove(object.key());
         Stored current = get(object.key());
         if (current != null && current.uid() == object.uid()) {
-            note(current, true);
+            note(current, Overlay.State.DELETED);
         }
     }
 
-    /** Notes that the server has just said that no object has this key, as the cache believed. */
-    public synchronized void confirmAbsent(Key key) {
-        staleKeys.remove(key);
+    /** Notes that the server has just said that no object has this key. */
+    public void confirmAbsent(Key key) {
+        ofKind.forEach(store -> store.noteAbsent(key));
+    }
+
+    private synchronized void noteAbsent(Key key) {
+        if (get(key) == null) {
+            staleKeys.remove(key);
+        }
     }
 
     /** Notes a write whose outcome is unknown: the cached state may be older than it. */
-    public synchronized void markStale(Key key) {
+    public void markStale(Key key) {
+        ofKind.forEach(store -> store.noteStale(key));
+    }
+
+    private synchronized void noteStale(Key key) {
         if (keeps(key.cluster())) {
             staleKeys.add(key);
         }
@@ -247,7 +351,12 @@ public final class Store implements Budget.Holder {
     }
 
     /** Takes in an added or changed object from the watch. */
-    public void put(Stored object) {
+    public void put(Stored received) {
+        Stored object = view.cut(received);
+        if (!view.holdsReceived(received)) {
+            remove(object);
+            return;
+        }
         synchronized (this) {
             if (advanceTo(object) && !passOn(Change.Type.CREATED, object)) {
                 take(object, Change.Type.CREATED);
@@ -257,10 +366,13 @@ public final class Store implements Budget.Holder {
         budget.enforce();
     }
 
-    /** Takes in a deletion from the watch. */
+    /** Takes in a deletion from the watch, or a state that is outside the view. */
     public synchronized void remove(Stored last) {
-        if (advanceTo(last) && !passOn(Change.Type.DELETED, last) && seen(last.key()) != null) {
-            drop(last);
+        Stored watched = seen(last.key());
+        // Mappers need the state that was selected, and not the one that ended that.
+        Stored told = watched != null && !view.holdsReceived(last) ? watched : view.cut(last);
+        if (advanceTo(last) && !passOn(Change.Type.DELETED, told) && watched != null) {
+            drop(told);
         }
         settle(last.key());
     }
@@ -386,7 +498,7 @@ public final class Store implements Budget.Holder {
             objects.addAll(missing(catchUp.inherited));
         }
         seen.remove(cluster);
-        labelIndexes.remove(cluster);
+        indexes.forget(cluster);
         overlay.forget(cluster);
         aheadOfWatch.remove(cluster);
         staleKeys.removeIf(key -> key.cluster().equals(cluster));
@@ -412,7 +524,7 @@ public final class Store implements Budget.Holder {
             }
             Overlay.Entry mine = overlay.get(key);
             if (mine != null && object.equals(mine.object())) {
-                overlay.put(new Overlay.Entry(object.withoutContent(), mine.removed(), mine.listsBegun()));
+                overlay.put(new Overlay.Entry(object.withoutContent(), mine.state(), mine.listsBegun()));
             }
         }
     }
@@ -449,6 +561,8 @@ public final class Store implements Budget.Holder {
 
     private void overlaid(@Nullable Stored before, @Nullable Stored after) {
         budget.buffered(before, after);
+        Key key = Objects.requireNonNull(after != null ? after : before).key();
+        indexes.changed(key, after != null || seen(key) != null);
     }
 
     /** @return false if a list of the event's cluster has covered it */
@@ -524,6 +638,7 @@ public final class Store implements Budget.Holder {
         Stored kept = object.at(held);
         seen.computeIfAbsent(held.cluster(), cluster -> new HashMap<>()).put(held, kept);
         account(held, before, kept);
+        indexes.changed(held, true);
         if (before == null) {
             size++;
             tell(new Change(arrival, kept, null, isStale()));
@@ -535,43 +650,46 @@ public final class Store implements Budget.Holder {
     private void drop(Stored last) {
         Key key = last.key();
         account(key, seen(key), null);
+        indexes.changed(key, overlay.get(key) != null);
         Map<Key, Stored> objects = seen.get(key.cluster());
         if (objects != null && objects.remove(key) != null && objects.isEmpty()) {
             seen.remove(key.cluster());
-            labelIndexes.remove(key.cluster());
+            indexes.forget(key.cluster());
         }
         staleKeys.remove(key);
         size--;
         tell(new Change(Change.Type.DELETED, last));
     }
 
-    /** Keeps the budget and the label index in step with a change to what is cached. */
+    /** Keeps the budget and the metadata index in step with a change to what is cached. */
     private void account(Key key, @Nullable Stored before, @Nullable Stored after) {
         budget.cached(before, after);
-        LabelIndex index = labelIndexes.get(key.cluster());
-        if (index != null && before != null) {
-            index.remove(before);
-        }
-        if (index != null && after != null) {
-            index.add(after);
-        }
+        indexes.replaced(key, before, after);
     }
 
     /** Ends the overlay of a key if the watch has caught up with it. */
     private void settle(Key key) {
         Overlay.Entry mine = overlay.get(key);
-        if (mine == null || mine.object().version() > positionOf(key.cluster())) {
+        if (mine == null) {
             return;
         }
         Stored watched = seen(key);
-        if (!mine.removed() || watched == null || watched.uid() != mine.object().uid()) {
+        boolean reached = mine.object().version() <= positionOf(key.cluster());
+        boolean settled = switch (mine.state()) {
+            case PRESENT -> reached;
+            case DELETED ->
+                reached && (watched == null || watched.uid() != mine.object().uid());
+            // The watch reports no change outside its selector, so it may never reach that version.
+            case OUTSIDE -> reached || watched == null;
+        };
+        if (settled) {
             overlay.remove(key);
         }
     }
 
-    private void note(Stored object, boolean removed) {
+    private void note(Stored object, Overlay.State state) {
         if (keeps(object.key().cluster())) {
-            overlay.put(new Overlay.Entry(object, removed, listsBegun));
+            overlay.put(new Overlay.Entry(object, state, listsBegun));
         }
     }
 

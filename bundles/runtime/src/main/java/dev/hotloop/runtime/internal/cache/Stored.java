@@ -3,10 +3,13 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Selector;
+import dev.hotloop.runtime.Selector.Subject;
+import dev.hotloop.runtime.Selector.Term;
 import dev.hotloop.runtime.Untyped;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -22,6 +25,9 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Stored {
     /** The heap of an instance, its key and its place in a store, roughly. */
     private static final int OVERHEAD = 200;
+
+    private static final byte[] UID = Cursor.name("uid");
+    private static final byte[] CONTROLLER = Cursor.name("controller");
 
     private final Key key;
     private final long uid;
@@ -127,24 +133,110 @@ public final class Stored {
         return uid * 31 + version;
     }
 
-    /** Whether it may have all these labels. One whose labels were not kept may have any, so no list leaves it out. */
-    public boolean mayHaveLabels(Map<String, String> labels) {
-        return !labelsKnown()
-                || labels.entrySet().stream().allMatch(label -> label.getValue().equals(label(label.getKey())));
+    /** A term about something that was not kept may hold, so that no list leaves the object out. */
+    public boolean mayMatch(Selector selector) {
+        if (json == null || selector.terms().stream().allMatch(Stored::isAboutMetadata)) {
+            return mayMatchMetadata(selector);
+        }
+        try {
+            return selector.matches(tree());
+        } catch (ApiException.Invalid unreadable) {
+            return mayMatchMetadata(selector);
+        }
     }
 
+    /** Like {@link #mayMatch}, but leaves aside the terms about other fields than name and namespace. */
+    boolean mayMatchMetadata(Selector selector) {
+        for (Term term : selector.terms()) {
+            if (isAboutMetadata(term)
+                    && knows(term.subject())
+                    && !term.holdsFor(metadata(term.subject(), term.key()))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether {@link #metadata} has the term's value. */
+    static boolean isAboutMetadata(Term term) {
+        return term.subject() != Subject.FIELD
+                || term.key().equals("metadata.name")
+                || term.key().equals("metadata.namespace");
+    }
+
+    /** Null if it has none, or that was not kept. */
     @Nullable
-    String label(String name) {
-        byte[] known = outline == null ? json : outline.json;
-        if (known == null) {
+    String metadata(Subject subject, String name) {
+        if (subject == Subject.FIELD) {
+            return name.equals("metadata.name") ? key.name() : key.namespace();
+        }
+        Cursor cursor = inMetadata(subject == Subject.LABEL ? "labels" : "ownerReferences");
+        if (cursor == null) {
             return null;
         }
-        Cursor cursor = new Cursor(known, 0, known.length);
-        return cursor.find("metadata") && cursor.find("labels") && cursor.find(name) ? cursor.string() : null;
+        return subject == Subject.CONTROLLER ? controllerAmong(cursor) : cursor.find(name) ? cursor.string() : null;
     }
 
-    boolean labelsKnown() {
-        return outline == null ? json != null : outline.labelsKnown;
+    public boolean hasSameController(Stored other) {
+        return Objects.equals(metadata(Subject.CONTROLLER, ""), other.metadata(Subject.CONTROLLER, ""));
+    }
+
+    boolean knows(Subject subject) {
+        return subject == Subject.FIELD
+                || (outline == null ? json != null : subject == Subject.CONTROLLER || outline.labelsKnown);
+    }
+
+    boolean hasFinalizer(String finalizer) {
+        Cursor cursor = inMetadata("finalizers");
+        boolean any = cursor != null && cursor.enter('[');
+        while (cursor != null && any && cursor.nextItem()) {
+            if (cursor.string().equals(finalizer)) {
+                return true;
+            }
+        }
+        // If the finalizers were not kept, it may have any.
+        return json == null;
+    }
+
+    /** Also without {@code managedFields}, and without the annotation in which kubectl keeps a copy of the rest. */
+    Stored metadataOnly() {
+        try {
+            ObjectNode object = tree().retain("metadata");
+            if (object.at("/metadata/annotations") instanceof ObjectNode annotations) {
+                annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+            }
+            return new Stored(this, key, Owners.NONE, Json.bytes(object), null);
+        } catch (ApiException.Invalid unreadable) {
+            return withoutContent();
+        }
+    }
+
+    /** At the value of that field. Null if there is none. */
+    private @Nullable Cursor inMetadata(String field) {
+        byte[] known = outline == null ? json : outline.json;
+        Cursor cursor = known == null ? null : new Cursor(known, 0, known.length);
+        return cursor != null && cursor.find("metadata") && cursor.find(field) ? cursor : null;
+    }
+
+    private static @Nullable String controllerAmong(Cursor owners) {
+        boolean any = owners.enter('[');
+        while (any && owners.nextItem()) {
+            String uid = "";
+            boolean controls = false;
+            boolean owner = owners.enter('{');
+            while (owner && owners.nextField()) {
+                if (owners.named(UID)) {
+                    uid = owners.string();
+                } else {
+                    controls |= owners.named(CONTROLLER) && owners.peek() == 't';
+                    owners.skip();
+                }
+            }
+            if (controls) {
+                return uid;
+            }
+        }
+        return null;
     }
 
     boolean hasContent() {

@@ -38,7 +38,12 @@ record Locator(Clients clients, Session session, String cluster, String workspac
             String url = serverInfo.direct(workspace);
             return new Remote(clients, session, source.resource(), url, workspace, workspace, null, false, Map.of());
         }
-        boolean cached = session.cached().contains(source);
+        Source watched = session.cached().stream()
+                .filter(each ->
+                        each.export().equals(source.export()) && each.resource().equals(source.resource()))
+                .findAny()
+                .orElse(null);
+        boolean cached = watched != null;
         Workspace found = clients.topology.locate(source.export(), cluster, workspace);
         Endpoint endpoint = found == null ? null : found.endpoints().get(source.export());
         if (found == null || endpoint == null) {
@@ -51,7 +56,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
         cached &= endpoint.caches(found.cluster());
         boolean direct = clients.settings.get().direct();
         if (cached || !direct) {
-            clients.topology.awaitVisible(endpoint, source.resource(), found, cached);
+            clients.topology.awaitVisible(endpoint, watched == null ? source : watched, found, cached);
         }
         String url = direct ? serverInfo.direct(found.cluster()) : endpoint.in(found.cluster());
         return new Remote(
@@ -61,7 +66,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
                 url,
                 found.cluster(),
                 workspace,
-                endpoint.store(source.resource()),
+                watched == null ? endpoint.anyStore(source.resource()) : endpoint.store(watched),
                 cached,
                 // The virtual workspace adds these labels itself.
                 direct ? endpoint.claimLabels(source.resource(), found.cluster()) : Map.of());

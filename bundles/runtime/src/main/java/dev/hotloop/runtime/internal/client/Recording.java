@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -156,7 +157,7 @@ public final class Recording {
         return object;
     }
 
-    synchronized List<Stored> list(Remote remote, Map<String, String> labels, List<Stored> real) {
+    synchronized List<Stored> list(Remote remote, Predicate<Stored> wanted, List<Stored> real) {
         real.forEach(object -> noteRead(remote.resource(), object));
         if (entries.isEmpty()) {
             return real;
@@ -165,7 +166,7 @@ public final class Recording {
         objects.removeIf(object -> entries.containsKey(Id.of(remote, object.key())));
         entries.forEach((id, entry) -> {
             Stored object = entry.visible();
-            if (object != null && id.equals(Id.of(remote, id.key)) && object.mayHaveLabels(labels)) {
+            if (object != null && id.equals(Id.of(remote, id.key)) && wanted.test(object)) {
                 objects.add(object);
             }
         });

@@ -1,6 +1,8 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Index;
+import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
@@ -8,21 +10,23 @@ import dev.hotloop.runtime.internal.cache.Reads;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cache.View;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kind in one workspace, for the length of one call, and the reads of it. Each tells the cache what it learned.
  *
  * @param url of the workspace
- * @param store null if nobody watches the kind
+ * @param store null if nobody watches the kind. It may lack objects, or have only their metadata: read through here.
  * @param cached whether this caller may trust the store
  * @param claimLabels the labels without which the workspace's claim hides an object of this kind
  */
@@ -66,9 +70,9 @@ record Remote(
         }
         Stored object = syncedStore().get(key);
         if (object == null) {
-            return isStillCached() ? null : fetch(key);
+            return isStillCached() && !syncedStore().view().selective() ? null : fetch(key);
         }
-        if (object.isWhole()) {
+        if (isWhole(object)) {
             return object;
         }
         try (Reads.Read read = beginRead()) {
@@ -78,12 +82,48 @@ record Remote(
     }
 
     /** @param view runs while the objects still count as being read */
-    <R> R list(Map<String, String> labels, Function<List<Stored>, R> view) {
+    <R> R list(Selector selector, Function<List<Stored>, R> view) {
+        boolean answers = cached && syncedStore().view().answers(selector);
+        return list(
+                answers ? syncedStore().list(cluster, selector) : null,
+                selector,
+                object -> object.mayMatch(selector),
+                any -> true,
+                view);
+    }
+
+    /** Like {@link #list(Selector, Function)}. Runs the index's function on the caller's thread. */
+    <T, R> R list(Index<T> index, String value, Function<List<Stored>, R> view) {
+        Function<Stored, Set<String>> valuesOf = object -> index.valuesOf(object.decode(index.kind()));
+        Predicate<Stored> wanted = object -> valuesOf.apply(object).contains(value);
+        List<Stored> matches = cached && syncedStore().view().equals(View.WHOLE)
+                ? syncedStore().list(cluster, index, value, object -> {
+                    Stored whole = object.isWhole() ? object : getReal(object.key());
+                    return whole == null ? null : valuesOf.apply(whole);
+                })
+                : null;
+        return list(matches, Selector.ALL, wanted, wanted, view);
+    }
+
+    /**
+     * @param matches what the cache has of them, or null if it cannot tell
+     * @param selector what the server is then asked for
+     * @param wanted tests an object that nobody has selected
+     * @param alsoWanted tests one that the server has selected
+     */
+    private <R> R list(
+            @Nullable List<Stored> matches,
+            Selector selector,
+            Predicate<Stored> wanted,
+            Predicate<Stored> alsoWanted,
+            Function<List<Stored>, R> view) {
         try (Reads.Read read = beginRead()) {
-            List<Stored> objects = cached ? listCached(labels, read) : null;
-            List<Stored> real = objects != null ? objects : listLive(labels, read);
+            List<Stored> objects = matches == null ? null : complete(matches, wanted, read);
+            List<Stored> real = objects != null
+                    ? objects
+                    : listLive(selector, read).stream().filter(alsoWanted).toList();
             Recording recording = session.permit().recording();
-            return view.apply(recording == null ? real : recording.list(this, labels, real));
+            return view.apply(recording == null ? real : recording.list(this, wanted, real));
         }
     }
 
@@ -101,21 +141,25 @@ record Remote(
         return syncedStore().caches(cluster);
     }
 
-    /** Null if the server must be asked for the list. */
-    private @Nullable List<Stored> listCached(Map<String, String> labels, Reads.Read read) {
-        List<Stored> matches = syncedStore().list(cluster, labels);
+    /** For an object of the store. */
+    private boolean isWhole(Stored object) {
+        return object.isWhole() && !syncedStore().view().metadataOnly();
+    }
+
+    /** The whole objects. Null if the server must be asked for the list. */
+    private @Nullable List<Stored> complete(List<Stored> matches, Predicate<Stored> wanted, Reads.Read read) {
         if (!isStillCached()
-                || matches.stream().filter(object -> !object.isWhole()).count() > MOST_SINGLE_READS) {
+                || matches.stream().filter(object -> !isWhole(object)).count() > MOST_SINGLE_READS) {
             return null;
         }
         read.add(matches.stream().mapToLong(Stored::size).sum());
         List<Stored> whole = new ArrayList<>(matches.size());
         for (Stored match : matches) {
-            if (match.isWhole()) {
+            if (isWhole(match)) {
                 whole.add(match);
             } else {
                 Stored current = fetch(match.key());
-                if (current != null && current.mayHaveLabels(labels)) {
+                if (current != null && wanted.test(current)) {
                     whole.add(current);
                 }
             }
@@ -123,16 +167,13 @@ record Remote(
         return whole;
     }
 
-    private List<Stored> listLive(Map<String, String> labels, Reads.Read read) {
-        // Labels are checked here as well, since a value could hold the selector's own syntax.
-        String selector = labels.entrySet().stream()
-                .map(label -> label.getKey() + "=" + label.getValue())
-                .collect(Collectors.joining(","));
-        String all = url + resource.path("") + (labels.isEmpty() ? "" : "?labelSelector=" + Listing.escape(selector));
+    private List<Stored> listLive(Selector selector, Reads.Read read) {
+        View view = View.of(selector);
+        String all = view.narrow(url + resource.path(""), false);
         String failed = "Cannot list " + resource + " in " + workspace;
         try {
             return clients.limited(cluster, workspace, () -> Listing.read(clients.server, all, cluster, read)).stream()
-                    .filter(object -> object.mayHaveLabels(labels))
+                    .filter(view::holdsReceived)
                     .toList();
         } catch (Server.Refusal refusal) {
             throw Refusals.of(resource, refusal.reply(), failed, "");
@@ -150,7 +191,7 @@ record Remote(
 
     private @Nullable Stored fetchReal(Key key) {
         String failed = "Cannot read " + describe(key);
-        Stored believed = store == null ? null : store.get(key);
+        Stored believed = store == null ? null : store.getInAnyView(key);
         Reply reply;
         try {
             reply = send("GET", address(key), null, () -> {});
@@ -186,7 +227,7 @@ record Remote(
     void gone(Key key, @Nullable Stored believed) {
         if (store != null && believed != null) {
             store.confirmGone(believed);
-        } else if (store != null && store.get(key) == null) {
+        } else if (store != null) {
             store.confirmAbsent(key);
         }
     }

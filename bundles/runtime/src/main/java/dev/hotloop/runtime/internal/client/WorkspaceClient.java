@@ -4,10 +4,12 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.EventRecorder;
 import dev.hotloop.runtime.FieldOwner;
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Owner;
+import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Stored;
@@ -16,7 +18,6 @@ import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
@@ -79,9 +80,15 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     }
 
     @Override
-    public <T> List<T> list(Kind<T> kind, Map<String, String> labels) {
+    public <T> List<T> list(Kind<T> kind, Selector selector) {
         Remote remote = forReading("list", kind);
-        return remote == null ? List.of() : remote.list(labels, objects -> decodeAll(kind, objects));
+        return remote == null ? List.of() : remote.list(selector, objects -> decodeAll(kind, objects));
+    }
+
+    @Override
+    public <T> List<T> list(Index<T> index, String value) {
+        Remote remote = forReading("list", index.kind());
+        return remote == null ? List.of() : remote.list(index, value, objects -> decodeAll(index.kind(), objects));
     }
 
     @Override

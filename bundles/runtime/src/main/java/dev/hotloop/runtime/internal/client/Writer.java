@@ -71,7 +71,7 @@ record Writer(Permit permit, boolean dryRun) {
         }
         String failed = "Cannot delete " + remote.describe(key);
         Store store = remote.store();
-        Stored believed = store == null ? null : store.get(key);
+        Stored believed = store == null ? null : store.getInAnyView(key);
         ObjectNode options = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "DeleteOptions")

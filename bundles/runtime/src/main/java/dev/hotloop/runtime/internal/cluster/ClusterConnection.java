@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.cluster;
 
 import dev.hotloop.connection.KubeconfigException;
 import dev.hotloop.runtime.Gone;
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +126,26 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
         }
         Key key = new Key(workspace.cluster(), request.namespace(), request.name());
         return store.get(key) == null ? List.of() : List.of(key);
+    }
+
+    @Override
+    public List<Key> find(Source source, String cluster, Index<?> index, String value) {
+        Store store = topology.store(source, cluster);
+        return store == null
+                ? List.of()
+                : store.list(cluster, index, value, object -> valuesOf(source, index, object)).stream()
+                        .map(Stored::key)
+                        .toList();
+    }
+
+    /** Null if the object cannot be read now, or the function fails on it. */
+    private <T> @Nullable Set<String> valuesOf(Source source, Index<T> index, Stored object) {
+        try {
+            Stored whole = load(source, object);
+            return whole == null ? null : index.valuesOf(whole.decode(index.kind()));
+        } catch (RuntimeException e) {
+            return null;
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.cluster;
 
 import dev.hotloop.runtime.Gone;
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -45,6 +46,14 @@ public interface ClusterView {
 
     /** The keys of the cached objects that the request names. */
     List<Key> find(Source source, Request request);
+
+    /**
+     * The keys of the cached objects in that logical cluster that may have the value in the index. Runs the index's
+     * function. Without an index to ask, those are all of them.
+     */
+    default List<Key> find(Source source, String cluster, Index<?> index, String value) {
+        return find(source, Request.inCluster(cluster, Request.ALL));
+    }
 
     /** See {@link Topology#whyGone}. */
     Gone.@Nullable Reason whyGone(Source source, Stored last);

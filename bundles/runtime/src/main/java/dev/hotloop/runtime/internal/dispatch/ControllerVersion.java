@@ -39,9 +39,9 @@ public record ControllerVersion<T>(
 
     public static <T> ControllerVersion<T> of(
             Origin origin, @Nullable ClassLoader loader, Controller<T> controller, ControllerSpec<T> spec) {
-        Source source = Source.of(spec.kind());
+        Source source = Source.of(spec, spec.kind());
         Set<Source> sources = new LinkedHashSet<>(List.of(source));
-        spec.watches().forEach(watch -> sources.add(Source.of(watch.kind())));
+        spec.watches().forEach(watch -> sources.add(Source.of(spec, watch.kind())));
         VersionId id = new VersionId(origin.id(), SERIALS.incrementAndGet());
         return new ControllerVersion<>(
                 id, origin, loader, controller, spec, source, Collections.unmodifiableSet(sources));

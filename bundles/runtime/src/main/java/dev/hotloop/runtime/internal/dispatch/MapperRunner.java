@@ -56,8 +56,10 @@ public final class MapperRunner implements Topology.Listener {
 
     public void start() {
         inputs.add(cluster.listen(this));
+        // Closing this frees the version's indexes on its own kind.
+        inputs.add(cluster.watch(version.source(), null));
         for (Watch<?> watch : version.spec().watches()) {
-            inputs.add(cluster.watch(Source.of(watch.kind()), change -> add(watch, change)));
+            inputs.add(cluster.watch(Source.of(version.spec(), watch.kind()), change -> add(watch, change)));
         }
         if (EventFilter.inspects(version.spec())) {
             inputs.add(cluster.watch(version.source(), change -> {

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.ApiException;
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
@@ -12,8 +13,10 @@ import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Workspace;
 import dev.hotloop.runtime.spi.ControllerSpec.Watch;
+import dev.hotloop.runtime.spi.References;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -28,6 +31,7 @@ final class Mapping {
     private final ControllerVersion<?> version;
     private final Scheduler scheduler;
     private final ClusterView cluster;
+    private final Map<Kind<?>, Source> sources = new ConcurrentHashMap<>();
     /** The logical clusters whose events have been mapped to objects in another. */
     private final Set<String> reachOthers = ConcurrentHashMap.newKeySet();
 
@@ -43,7 +47,7 @@ final class Mapping {
             Watch<?> watch = event.watch();
             if (watch == null) {
                 inspect(event.change(), path);
-            } else {
+            } else if (EventFilter.isMapped(version.spec(), watch.kind(), event.change())) {
                 map(watch, event.change(), path);
             }
         } else if (item instanceof MapperBacklog.Named named) {
@@ -51,8 +55,10 @@ final class Mapping {
             Watch<?> watch = named.watch();
             if (watch != null) {
                 Request source = named.key().request(path);
-                Stored now = current(watch, named.key());
-                wake(watch, source, targets(watch, source, now), named.type(), 0);
+                List<Request> targets = watch.mapper() instanceof References references
+                        ? referrers(references, source, named.type())
+                        : targets(watch, source, current(watch, named.key()));
+                wake(watch, source, targets, named.type(), 0);
             }
         } else if (item instanceof MapperBacklog.Gap gap) {
             // Objects that are about to leave too must not be reconciled as if their children were missing.
@@ -89,6 +95,10 @@ final class Mapping {
 
     private void map(Watch<?> watch, Change change, String path) {
         Request source = change.object().key().request(path);
+        if (watch.mapper() instanceof References references) {
+            wake(watch, source, referrers(references, source, change.type()), change.type(), change.stamp());
+            return;
+        }
         Stored before = change.before();
         Set<Request> targets = new LinkedHashSet<>(before == null ? List.of() : targetsOfPast(watch, source, before));
         boolean exists = change.type() != Change.Type.DELETED && change.type() != Change.Type.UNBOUND;
@@ -97,6 +107,32 @@ final class Mapping {
                         ? targetsOfPresent(watch, source, change.object())
                         : targetsOfPast(watch, source, change.object()));
         wake(watch, source, List.copyOf(targets), change.type(), change.stamp());
+    }
+
+    private List<Request> referrers(References references, Request source, Change.Type type) {
+        // Such an event would wake nothing, so no index is built for it.
+        if (type == Change.Type.KNOWN || !isChosen()) {
+            return List.of();
+        }
+        try {
+            return source.name().equals(Request.ALL)
+                    ? List.of(source.all())
+                    : References.namesOf(source).stream()
+                            .flatMap(name ->
+                                    cluster.find(version.source(), source.cluster(), references.index(), name).stream())
+                            .map(key -> source.sibling(key.namespace(), key.name()))
+                            .toList();
+        } catch (Throwable failure) {
+            LOG.warn(
+                    "A lookup of references failed, so all of {} is queued: {}",
+                    source.workspace(),
+                    Failures.describe(failure));
+            return List.of(source.all());
+        }
+    }
+
+    private Source sourceOf(Watch<?> watch) {
+        return sources.computeIfAbsent(watch.kind(), kind -> Source.of(version.spec(), kind));
     }
 
     /** For a state that the server no longer has. */
@@ -108,7 +144,7 @@ final class Mapping {
 
     private List<Request> targetsOfPresent(Watch<?> watch, Request source, Stored state) {
         try {
-            Stored whole = watch.ownerOnly() ? state.orOutline() : cluster.load(Source.of(watch.kind()), state);
+            Stored whole = watch.ownerOnly() ? state.orOutline() : cluster.load(sourceOf(watch), state);
             return whole == null ? targetsOfUnknown(watch, source) : targets(watch, source, whole);
         } catch (ApiException e) {
             return targetsOfUnknown(watch, source);
@@ -129,7 +165,8 @@ final class Mapping {
             return;
         }
         boolean unbound = type == Change.Type.UNBOUND;
-        String verb = unbound ? " was unbound" : type == Change.Type.DELETED ? " was deleted" : " changed";
+        String deleted = sourceOf(watch).view().selective() ? " was deleted, or left the selector" : " was deleted";
+        String verb = unbound ? " was unbound" : type == Change.Type.DELETED ? deleted : " changed";
         Wake wake =
                 new Wake(watch.kind().name() + " " + source + verb, type != Change.Type.LISTED, unbound ? 0 : stamp);
         // The controller's own objects there leave too, and must not be reconciled as if their children were missing.
@@ -147,7 +184,7 @@ final class Mapping {
     /** Null if it is absent or cannot be read now. */
     private @Nullable Stored current(Watch<?> watch, Key key) {
         try {
-            return cluster.read(Source.of(watch.kind()), key);
+            return cluster.read(sourceOf(watch), key);
         } catch (ApiException e) {
             return null;
         }

@@ -65,7 +65,12 @@ public record KeyReports(ClusterConnection cluster, Clock clock) {
                 return reason;
             }
             if (cluster.find(source, key.request(workspace.path())).isEmpty()) {
-                return "There is no " + source.resource().kind() + " " + key + " in " + workspace.path() + ".";
+                return "There is no " + source.resource().kind() + " " + key + " in " + workspace.path()
+                        + (source.view().selective()
+                                ? " that matches the controller's selector "
+                                        + source.view().selector()
+                                : "")
+                        + ".";
             }
         }
         return "";

@@ -14,18 +14,25 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Asks the server whether a claimed object was deleted. kcp sends the same event, and the same 404, for an object that
- * has only left the claim's selector or whose claim was withdrawn.
+ * Asks the server whether an object was deleted. A watch sends the same event for one that has only left its selector.
+ * kcp also sends it, and the same 404, for one that has left the claim's selector or whose claim was withdrawn.
+ *
+ * @param selective whether the watch has a selector of its own
  */
-record DeletionCheck(Server server, Reads reads, Endpoint endpoint, ApiResource resource, Stored last) {
+record DeletionCheck(
+        Server server, Reads reads, Endpoint endpoint, ApiResource resource, boolean selective, Stored last) {
     /** @throws ApiException.Unavailable if that cannot be told now */
     boolean wasDeleted() {
         try {
-            return last.deleting() || ask();
+            return (!selective && (last.deleting() || !isClaimed())) || ask();
         } catch (IOException e) {
             throw new ApiException.Unavailable("It is not known yet whether " + resource.kind() + " " + last.key()
                     + " was deleted: " + e.getMessage());
         }
+    }
+
+    private boolean isClaimed() {
+        return endpoint.claim(resource, last.key().cluster()) != null;
     }
 
     private boolean ask() throws IOException {
@@ -38,6 +45,9 @@ record DeletionCheck(Server server, Reads reads, Endpoint endpoint, ApiResource 
         if (reply.status() != 404 && reply.status() != 403) {
             throw new Server.Refusal(reply);
         }
+        if (reply.status() == 404 && (last.deleting() || !isClaimed())) {
+            return true;
+        }
         Binding.Claim claim = currentClaim();
         if (claim == null || claim.state() == Binding.State.REFUSED) {
             return false;
@@ -45,7 +55,7 @@ record DeletionCheck(Server server, Reads reads, Endpoint endpoint, ApiResource 
         if (claim.state() == Binding.State.ACCEPTED) {
             throw new IOException("the server is still applying the claim on " + resource);
         }
-        return !claim.selective() || nameIsFree();
+        return !(claim.selective() || (selective && reply.status() == 403)) || nameIsFree();
     }
 
     /** From the server, since the watch of the bindings may be behind that of the object. */

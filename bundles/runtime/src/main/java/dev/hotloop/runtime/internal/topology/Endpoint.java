@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -41,7 +42,8 @@ public final class Endpoint {
     private final TopologyContext context;
     private final ListWatch definitions;
     private final SchemaTracker schemas;
-    private final Map<ApiResource, KindCache> caches = new ConcurrentHashMap<>();
+    private final Map<Source, KindCache> caches = new ConcurrentHashMap<>();
+    private final Map<ApiResource, List<Store>> stores = new ConcurrentHashMap<>();
     private final Map<String, Member> members = new ConcurrentHashMap<>();
     /** kcp may go on reporting the claimed objects of a workspace whose binding is gone. */
     private final Recent<String, Boolean> departed = new Recent<>(() -> REMEMBERED_DEPARTURES);
@@ -81,10 +83,15 @@ public final class Endpoint {
         return plain ? url : url + "/clusters/" + cluster;
     }
 
-    /** Null if nobody watches the kind. */
-    public @Nullable Store store(ApiResource resource) {
-        KindCache cache = caches.get(resource);
+    /** Null if nobody watches the kind with that view. */
+    public @Nullable Store store(Source source) {
+        KindCache cache = caches.get(source);
         return cache == null ? null : cache.store();
+    }
+
+    /** One store of the kind, through which all can be told what the server said. Null if nobody watches the kind. */
+    public @Nullable Store anyStore(ApiResource resource) {
+        return stores.getOrDefault(resource, List.of()).stream().findFirst().orElse(null);
     }
 
     /** False for a workspace that the setting {@code workspaces} leaves out, whose objects are not cached. */
@@ -110,8 +117,8 @@ public final class Endpoint {
      *
      * @param cached whether it would be read from the cache, and not through this endpoint
      */
-    String delay(ApiResource resource, String cluster, boolean cached) {
-        Binding.Claim claim = claim(resource, cluster);
+    String delay(Source source, String cluster, boolean cached) {
+        Binding.Claim claim = claim(source.resource(), cluster);
         if (claim != null && claim.state() == Binding.State.ACCEPTED) {
             return "kcp has not applied the claim on them yet";
         }
@@ -121,7 +128,7 @@ public final class Endpoint {
         if (!listed) {
             return "no endpoint slice lists " + url;
         }
-        Store store = store(resource);
+        Store store = store(source);
         if (store != null && store.evicted().contains(cluster)) {
             return "it has too many objects to be cached";
         }
@@ -171,7 +178,7 @@ public final class Endpoint {
         return schemas;
     }
 
-    Map<ApiResource, KindCache> caches() {
+    Map<Source, KindCache> caches() {
         return caches;
     }
 
@@ -184,22 +191,27 @@ public final class Endpoint {
     }
 
     /** Starts the watch if it is new. Called under the topology's lock, like the methods down to {@link #close}. */
-    Store watch(ApiResource resource) {
-        KindCache cache = caches.get(resource);
+    Store watch(Source source) {
+        KindCache cache = caches.get(source);
         if (cache == null) {
+            ApiResource resource = source.resource();
             cache = new KindCache(
                     context,
-                    cluster -> in(cluster) + resource.path(""),
+                    cluster -> source.view().narrow(in(cluster) + resource.path(""), !plain && cluster.equals("*")),
                     new Store(
-                            cluster -> closed || departed.get(cluster) != null, unserved::contains, context.budget()));
-            caches.put(resource, cache);
+                            cluster -> closed || departed.get(cluster) != null,
+                            unserved::contains,
+                            context.budget(),
+                            source.view(),
+                            stores.computeIfAbsent(resource, absent -> new CopyOnWriteArrayList<>())));
+            caches.put(source, cache);
             cache.watch().start(resource.plural());
         }
         return cache.store();
     }
 
-    void unwatch(ApiResource resource) {
-        KindCache cache = caches.remove(resource);
+    void unwatch(Source source) {
+        KindCache cache = caches.remove(source);
         if (cache != null) {
             cache.close();
         }
@@ -233,8 +245,8 @@ public final class Endpoint {
             if (member != null) {
                 synchronized (old) {
                     old.leave(cluster);
-                    caches.forEach((resource, cache) -> {
-                        Store known = old.store(resource);
+                    caches.forEach((source, cache) -> {
+                        Store known = old.store(source);
                         List<Stored> inherited = known == null ? List.of() : known.forget(cluster);
                         if (member.served) {
                             cache.catchUp(cluster, CatchUp.NOW, inherited);
@@ -290,7 +302,7 @@ public final class Endpoint {
 
     private List<KindCache> cachesOf(String kind) {
         return caches.entrySet().stream()
-                .filter(cache -> cache.getKey().toString().equals(kind))
+                .filter(cache -> cache.getKey().resource().toString().equals(kind))
                 .map(Map.Entry::getValue)
                 .toList();
     }
@@ -348,8 +360,8 @@ public final class Endpoint {
         boolean dropped = !served && unserved.add(cluster);
         boolean resumed = served && unserved.remove(cluster);
         boolean returned = departed.remove(cluster) != null;
-        caches.forEach((resource, cache) -> {
-            Binding.Claim claim = plain ? null : binding.claimOn(resource);
+        caches.forEach((source, cache) -> {
+            Binding.Claim claim = plain ? null : binding.claimOn(source.resource());
             if (dropped) {
                 cache.store().forget(cluster);
             } else if (resumed) {
@@ -357,7 +369,8 @@ public final class Endpoint {
             } else if (served
                     && (claim == null
                             ? returned
-                            : claim.state() == Binding.State.APPLIED && !claim.equals(before.claimOn(resource)))) {
+                            : claim.state() == Binding.State.APPLIED
+                                    && !claim.equals(before.claimOn(source.resource())))) {
                 cache.catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
             }
         });

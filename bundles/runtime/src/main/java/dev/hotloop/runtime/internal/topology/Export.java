@@ -1,7 +1,6 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.Registration;
-import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Store;
 import java.util.ArrayList;
@@ -15,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 final class Export {
     /** Keeps a kind watched at every endpoint, present and future. */
     static final class Hold {
-        private final ApiResource resource;
+        private final Source source;
         private final @Nullable Consumer<Change> listener;
         private final Map<Endpoint, Registration> subscriptions = new HashMap<>();
 
-        Hold(ApiResource resource, @Nullable Consumer<Change> listener) {
-            this.resource = resource;
+        Hold(Source source, @Nullable Consumer<Change> listener) {
+            this.source = source;
             this.listener = listener;
         }
 
         private void attach(Endpoint endpoint) {
-            Store store = endpoint.watch(resource);
+            Store store = endpoint.watch(source);
             if (listener != null) {
                 subscriptions.put(endpoint, store.subscribe(listener));
             }
@@ -84,8 +83,14 @@ final class Export {
     void remove(Hold hold) {
         if (holds.remove(hold)) {
             hold.subscriptions.values().forEach(Registration::close);
-            if (holds.stream().noneMatch(other -> other.resource.equals(hold.resource))) {
-                endpoints.forEach(endpoint -> endpoint.unwatch(hold.resource));
+            if (holds.stream().noneMatch(other -> other.source.equals(hold.source))) {
+                endpoints.forEach(endpoint -> endpoint.unwatch(hold.source));
+            }
+            for (Endpoint endpoint : endpoints) {
+                Store store = endpoint.store(hold.source);
+                if (store != null) {
+                    store.dropIndexes();
+                }
             }
         }
     }

@@ -41,7 +41,7 @@ public final class Health {
             }
             List<String> lacks = export.endpoints().stream()
                     .filter(endpoint -> endpoint.listed() && !endpoint.vacant())
-                    .map(endpoint -> lack(endpoint, source.resource()))
+                    .map(endpoint -> lack(endpoint, source))
                     .toList();
             if (!lacks.isEmpty() && !lacks.contains("")) {
                 return lacks.get(0);
@@ -63,7 +63,8 @@ public final class Health {
                 problems.add(persistent(endpoint, endpoint.definitionKind(), endpoint.definitions()));
                 if (ofBindings(endpoint).isEmpty() && !endpoint.vacant()) {
                     endpoint.caches()
-                            .forEach((resource, cache) -> problems.add(persistent(endpoint, resource, cache.watch())));
+                            .forEach((source, cache) ->
+                                    problems.add(persistent(endpoint, source.resource(), cache.watch())));
                 }
                 endpoint.caches().values().stream()
                         .flatMap(cache -> cache.store().evicted().stream())
@@ -87,7 +88,7 @@ public final class Health {
                 if (!endpoint.plain()) {
                     all.add(info(endpoint, Binding.RESOURCE, endpoint.definitions()));
                 }
-                endpoint.caches().forEach((resource, cache) -> all.add(info(endpoint, resource, cache.watch())));
+                endpoint.caches().forEach((source, cache) -> all.add(info(endpoint, source.resource(), cache.watch())));
             }
         }
         all.sort(Comparator.comparing(WatchInfo::export)
@@ -110,8 +111,9 @@ public final class Health {
                 .orElse(export.problem());
     }
 
-    private static String lack(Endpoint endpoint, ApiResource resource) {
-        KindCache cache = endpoint.caches().get(resource);
+    private static String lack(Endpoint endpoint, Source source) {
+        ApiResource resource = source.resource();
+        KindCache cache = endpoint.caches().get(source);
         ListWatch watch = cache == null ? null : cache.watch();
         String problem = ofBindings(endpoint);
         if (problem.isEmpty() && watch != null) {
@@ -140,7 +142,7 @@ public final class Health {
         boolean current = watch.store().synced() && !watch.store().isStale();
         return new WatchInfo(
                 endpoint.export(),
-                resource.kind(),
+                resource.kind() + watch.store().view().suffix(),
                 endpoint.url(),
                 trouble != null ? "retrying" : current ? "watching" : "listing",
                 watch.store().size(),

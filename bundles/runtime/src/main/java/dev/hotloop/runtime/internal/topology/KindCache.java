@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
-/** One kind at one endpoint: the watch of all workspaces, and the lists of single ones beside it. Thread-safe. */
+/** One view of one kind at one endpoint: the watch of all workspaces, and the lists of single ones beside it. Thread-safe. */
 final class KindCache {
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(1));
     private static final int ATTEMPTS = 5;
@@ -72,7 +72,7 @@ final class KindCache {
         String cluster = catchUp.cluster();
         try {
             Bounds bounds = Bounds.of(context.settings().get());
-            store.complete(catchUp, store.fetch(context.server(), urlIn.apply(cluster), cluster, bounds));
+            store.complete(catchUp, store.fetch(context.serverFor(store), urlIn.apply(cluster), cluster, bounds));
             context.listener().watchesChanged();
         } catch (Throwable failure) {
             if (attempt < ATTEMPTS) {

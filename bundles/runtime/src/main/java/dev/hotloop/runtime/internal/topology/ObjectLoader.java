@@ -35,7 +35,7 @@ record ObjectLoader(Server server, Reads reads, Endpoint endpoint, ApiResource r
                 throw reply.failure(failed);
             }
             Stored loaded = Scanner.scan(reply.body(), key.cluster());
-            Store store = endpoint.store(resource);
+            Store store = endpoint.anyStore(resource);
             if (store != null) {
                 store.confirm(loaded);
             }

@@ -148,7 +148,7 @@ public final class Topology implements AutoCloseable {
     }
 
     /**
-     * What became of an object that its watch reported as deleted. Null if it is only hidden by its claim. May ask the
+     * What became of an object that its watch reported as deleted. Null if it is only hidden by its claim or a selector. May ask the
      * server, so call it with no lock held.
      *
      * @throws ApiException.Unavailable if that cannot be told now
@@ -160,8 +160,19 @@ public final class Topology implements AutoCloseable {
             // The server can no longer be asked about a claimed object.
             return source.resource().builtIn() && !last.deleting() ? Gone.Reason.UNBOUND : Gone.Reason.DELETED;
         }
-        boolean deleted = endpoint.claim(source.resource(), cluster) == null
-                || new DeletionCheck(context.server(), reads(), endpoint, source.resource(), last).wasDeleted();
+        // The report may come from the watch of another version, which has another selector.
+        Store store = endpoint.store(source);
+        if (store != null && store.watches(last)) {
+            return null;
+        }
+        boolean deleted = new DeletionCheck(
+                        context.server(),
+                        reads(),
+                        endpoint,
+                        source.resource(),
+                        source.view().selective(),
+                        last)
+                .wasDeleted();
         return deleted ? Gone.Reason.DELETED : null;
     }
 
@@ -183,7 +194,7 @@ public final class Topology implements AutoCloseable {
         for (Source source : sources) {
             Export export = exports.get(source.export());
             for (Endpoint endpoint : export == null ? List.<Endpoint>of() : export.endpoints()) {
-                KindCache cache = endpoint.caches().get(source.resource());
+                KindCache cache = endpoint.caches().get(source);
                 if (cache != null) {
                     cache.watch().refresh();
                 }
@@ -193,12 +204,13 @@ public final class Topology implements AutoCloseable {
 
     /**
      * Keeps the source watched until the result is closed. An export stays connected once it has been used.
+     * Closing also frees the indexes by function, which may be those of a version that is leaving.
      *
      * @param listener see {@link Store#subscribe}
      */
     public synchronized Registration hold(Source source, @Nullable Consumer<Change> listener) {
         Export export = connect(source.export());
-        Export.Hold hold = new Export.Hold(source.resource(), listener);
+        Export.Hold hold = new Export.Hold(source, listener);
         export.add(hold);
         return () -> {
             synchronized (this) {
@@ -210,7 +222,7 @@ public final class Topology implements AutoCloseable {
     /** Null if the workspace does not bind the export, or nobody watches the kind. */
     public @Nullable Store store(Source source, String cluster) {
         Endpoint endpoint = endpointOf(source, directory().inCluster(cluster));
-        return endpoint == null ? null : endpoint.store(source.resource());
+        return endpoint == null ? null : endpoint.store(source);
     }
 
     /** The first of the sources whose cached objects in this workspace may be incomplete. */
@@ -230,14 +242,15 @@ public final class Topology implements AutoCloseable {
      * @throws ApiException.Forbidden if the workspace has not accepted the claim on the kind
      * @throws ApiException.Unavailable if that does not come to hold shortly
      */
-    public void awaitVisible(Endpoint endpoint, ApiResource resource, Workspace workspace, boolean cached) {
+    public void awaitVisible(Endpoint endpoint, Source source, Workspace workspace, boolean cached) {
+        ApiResource resource = source.resource();
         long deadline = System.nanoTime() + SETTLING.toNanos();
         for (long seen = -1; ; seen = learned.count()) {
             Binding.Claim claim = endpoint.claim(resource, workspace.cluster());
             if (claim != null && claim.state() == Binding.State.REFUSED) {
                 throw new ApiException.Forbidden(ProblemMessages.ofRefusedClaim(endpoint, resource, workspace.path()));
             }
-            String delay = endpoint.delay(resource, workspace.cluster(), cached);
+            String delay = endpoint.delay(source, workspace.cluster(), cached);
             if (delay.isEmpty()) {
                 return;
             }
@@ -328,10 +341,10 @@ public final class Topology implements AutoCloseable {
         if (workspace == null || endpoint == null) {
             return surelyUnbound(source.export(), workspace);
         }
-        Store store = endpoint.store(source.resource());
+        Store store = endpoint.store(source);
         return store != null
                 && store.synced()
-                && endpoint.delay(source.resource(), workspace.cluster(), true).isEmpty();
+                && endpoint.delay(source, workspace.cluster(), true).isEmpty();
     }
 
     private static @Nullable Endpoint endpointOf(Source source, @Nullable Workspace workspace) {

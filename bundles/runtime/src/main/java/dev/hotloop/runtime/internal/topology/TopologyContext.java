@@ -29,7 +29,11 @@ record TopologyContext(
         AtomicLong schemaChanges,
         Runnable followSlices) {
 
+    Server serverFor(Store store) {
+        return store.view().metadataOnly() ? server.metadataOnly() : server;
+    }
+
     ListWatch listWatch(String url, Function<RuntimeConfig, Bounds> bounds, Store store, Runnable stateChanged) {
-        return new ListWatch(server, settings, bounds, url, ServerInfo.PLAIN_WORKSPACE, store, stateChanged);
+        return new ListWatch(serverFor(store), settings, bounds, url, ServerInfo.PLAIN_WORKSPACE, store, stateChanged);
     }
 }

@@ -36,6 +36,11 @@ public interface Server {
      */
     InputStream stream(String url, Duration lasts) throws IOException;
 
+    /** The same server, whose streams are asked for the objects' metadata alone. It may send more all the same. */
+    default Server metadataOnly() {
+        return this;
+    }
+
     /** The server answered a streamed request with an error. */
     final class Refusal extends IOException {
         private final transient Reply reply;

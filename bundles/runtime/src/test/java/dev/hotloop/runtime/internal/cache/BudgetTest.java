@@ -3,9 +3,9 @@ package dev.hotloop.runtime.internal.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Selector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -77,7 +77,7 @@ class BudgetTest {
         Stored identity = scan(object, "a").withoutContent();
 
         assertThat(identity.weight()).isLessThan(500);
-        assertThat(identity.mayHaveLabels(Map.of("label7", "yes"))).isTrue();
+        assertThat(identity.mayMatch(Selector.labels("label7=yes"))).isTrue();
         assertThat(identity.orOutline().tree().at("/metadata/ownerReferences").findValuesAsString("name"))
                 .containsExactly("boss");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Selector;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -33,8 +34,8 @@ class ScannerTest {
         assertThat(stored.version()).isEqualTo(42);
         assertThat(stored.generation()).isEqualTo(3);
         assertThat(stored.hasUid("u-1")).isTrue();
-        assertThat(stored.mayHaveLabels(Map.of("text", text))).isTrue();
-        assertThat(stored.mayHaveLabels(Map.of("text", text + "x"))).isFalse();
+        assertThat(stored.mayMatch(Selector.labels(Map.of("text", text)))).isTrue();
+        assertThat(stored.mayMatch(Selector.labels(Map.of("text", text + "x")))).isFalse();
         assertThat(stored.owners().entries()).extracting(FieldOwner::manager).containsExactly(text);
         object.withObjectProperty("metadata").remove("managedFields");
         assertThat(stored.tree()).isEqualTo(object);

@@ -309,7 +309,7 @@ class TopologyTest {
 
     private void awaitVisible(Source source, String cluster) {
         Map<String, Endpoint> endpoints = workspace(cluster).endpoints();
-        topology.awaitVisible(endpoints.get("shop"), source.resource(), workspace(cluster), true);
+        topology.awaitVisible(endpoints.get("shop"), source, workspace(cluster), true);
     }
 
     private long lists(String plural) {
