@@ -9,6 +9,7 @@ import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -115,10 +116,17 @@ public final class ApiRequester {
      * @param lasts how long the server was asked to keep it open, or zero if it should answer at once
      */
     public Response stream(String url, Duration lasts) throws IOException {
+        return stream(url, lasts, "application/json");
+    }
+
+    /** @param accept the media types to ask for */
+    public Response stream(String url, Duration lasts, String accept) throws IOException {
+        Map<String, String> headers = new HashMap<>(HEADERS);
+        headers.put("Accept", accept);
         Duration lifetime = lasts.isZero() ? LONGEST_LIST : lasts.plus(WATCH_GRACE);
         Duration silence = lasts.isZero() ? timeout.get() : lifetime;
         return authenticated(
-                new Call(new Request("GET", url, "", null, () -> {}), parse(url), HEADERS, silence, lifetime));
+                new Call(new Request("GET", url, "", null, () -> {}), parse(url), headers, silence, lifetime));
     }
 
     private Response authenticated(Call call) throws IOException {

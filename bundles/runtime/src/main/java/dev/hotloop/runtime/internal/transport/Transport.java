@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The real {@link Server}: HTTP with the kubeconfig's credentials. */
 public final class Transport implements Server {
     private final ApiRequester requester;
+    private final boolean metadataOnly;
 
     /** @param timeout how long the server may stay silent when it owes an answer */
     public Transport(Credentials credentials, Supplier<Duration> timeout, Observers observers) {
@@ -22,6 +23,17 @@ public final class Transport implements Server {
                 timeout,
                 (method, authority, status, took) ->
                         observers.tell(observer -> observer.requested(method, authority, status, took)));
+        this.metadataOnly = false;
+    }
+
+    private Transport(ApiRequester requester, boolean metadataOnly) {
+        this.requester = requester;
+        this.metadataOnly = metadataOnly;
+    }
+
+    @Override
+    public Server metadataOnly() {
+        return new Transport(requester, true);
     }
 
     @Override
@@ -41,11 +53,18 @@ public final class Transport implements Server {
 
     @Override
     public InputStream stream(String url, Duration lasts) throws IOException {
-        Response response = requester.stream(url, lasts);
+        Response response = metadataOnly
+                ? requester.stream(
+                        url, lasts, metadataAs(lasts.isZero() ? "PartialObjectMetadataList" : "PartialObjectMetadata"))
+                : requester.stream(url, lasts);
         if (response.status() != 200) {
             throw new Refusal(whole(response));
         }
         return response.body();
+    }
+
+    private static String metadataAs(String kind) {
+        return "application/json;as=" + kind + ";g=meta.k8s.io;v=v1,application/json";
     }
 
     private static Request request(String method, String url, byte @Nullable [] body, Runnable guard) {
