@@ -397,7 +397,6 @@ public final class Store implements Budget.Holder {
         position = version;
         aheadOfWatch.values().removeIf(list -> list.version <= version || list.listsBegun < listsBegun);
         Change.Type arrival = synced ? Change.Type.CREATED : Change.Type.LISTED;
-        synced = true;
         merge(
                 all(),
                 objects,
@@ -420,6 +419,8 @@ public final class Store implements Budget.Holder {
         if (staleUntilList <= listsBegun) {
             staleUntilList = 0;
         }
+        // Last, since it is read without the lock, and says that listeners have heard of the whole list.
+        synced = true;
     }
 
     /**

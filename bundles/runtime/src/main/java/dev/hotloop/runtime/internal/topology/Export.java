@@ -67,12 +67,16 @@ final class Export {
      * @param shard where the workspace is, if that is known
      */
     boolean knowsAllOn(@Nullable String shard) {
+        // Read first, or the endpoints could be those from before the slice was found.
+        if (!discovered) {
+            return false;
+        }
         for (Endpoint endpoint : endpoints) {
             if (!endpoint.knowsItsWorkspaces() && (shard == null || shard.equals(endpoint.shard()))) {
                 return false;
             }
         }
-        return discovered && problem.isEmpty();
+        return problem.isEmpty();
     }
 
     void add(Hold hold) {
