@@ -137,6 +137,8 @@ public final class DeployerComponent implements Deployer {
             try {
                 hostStarted.await();
                 restore.startStandalone();
+                // A host that was killed may have left the jar of a plan or of a failed deploy.
+                deleteUnusedJars();
             } finally {
                 if (starting != null) {
                     starting.unregister();

@@ -69,8 +69,11 @@ final class Plans {
             try {
                 return plan(serially.call(() -> stage(source.call())), where, listener);
             } finally {
-                discardCopies();
-                wiring.unregister();
+                try {
+                    discardCopies();
+                } finally {
+                    wiring.unregister();
+                }
             }
         } finally {
             turn.release();

@@ -30,13 +30,14 @@ public final class Bench implements Callable<Integer> {
         REPLAY,
         DENSE,
         SCALE,
+        PLAN,
         CONTROLLERS
     }
 
     @Parameters(
             description = "Any of kcp, single (one workspace), hanging (beside tenants that hang), replay,"
                     + " dense (replay's objects in ten workspaces),"
-                    + " scale (ten times replay's size) and controllers (the four, at two sizes).")
+                    + " scale (ten times replay's size), plan (ctl plan on replay's objects) and controllers (the four, at two sizes).")
     List<Part> parts = List.of(Part.values());
 
     @Option(names = "--rounds", description = "How often each contender runs.")
@@ -63,6 +64,8 @@ public final class Bench implements Callable<Integer> {
         Runtime.getRuntime()
                 .addShutdownHook(
                         new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+        // Otherwise the replay server holds a small message back until the last is acknowledged.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
         Bench bench = new Bench(Path.of(System.getProperty("bench.folder")));
         System.exit(
                 new CommandLine(bench).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
@@ -77,6 +80,7 @@ public final class Bench implements Callable<Integer> {
                 case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
                 case DENSE -> onReplay(10, 100_000 / shrink, true);
                 case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
+                case PLAN -> onPlan(1_000 / shrink, 100_000 / shrink);
                 case CONTROLLERS -> onControllers();
             }
         }
@@ -174,6 +178,15 @@ public final class Bench implements Callable<Integer> {
                 }
             }
             figures.print();
+        }
+    }
+
+    private void onPlan(int workspaces, int objects) throws IOException, GeneralSecurityException {
+        try (ReplayServer server = new ReplayServer(folder, workspaces, objects)) {
+            Path kubeconfig = kubeconfig(server.api, ReplayObjects.PROVIDER);
+            new OnPlan(server, hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual"), folder)
+                    .measure("A plan on the replay server, " + size(workspaces, objects), rounds)
+                    .print();
         }
     }
 

@@ -65,6 +65,9 @@ public final class ReplayObjects {
                                 + line(resource, "apiexportendpointslices", "APIExportEndpointSlice"));
             case "/apis/bench.hotloop.dev/v1alpha1" ->
                 line(resources, "bench.hotloop.dev/v1alpha1", line(resource, "counters", "Counter"));
+            case "/openapi/v3/apis/bench.hotloop.dev/v1alpha1" -> line("""
+                    {"components":{"schemas":{"Counter":{"type":"object","x-kubernetes-group-version-kind":
+                    [{"group":"bench.hotloop.dev","version":"v1alpha1","kind":"Counter"}]}}}}""");
             default -> "";
         };
     }

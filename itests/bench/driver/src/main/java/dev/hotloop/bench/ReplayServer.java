@@ -1,5 +1,6 @@
 package dev.hotloop.bench;
 
+import java.util.concurrent.CompletableFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -27,7 +28,7 @@ import javax.net.ssl.SSLContext;
 
 /**
  * Plays kcp for readers, over TLS: discovery, one endpoint slice, and the wildcard lists and watches of bindings and
- * Counters. It refuses all writes but a host's Lease. Changes are sent as fast as the watcher reads.
+ * Counters. It refuses all writes but a host's Lease and the one that {@link #timeOneWrite} asks for. Changes are sent as fast as the watcher reads.
  */
 final class ReplayServer implements AutoCloseable {
     private static final String PASSWORD = "replay";
@@ -43,6 +44,11 @@ final class ReplayServer implements AutoCloseable {
     private final AtomicInteger writes = new AtomicInteger();
     /** The last event that may be sent. Event {@code n} makes resource version {@code n}; those up to objects are listed. */
     private long latest;
+
+    /** The event whose Counter lacks its status, and the time at which the write of that status arrives. */
+    private record Unanswered(long version, CompletableFuture<Long> written) {}
+
+    private volatile Unanswered unanswered = new Unanswered(0, CompletableFuture.completedFuture(0L));
 
     ReplayServer(Path folder, int workspaces, int objects) throws IOException, GeneralSecurityException {
         this.workspaces = workspaces;
@@ -72,6 +78,15 @@ final class ReplayServer implements AutoCloseable {
         notifyAll();
     }
 
+    /** Changes one Counter so that its status is wrong, and returns the milliseconds until a write to it arrives. */
+    double timeOneWrite() {
+        Unanswered next = new Unanswered(latest() + 1, new CompletableFuture<>());
+        unanswered = next;
+        long start = System.nanoTime();
+        change(1);
+        return (next.written.orTimeout(1, TimeUnit.MINUTES).join() - start) / 1e6;
+    }
+
     int writes() {
         return writes.get();
     }
@@ -88,6 +103,14 @@ final class ReplayServer implements AutoCloseable {
         try (exchange) {
             if (ReplayLeases.serves(path)) {
                 leases.answer(exchange, path, query(exchange).containsKey("watch"));
+                return;
+            }
+            Unanswered awaited = unanswered;
+            if (exchange.getRequestMethod().equals("PATCH") && awaited.written.complete(System.nanoTime())) {
+                exchange.getRequestBody().readAllBytes();
+                byte[] answered = event(awaited.version).getBytes(UTF_8);
+                exchange.sendResponseHeaders(200, answered.length);
+                exchange.getResponseBody().write(answered);
                 return;
             }
             boolean reads = exchange.getRequestMethod().equals("GET");
@@ -168,7 +191,8 @@ final class ReplayServer implements AutoCloseable {
             out.flush();
             long target = awaitMoreThan(sent, end);
             for (; path.endsWith("/counters") && sent < target && end - System.nanoTime() > 0; sent++) {
-                send(out, "MODIFIED", event(sent + 1));
+                String counter = event(sent + 1);
+                send(out, "MODIFIED", sent + 1 == unanswered.version ? counter.replace("\"seen\":", "\"seen\":-") : counter);
             }
             sent = target;
         }

@@ -64,6 +64,10 @@ class TutorialTest {
             if (block.group(2).equals("sh")) {
                 for (String line : block.group(3).lines().toList()) {
                     type(line);
+                    if (line.endsWith("# shows Hello, world")) {
+                        theReadmesPlanCatchesAMistake();
+                        type(line);
+                    }
                 }
             } else {
                 Files.writeString(folder.resolve(block.group(1)), block.group(3));
@@ -75,6 +79,19 @@ class TutorialTest {
         aCompileErrorIsShownAndTheLastGoodVersionStays(dev, controller);
         aLibraryWorks();
         aFailingReconcileAndItsRollbackAreShown(dev, controller);
+    }
+
+    private void theReadmesPlanCatchesAMistake() throws Exception {
+        String[] walk = Files.readString(CHECKOUT.resolve("README.md"))
+                .split("### A plan catches a mistake\n(?s:.*?)```console\n", 2)[1]
+                .split("```", 2)[0]
+                .split("\\$ launcher/", 2);
+        for (String line : walk[0].lines().toList()) {
+            type(line.substring("$ ".length()));
+        }
+        String[] commandAndOutput = walk[1].split("\n", 2);
+
+        assertThat(start(commandAndOutput[0]).endsWith(2)).endsWith(commandAndOutput[1]);
     }
 
     private void aCompileErrorIsShownAndTheLastGoodVersionStays(Program dev, Path controller) throws Exception {

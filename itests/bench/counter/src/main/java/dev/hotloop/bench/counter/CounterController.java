@@ -11,11 +11,13 @@ import org.osgi.service.component.annotations.Component;
 /** Copies the value to the status. A counter named {@code hanging...} blocks its reconcile until it is deleted. */
 @Component
 public class CounterController implements Controller<Counter> {
-    private final String tag = Objects.requireNonNull(System.getenv("BENCH_TAG"));
+    /** A jar with the entry {@code changed} gives every counter another status. */
+    private final String tag = Objects.requireNonNull(System.getenv("BENCH_TAG"))
+            + (CounterController.class.getResource("/changed") == null ? "" : "-changed");
 
     @Override
     public Definition<Counter> define() {
-        Definition<Counter> definition = Definition.of("counter", Counter.class);
+        Definition<Counter> definition = Definition.of("counter", Counter.class).plannable();
         int workers = Integer.parseInt(System.getenv("BENCH_WORKERS"));
         return workers == 0 ? definition : definition.workers(workers);
     }
