@@ -4,6 +4,7 @@ import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import java.time.Clock;
 import java.time.Duration;
@@ -63,6 +64,15 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
     /** Runs a further controller, until the result is closed or the test ends. */
     public Registration run(Controller<?> controller) {
         return current().run(controller);
+    }
+
+    /**
+     * Runs until idle, and then shows what this controller would change, as {@code ctl plan} does. Nothing is written.
+     *
+     * @throws AssertionError if one of its reconciles fails, or does not settle
+     */
+    public List<Plan.Change> plan(Controller<?> controller) throws InterruptedException {
+        return current().plan(controller);
     }
 
     /** For a controller's constructor, in place of the service. */

@@ -4,6 +4,7 @@ import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.internal.osgi.EmbeddedRuntime;
 import dev.hotloop.runtime.spi.ControllerSpec;
@@ -58,6 +59,35 @@ final class FakeRun implements AutoCloseable {
     }
 
     Registration run(Controller<?> controller) {
+        prepare(controller);
+        return runtime.manager().register(controller);
+    }
+
+    List<Plan.Change> plan(Controller<?> controller) throws InterruptedException {
+        prepare(controller);
+        List<Plan.Change> changes = new ArrayList<>();
+        List<Plan.Failure> failures = new ArrayList<>();
+        runtime.plan(controller, PATIENCE, new Plan.Listener() {
+            @Override
+            public void changed(Plan.Change change) {
+                changes.add(change);
+            }
+
+            @Override
+            public void failed(Plan.Failure failure) {
+                failures.add(failure);
+            }
+
+            @Override
+            public boolean progress(int done, int total) {
+                return true;
+            }
+        });
+        Eventually.check(failures.isEmpty(), "The plan fails: " + failures);
+        return changes;
+    }
+
+    private void prepare(Controller<?> controller) {
         ControllerSpec<?> spec = ControllerSpec.of(controller.define());
         List<Kind<?>> watched = new ArrayList<>(List.of(spec.kind()));
         spec.watches().forEach(watch -> watched.add(watch.kind()));
@@ -66,7 +96,6 @@ final class FakeRun implements AutoCloseable {
         watched.forEach(kinds::requireReachable);
         // The runtime must have heard of new claims before the controller uses them.
         runUntilIdle();
-        return runtime.manager().register(controller);
     }
 
     Workspace workspace(String path) {

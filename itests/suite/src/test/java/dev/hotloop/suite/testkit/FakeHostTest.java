@@ -7,6 +7,7 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.suite.testkit.crates.Crate;
 import dev.hotloop.testkit.FakeHost;
@@ -113,6 +114,19 @@ class FakeHostTest extends HostContract {
         workspace.create(Crate.of("restless", 1));
 
         assertThatThrownBy(host::runUntilIdle).hasMessageContainingAll("restless", "without coming to rest");
+    }
+
+    @Test
+    void aPlanShowsWhatAControllerWouldChangeAndWritesNothing(Workspace workspace) throws InterruptedException {
+        workspace.create(Crate.of("planned", 1));
+
+        List<Plan.Change> changes = host.plan(Controller.of(only("planned").plannable(), (request, crate, client) -> {
+            client.applyChild(crate, map("label"));
+            return Result.done();
+        }));
+
+        assertThat(changes).map(change -> change.verb() + " " + change.name()).containsExactly("create label");
+        assertThat(workspace.list(ConfigMap.class)).isEmpty();
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -94,7 +95,10 @@ final class RecordSource {
             components.add(new Component("", "Meta", "metadata", "metadata", ""));
         }
         boolean open = isOpen(schema);
-        for (Map.Entry<String, JsonNode> property : schema.path("properties").properties()) {
+        // Sorted, so that a constructor's parameters do not depend on which tool saved the schema.
+        Map<String, JsonNode> properties = new TreeMap<>();
+        schema.path("properties").forEachEntry(properties::put);
+        for (Map.Entry<String, JsonNode> property : properties.entrySet()) {
             String wire = property.getKey();
             if (top && Set.of("apiVersion", "kind", "metadata").contains(wire)) {
                 continue;

@@ -1,11 +1,17 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Manager;
+import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Observer;
+import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.lifecycle.Slot;
+import dev.hotloop.runtime.internal.plan.PlannedCopy;
+import dev.hotloop.runtime.internal.plan.Planning;
 import dev.hotloop.runtime.internal.queue.WorkQueue;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.transport.Connector;
@@ -17,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** The runtime without an OSGi framework, on a clock that its caller moves: what the test kit's fake runs. Thread-safe. */
@@ -41,6 +48,16 @@ public final class EmbeddedRuntime implements AutoCloseable {
 
     public Manager manager() {
         return manager;
+    }
+
+    /** Gives every object to the controller in a plan, with no running version to compare it with. */
+    public Plan plan(Controller<?> controller, Duration patience, Plan.Listener listener) throws InterruptedException {
+        PlannedCopy copy = engine.registry().withShared(ORIGIN.symbolicName(), PlannedCopy::new);
+        Planning.Live live = new Planning.Live(
+                engine.dispatch(), sources -> engine.cluster().health().waitsFor(sources), Set.of(), Set.of());
+        try (Registration planned = new BundleManager(engine, null, ORIGIN, copy).register(controller)) {
+            return new Planning(live, copy, Workspaces.ALL, listener).run(List.of(), patience);
+        }
     }
 
     /** Whether every controller runs, and the caches have all that it watches. */
