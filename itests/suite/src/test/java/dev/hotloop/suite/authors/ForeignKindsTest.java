@@ -2,15 +2,18 @@ package dev.hotloop.suite.authors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
 import dev.hotloop.manifests.Manifests;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.ForeignKind;
 import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.suite.authors.porters.Porter;
@@ -24,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -71,6 +75,26 @@ class ForeignKindsTest {
         try (FakeHost host = FakeHost.with(PORTER)) {
             deliver(host.workspace());
         }
+    }
+
+    @Test
+    void inAWorkspaceThatHasUnboundItIsOutOfSightAndNotAbsent() {
+        List<Throwable> reads = new CopyOnWriteArrayList<>();
+        Definition<Porter> definition = Definition.of("porter", Porter.class)
+                .owns(Parcel.class)
+                .gone((request, last, client) -> reads.add(catchThrowable(() -> client.list(Parcel.class))));
+        try (FakeHost host = FakeHost.with()) {
+            Registration first = host.run(Controller.of(definition, PORTER));
+            Workspace tenant = host.workspace();
+            deliver(tenant);
+            first.close();
+            tenant.request("DELETE", "/apis/apis.kcp.io/v1alpha2/apibindings/porters", null);
+
+            host.run(Controller.of(definition, PORTER));
+            host.runUntilIdle();
+        }
+
+        assertThat(reads).singleElement().isInstanceOf(ApiException.NotBound.class);
     }
 
     @Test

@@ -10,11 +10,13 @@ import dev.hotloop.runtime.Condition;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.FieldOwner;
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Reconciler;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.TerminalException;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.suite.testkit.crates.Crate;
@@ -240,6 +242,46 @@ abstract class HostContract {
                                 .containsExactly(2));
     }
 
+    @Test
+    void aSelectedMetadataWatchWakesTheObjectsThatReferToIt() {
+        Selector gold = Selector.labels("tier in (gold), !paused");
+        run(
+                only("referring")
+                        .references(ConfigMap.class, crate -> List.of("referred"))
+                        .selects(ConfigMap.class, gold)
+                        .metadataOnly(ConfigMap.class),
+                (request, crate, client) -> {
+                    List<String> said = client.list(Kind.of(ConfigMap.class), gold).stream()
+                            .map(map -> map.getData().get("says"))
+                            .toList();
+                    client.applyStatus(crate, Crate.noting(said.toString()));
+                    return Result.done();
+                });
+        Untyped referred = workspace().create(map("referred").with("data", Map.of("says", "hello")));
+        Crate made = workspace().create(Crate.of("referring", 1));
+        awaitNote(made, "[]");
+
+        workspace().patch(referred, "{\"metadata\": {\"labels\": {\"tier\": \"gold\"}}}");
+        awaitNote(made, "[hello]");
+
+        workspace().patch(referred, "{\"metadata\": {\"labels\": {\"paused\": \"\"}}}");
+        awaitNote(made, "[]");
+    }
+
+    @Test
+    void anIndexFindsTheObjectsWithAValue() {
+        Index<Crate> bySize =
+                Index.of(Crate.class, crate -> List.of("size-" + crate.spec().size()));
+        run(only("indexed"), (request, crate, client) -> {
+            client.applyStatus(crate, Crate.noting(client.list(bySize, "size-7").size() + " of size 7"));
+            return Result.done();
+        });
+        workspace().create(Crate.of("seven", 7));
+        workspace().create(Crate.of("eight", 8));
+
+        awaitNote(workspace().create(Crate.of("indexed", 7)), "2 of size 7");
+    }
+
     static Definition<Crate> only(String name) {
         return Definition.of(name, Crate.class).only(crate -> crate.name().startsWith(name));
     }
@@ -251,6 +293,10 @@ abstract class HostContract {
 
     void run(Definition<Crate> definition, Reconciler<Crate> reconciler) {
         run(Controller.of(definition, reconciler));
+    }
+
+    private void awaitNote(Crate crate, String note) {
+        workspace().await(crate, live -> assertThat(live.status().note()).isEqualTo(note));
     }
 
     private void awaitMaps(String prefix, String... names) {

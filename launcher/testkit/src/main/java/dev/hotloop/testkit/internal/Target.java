@@ -1,5 +1,6 @@
 package dev.hotloop.testkit.internal;
 
+import dev.hotloop.runtime.Selector;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -53,7 +54,12 @@ record Target(
     }
 
     Predicate<JsonNode> selector() {
-        return Selectors.of(query.getOrDefault("labelSelector", ""), query.getOrDefault("fieldSelector", ""));
+        try {
+            return Selector.labels(query.getOrDefault("labelSelector", ""))
+                    .and(Selector.fields(query.getOrDefault("fieldSelector", "")))::matches;
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(400, "BadRequest", String.valueOf(e.getMessage()));
+        }
     }
 
     private static String part(Matcher parts, String name) {

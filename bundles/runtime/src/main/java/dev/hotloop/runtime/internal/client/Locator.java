@@ -48,7 +48,9 @@ record Locator(Clients clients, Session session, String cluster, String workspac
         Endpoint endpoint = found == null ? null : found.endpoints().get(source.export());
         if (found == null || endpoint == null) {
             // Exported objects are deleted with their binding, but claimed ones stay.
-            if (cached && !(source.resource().builtIn() && source.export().equals(session.export()))) {
+            if (cached
+                    && !(clients.topology.directory().isClaimed(source)
+                            && source.export().equals(session.export()))) {
                 return null;
             }
             throw notBound(source);

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class Directory {
     private final Map<String, Workspace> byCluster = new ConcurrentHashMap<>();
     private final Map<String, String> clusterOfPath = new ConcurrentHashMap<>();
+
+    /** By export, the resources that a binding of it has been seen to claim. */
+    private final Map<String, Set<String>> claimed = new ConcurrentHashMap<>();
+
+    /** Whether the export reaches the kind by a claim, so that its objects stay when a workspace unbinds. */
+    public boolean isClaimed(Source source) {
+        return source.resource().builtIn()
+                || claimed.getOrDefault(source.export(), Set.of())
+                        .contains(source.resource().toString());
+    }
 
     public @Nullable Workspace inCluster(String cluster) {
         return byCluster.get(cluster);
@@ -29,6 +40,13 @@ public final class Directory {
 
     public Collection<Workspace> all() {
         return List.copyOf(byCluster.values());
+    }
+
+    /** A tenant can list any claim in a binding, even one on what the export serves itself. */
+    void noteClaims(String export, Binding binding) {
+        binding.claims().keySet().stream()
+                .filter(resource -> resource.contains(".") && !binding.schemas().containsKey(resource))
+                .forEach(claimed.computeIfAbsent(export, first -> ConcurrentHashMap.newKeySet())::add);
     }
 
     /** @return whether that is news */

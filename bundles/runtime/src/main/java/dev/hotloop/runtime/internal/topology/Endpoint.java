@@ -374,6 +374,7 @@ public final class Endpoint {
                 cache.catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
             }
         });
+        context.directory().noteClaims(export, binding);
         members.put(cluster, new Member(path, binding, served));
         schemas.bindingChanged(before, binding);
         Workspace known = context.directory().inCluster(cluster);

@@ -158,7 +158,7 @@ public final class Topology implements AutoCloseable {
         Endpoint endpoint = endpointOf(source, directory().inCluster(cluster));
         if (endpoint == null) {
             // The server can no longer be asked about a claimed object.
-            return source.resource().builtIn() && !last.deleting() ? Gone.Reason.UNBOUND : Gone.Reason.DELETED;
+            return directory().isClaimed(source) && !last.deleting() ? Gone.Reason.UNBOUND : Gone.Reason.DELETED;
         }
         // The report may come from the watch of another version, which has another selector.
         Store store = endpoint.store(source);
