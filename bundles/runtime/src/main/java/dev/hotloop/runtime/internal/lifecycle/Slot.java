@@ -6,6 +6,7 @@ import dev.hotloop.runtime.internal.dispatch.EventHandler;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.dispatch.RunHistory;
 import dev.hotloop.runtime.internal.dispatch.Scheduler;
+import dev.hotloop.runtime.internal.queue.WorkQueue;
 import dev.hotloop.runtime.internal.routing.Assignment;
 import dev.hotloop.runtime.internal.routing.Route;
 import dev.hotloop.runtime.internal.routing.VersionId;
@@ -93,13 +94,18 @@ public final class Slot {
                 .toList();
     }
 
-    /** Whether no event waits for a mapper, and no key is queued or runs. It asks in the order in which work moves. */
+    /** Whether no event waits for a mapper, and no key runs or is about to. It asks in the order in which work moves. */
     public boolean isIdle() {
         if (!versions.values().stream().allMatch(version -> version.mappers.isIdle())) {
             return false;
         }
-        Scheduler.Load load = scheduler.load();
-        return load.queued() == 0 && load.runningFor().isEmpty();
+        return scheduler.statuses().stream().noneMatch(key -> key.running() || (key.queued() && willRun(key)));
+    }
+
+    /** Not so if it is held until a version is registered, or its workspace binds. */
+    private boolean willRun(WorkQueue.Status<Route> key) {
+        return !(key.route() instanceof Route.Held)
+                || (!versions.isEmpty() && context.cluster().pathOf(key.key().cluster()) != null);
     }
 
     /** Gives the {@code inWorkspaces} tests a short while to answer for a path that is new to them. */
