@@ -1,6 +1,5 @@
 package dev.hotloop.bench;
 
-import java.util.concurrent.CompletableFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -18,6 +17,7 @@ import java.security.KeyStore;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -108,7 +108,7 @@ final class ReplayServer implements AutoCloseable {
             Unanswered awaited = unanswered;
             if (exchange.getRequestMethod().equals("PATCH") && awaited.written.complete(System.nanoTime())) {
                 exchange.getRequestBody().readAllBytes();
-                byte[] answered = event(awaited.version).getBytes(UTF_8);
+                byte[] answered = ownedByHotloop(awaited.version).getBytes(UTF_8);
                 exchange.sendResponseHeaders(200, answered.length);
                 exchange.getResponseBody().write(answered);
                 return;
@@ -152,6 +152,11 @@ final class ReplayServer implements AutoCloseable {
         return ReplayObjects.counter(object % workspaces, object / workspaces, (version - 1) / objects + 1, version);
     }
 
+    /** With another manager's name, taking the status over would cost a second request. */
+    private String ownedByHotloop(long version) {
+        return event(version).replace("\"manager\":\"counter\"", "\"manager\":\"bench.hotloop.dev/counter\"");
+    }
+
     private void list(OutputStream out, String path, Map<String, String> query) throws IOException {
         long version = latest();
         Collection all = collection(path, version);
@@ -191,8 +196,11 @@ final class ReplayServer implements AutoCloseable {
             out.flush();
             long target = awaitMoreThan(sent, end);
             for (; path.endsWith("/counters") && sent < target && end - System.nanoTime() > 0; sent++) {
-                String counter = event(sent + 1);
-                send(out, "MODIFIED", sent + 1 == unanswered.version ? counter.replace("\"seen\":", "\"seen\":-") : counter);
+                boolean wrong = sent + 1 == unanswered.version;
+                send(
+                        out,
+                        "MODIFIED",
+                        wrong ? ownedByHotloop(sent + 1).replace("\"seen\":", "\"seen\":-") : event(sent + 1));
             }
             sent = target;
         }
