@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-client-api</artifactId>
+      <artifactId>kubernetes-client</artifactId>
       <scope>compile</scope>
     </dependency>
     <dependency>
@@ -47,8 +47,8 @@
         <artifactId>bnd-maven-plugin</artifactId>
         <configuration>
           <!--
-            fabric8's jars do not work as bundles, so they are embedded. Controllers get all of its models. Of the client
-            only Config and the reading of keys are used; what the rest would import is left out. Felix unpacks every
+            fabric8's jars do not work as bundles, so they are embedded. Controllers get all of its models, and the
+            client's API. What only its unused parts would import is left out. Felix unpacks every
             embedded jar at each start, which is a plain copy if this jar is not compressed.
           -->
           <bnd><![CDATA[
@@ -60,10 +60,14 @@
             -includeresource: \
               lib/httpcore.jar=httpcore5-[0-9.]*.jar;lib:=true, \
               lib/client-api.jar=kubernetes-client-api-${fabric8.version}.jar;lib:=true, \
+              lib/client.jar=kubernetes-client-${fabric8.version}.jar;lib:=true, \
+              lib/zjsonpatch.jar=zjsonpatch-${fabric8.version}.jar;lib:=true, \
               $[replace;$[-models];.+;lib/model-$0.jar=kubernetes-model-$0-${fabric8.version}.jar\\;lib:=true]
             -compression: STORE
-            -exportcontents: !io.fabric8.kubernetes.client.*, io.fabric8.kubernetes.*;version=${fabric8.version};-noimport:=true
-            Import-Package: !org.jspecify.*, !jdk.net, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, *
+            -exportcontents: !io.fabric8.kubernetes.client.*internal*, !io.fabric8.kubernetes.client.*impl*, !io.fabric8.kubernetes.client.osgi, \
+              io.fabric8.kubernetes.*;version=${fabric8.version};-noimport:=true
+            Import-Package: !org.jspecify.*, !jdk.net, !io.fabric8.*, !org.bouncycastle.*, !org.apache.commons.*, !lombok.*, !io.sundr.*, \
+              !org.osgi.service.component.annotations, *
             Provide-Capability: \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Admin, \

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -319,6 +320,7 @@ public final class Definition<T> extends SpecProvider<T> {
                 options.cleanUp,
                 options.gone,
                 options.onError,
+                new ConcurrentHashMap<>(),
                 options.backoffBase,
                 options.backoffMax,
                 List.copyOf(options.tasks),

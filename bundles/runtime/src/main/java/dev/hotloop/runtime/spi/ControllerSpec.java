@@ -12,6 +12,7 @@ import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.Task;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ConcurrentMap;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param workers 0 if the definition does not say
  * @param finalizer empty for none
+ * @param kept what the runtime keeps for this version of the controller, and drops with it
  */
 public record ControllerSpec<T>(
         String name,
@@ -41,6 +43,7 @@ public record ControllerSpec<T>(
         @Nullable Reconciler<T> cleanUp,
         Gone.@Nullable WithReason<T> gone,
         ErrorHandler<T> onError,
+        ConcurrentMap<Class<?>, Object> kept,
         Duration backoffBase,
         Duration backoffMax,
         List<NamedTask> tasks,

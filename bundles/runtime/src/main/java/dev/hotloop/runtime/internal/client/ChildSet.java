@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The children that one controller, as one field manager, keeps for one owner through {@link Client#applyChildren}.
@@ -29,8 +30,14 @@ final class ChildSet {
 
     private record Id(String group, String plural, String namespace, String name) {
         static Id of(Untyped child) {
-            Name name = Name.of(child.kind(), child.json());
-            return new Id(child.kind().group(), child.kind().plural(), name.namespace(), name.name());
+            Kind<?> kind = child.kind();
+            JsonNode metadata = child.json().path("metadata");
+            String namespace = kind.namespaced() ? metadata.path("namespace").asString("") : "";
+            return new Id(
+                    kind.group(),
+                    kind.plural(),
+                    namespace,
+                    metadata.path("name").asString(""));
         }
     }
 

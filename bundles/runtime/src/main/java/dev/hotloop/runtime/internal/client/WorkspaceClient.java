@@ -10,19 +10,24 @@ import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Selector;
+import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Listing;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.merge.FieldManager;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.runtime.spi.RawClient;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -32,7 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param editsOnly whether the field manager never applies, so that its edits need no manager of their own
  */
 record WorkspaceClient(Clients clients, Session session, String cluster, String workspace, boolean editsOnly)
-        implements Client {
+        implements RawClient {
     private static final Comparator<Stored> BY_NAME = Comparator.comparing(
                     (Stored object) -> object.key().namespace())
             .thenComparing(object -> object.key().name());
@@ -220,6 +225,15 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
 
     @Override
     public boolean delete(Object object) {
+        return deleteWith(object, Json.object());
+    }
+
+    @Override
+    public boolean delete(Untyped object, ObjectNode options) {
+        return deleteWith(object, options);
+    }
+
+    private boolean deleteWith(Object object, ObjectNode options) {
         Kind<?> kind = Kind.ofObject(object);
         Name name = Name.of(kind, Meta.of(object));
         Remote remote = forReading("delete", kind);
@@ -236,7 +250,49 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
                 return cached != null;
             }
         }
-        return session.writer().delete(remote, key, name.uid());
+        return session.writer().delete(remote, key, name.uid(), options);
+    }
+
+    @Override
+    public byte[] send(String method, Untyped target, String subresource, String query, JsonNode body) {
+        RawRequest request = new RawRequest(method, subresource, query, body);
+        Name name = Name.of(target.kind(), target.metadata());
+        Remote remote = forWriting(request.verb(), name.kind());
+        return request.send(remote, (subresource.isEmpty() ? name : name.checked()).in(remote));
+    }
+
+    @Override
+    public byte[] discover(String path) {
+        // Any kind that the client reaches leads to the workspace's URL.
+        Kind<?> any = kinds().stream().findFirst().orElse(Event.KIND);
+        return RawRequest.discover(new Locator(clients, session.live(), cluster, workspace).forWriting(any), path);
+    }
+
+    @Override
+    public List<Kind<?>> kinds() {
+        ControllerSpec<?> controller = session.permit().controller();
+        return controller == null
+                ? List.of()
+                : Stream.<Kind<?>>concat(
+                                Stream.of(controller.kind()),
+                                controller.watches().stream().map(ControllerSpec.Watch::kind))
+                        .toList();
+    }
+
+    @Override
+    public <T> T perVersion(Class<T> type, Supplier<T> factory) {
+        ControllerSpec<?> controller = session.permit().controller();
+        return controller == null
+                ? factory.get()
+                : type.cast(controller.kept().computeIfAbsent(type, same -> factory.get()));
+    }
+
+    @Override
+    public void requireOpen() {
+        String refusal = session.permit().refusal();
+        if (!refusal.isEmpty()) {
+            throw new ApiException.Fenced("The client for " + workspace + " is closed: " + refusal);
+        }
     }
 
     @Override

@@ -63,8 +63,11 @@ record Writer(Permit permit, boolean dryRun) {
         }
     }
 
-    /** @return false if that object was gone already */
-    boolean delete(Remote remote, Key key, @Nullable String uid) {
+    /**
+     * @param asked further {@code DeleteOptions}
+     * @return false if that object was gone already
+     */
+    boolean delete(Remote remote, Key key, @Nullable String uid, ObjectNode asked) {
         Recording recording = permit.recording();
         if (recording != null) {
             return recording.delete(remote, key, uid, !dryRun);
@@ -75,9 +78,10 @@ record Writer(Permit permit, boolean dryRun) {
         ObjectNode options = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "DeleteOptions")
-                .put("propagationPolicy", "Background");
+                .put("propagationPolicy", "Background")
+                .setAll(asked.deepCopy());
         if (uid != null) {
-            options.putObject("preconditions").put("uid", uid);
+            options.withObjectProperty("preconditions").putIfAbsent("uid", Json.tree(uid));
             believed = believed != null && believed.hasUid(uid) ? believed : null;
         }
         if (dryRun) {
@@ -99,6 +103,22 @@ record Writer(Permit permit, boolean dryRun) {
             released(remote, believed);
         }
         return true;
+    }
+
+    /** The cache cannot tell what such a request has changed, so the object's next write starts from the server. */
+    Reply send(Remote remote, Key key, RawRequest request, String failed) {
+        if (permit.recording() != null) {
+            throw new UnsupportedOperationException(
+                    failed + " in a plan: only the server knows its effect. Skip it if request.planning() is true.");
+        }
+        if (request.deletes() && !dryRun) {
+            Store store = remote.store();
+            permit.beforeDelete(remote.resource(), remote.workspace(), key, store == null ? null : store.get(key));
+        }
+        String url = request.url(remote, key) + (dryRun ? "&dryRun=All" : "");
+        Reply reply = send(remote, request.method(), url, key, request.body(), failed);
+        mayHaveLanded(remote, key);
+        return reply;
     }
 
     /** Whether something would keep the object in existence once it is deleted. */

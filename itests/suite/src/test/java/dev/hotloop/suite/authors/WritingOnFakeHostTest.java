@@ -1,0 +1,120 @@
+package dev.hotloop.suite.authors;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hotloop.runtime.Condition;
+import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Reconciler;
+import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.TerminalException;
+import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.fabric8.Fabric8;
+import dev.hotloop.suite.authors.shelves.Shelf;
+import dev.hotloop.testkit.FakeHost;
+import dev.hotloop.testkit.Workspace;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Event;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What only a clock that stands still can show: that nothing more is run or written. */
+class WritingOnFakeHostTest {
+    @RegisterExtension
+    final FakeHost host = FakeHost.with();
+
+    private final AtomicInteger runs = new AtomicInteger();
+
+    @Test
+    void reportingAFailureDoesNotEndItsBackOff(Workspace workspace) {
+        run((request, shelf, client) -> {
+            throw new IllegalStateException("Failure " + runs.incrementAndGet());
+        });
+        Shelf shelf = workspace.create(Shelf.of("a"));
+
+        awaitMessage(workspace, shelf, "Failure 1");
+        host.advance(Duration.ofMinutes(1));
+        awaitMessage(workspace, shelf, "Failure 2");
+    }
+
+    @Test
+    void aTerminalErrorIsRunAgainOnlyForAChange(Workspace workspace) {
+        run((request, shelf, client) -> {
+            throw new TerminalException("Failure " + runs.incrementAndGet());
+        });
+        Shelf shelf = workspace.create(Shelf.of("a"));
+
+        host.advance(Duration.ofDays(1));
+        awaitMessage(workspace, shelf, "Failure 1");
+        workspace.edit(shelf, now -> now.holding("book"));
+        awaitMessage(workspace, shelf, "Failure 2");
+    }
+
+    @Test
+    void sayingTheSameAgainWritesNothing(Workspace workspace) {
+        run((request, shelf, client) -> {
+            runs.incrementAndGet();
+            Untyped child = Untyped.of(Kind.of(ConfigMap.class), Meta.named("a").withNamespace("default"));
+            client.applyChildren(shelf, List.of(child));
+            Fabric8.of(client).configMaps().withName("a").patch("{\"data\": {\"by\": \"fabric8\"}}");
+            Condition ready = Condition.of("Ready", true, "Stocked", "").on(shelf);
+            client.applyStatus(shelf, new Shelf.Status("aisle 1", List.of(ready)));
+            client.setCondition(shelf, Condition.of("Dusty", false, "Dusted", ""));
+            return Result.refreshAfter(Duration.ofMinutes(1));
+        });
+        workspace.create(Shelf.of("a"));
+        host.runUntilIdle();
+        long writes = host.writes();
+        int before = runs.get();
+
+        host.advance(Duration.ofMinutes(3));
+        assertThat(runs).hasValue(before + 3);
+        assertThat(host.writes()).isEqualTo(writes);
+        workspace.await(
+                ConfigMap.class,
+                "default",
+                "a",
+                map -> assertThat(map.getData()).containsEntry("by", "fabric8"));
+    }
+
+    @Test
+    void aFloodOfEventsIsLimitedAndTheRestFollows(Workspace workspace) {
+        run((request, shelf, client) -> {
+            for (int i = 0; i < 1000; i++) {
+                client.event(shelf).normal("Counted", "Number " + i);
+            }
+            return Result.done();
+        });
+        workspace.create(Shelf.of("a"));
+
+        host.advance(Duration.ofMinutes(5));
+        workspace.awaitList(
+                Event.class,
+                events -> assertThat(events)
+                        .extracting(Event::getMessage)
+                        .hasSizeBetween(25, 50)
+                        .contains("Number 999"));
+    }
+
+    private void run(Reconciler<Shelf> reconciler) {
+        Definition<Shelf> definition = Definition.of("shelves", Shelf.class)
+                .owns(ConfigMap.class)
+                .onEveryChange()
+                .backoff(Duration.ofMinutes(1), Duration.ofMinutes(1))
+                .onError((shelf, error, client) ->
+                        client.setCondition(shelf, Condition.of("Ready", false, "Failed", error.getMessage())));
+        host.run(Controller.of(definition, reconciler));
+    }
+
+    private static void awaitMessage(Workspace workspace, Shelf shelf, String message) {
+        workspace.await(
+                shelf,
+                live -> assertThat(Condition.find(live, "Ready").map(Condition::message))
+                        .contains(message));
+    }
+}
