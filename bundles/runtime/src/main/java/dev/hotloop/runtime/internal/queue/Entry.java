@@ -28,8 +28,10 @@ final class Entry {
     int failures;
     /** While there is a timer: before this, not even an event runs the key. */
     long notBefore;
-    /** While running, the stamps of the wakes so far. While backing off, those of the failed run's writes. */
+    /** While running, the stamps of the wakes so far. */
     Set<Long> stamps = Set.of();
+    /** The stamps of the writes of the runs that have failed in a row, newest first. */
+    Set<Long> echoes = Set.of();
 
     Entry(Key key) {
         this.key = key;

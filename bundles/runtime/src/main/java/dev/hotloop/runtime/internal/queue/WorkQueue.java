@@ -4,6 +4,7 @@ import dev.hotloop.runtime.internal.cache.Key;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A key waits at most once, and is not handed out while it runs. A wake during a run makes it run once more.
  *   <li>Workspaces take turns, so a flood delays only its own. Fresh keys go before replays.
- *   <li>A wake ends a timer, unless it is the echo of the failed run's own write, or the server asked for a pause.
+ *   <li>A wake ends a timer, unless it is the echo of a failed run's own write, or the server asked for a pause.
  *   <li>Each workspace has a route, and a key is handed only to whoever asks for that route.
  * </ul>
  *
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkQueue<R> {
     private static final int MOST_STAMPS = 64;
+    private static final int EARLIER_ECHOES = 16;
     private static final Duration LONGEST = Duration.ofDays(3650);
     private static final Wake RETRY = Wake.fresh("retry");
     /** Marks the timer of a key that has failed for good. It is never due, and only keeps echoes from waking the key. */
@@ -95,7 +97,7 @@ public final class WorkQueue<R> {
             note(entry, wake);
         } else if (entry.timer == null) {
             enqueue(lane, entry, wake);
-        } else if (!entry.stamps.contains(wake.stamp())) {
+        } else if (!entry.echoes.contains(wake.stamp())) {
             if (entry.notBefore - nanos.getAsLong() > 0) {
                 schedule(entry, entry.notBefore, wake);
             } else {
@@ -155,13 +157,13 @@ public final class WorkQueue<R> {
         entry.notBefore = now;
         if (!(next instanceof Next.Again)) {
             setFailures(entry, next instanceof Next.Retry ? entry.failures + 1 : 0);
+            entry.echoes = next instanceof Next.Retry retry ? joined(retry.echoes(), entry.echoes) : Set.of();
         }
         if (lane.route == null) {
             forget(lane, entry);
         } else if (next instanceof Next.Retry retry) {
             entry.notBefore = now + bounded(retry.atLeast());
-            entry.stamps = retry.echoes();
-            if (woken == null || retry.echoes().containsAll(heard)) {
+            if (woken == null || entry.echoes.containsAll(heard)) {
                 long due = now + Math.max(bounded(retry.delay()), bounded(retry.atLeast()));
                 schedule(entry, due, retry.delay().equals(Next.NEVER) ? NO_RETRY : RETRY);
             } else if (entry.notBefore != now) {
@@ -178,6 +180,19 @@ public final class WorkQueue<R> {
         } else {
             forget(lane, entry);
         }
+    }
+
+    /**
+     * Earlier runs' echoes are kept too, since one can arrive after the next run has begun. If it counted as a change,
+     * each run's write would cause another run, with no back-off.
+     */
+    private static Set<Long> joined(Set<Long> latest, Set<Long> earlier) {
+        if (earlier.isEmpty()) {
+            return latest;
+        }
+        Set<Long> all = new LinkedHashSet<>(latest);
+        earlier.stream().limit(EARLIER_ECHOES).forEach(all::add);
+        return all;
     }
 
     /** Queues the keys whose timers are due. */

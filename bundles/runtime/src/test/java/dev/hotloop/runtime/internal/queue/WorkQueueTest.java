@@ -59,6 +59,21 @@ class WorkQueueTest {
     }
 
     @Test
+    void theLateEchoOfAnEarlierFailedRunDoesNotEndABackOff() {
+        for (long stamp = 1; stamp <= 3; stamp++) {
+            queue.add(KEY, Wake.fresh("changed"));
+            queue.take(ROUTE);
+            if (stamp == 3) {
+                queue.add(KEY, new Wake("changed", true, 1));
+            }
+            queue.finish(KEY, new Next.Retry(MINUTE, Duration.ZERO, Set.of(stamp)));
+        }
+        queue.add(KEY, new Wake("changed", true, 2));
+
+        assertThat(queue.queued()).isZero();
+    }
+
+    @Test
     void anEchoThatArrivesDuringTheFailedRunDoesNotEndItsBackOff() {
         queue.add(KEY, Wake.fresh("created"));
         queue.take(ROUTE);
