@@ -109,6 +109,8 @@ class WritingOnFakeHostTest {
                 .onError((shelf, error, client) ->
                         client.setCondition(shelf, Condition.of("Ready", false, "Failed", error.getMessage())));
         host.run(Controller.of(definition, reconciler));
+        // Otherwise the first object could be run twice: for its creation, and in the replay of the start.
+        host.runUntilIdle();
     }
 
     private static void awaitMessage(Workspace workspace, Shelf shelf, String message) {

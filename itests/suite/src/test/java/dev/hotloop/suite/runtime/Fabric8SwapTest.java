@@ -1,14 +1,18 @@
 package dev.hotloop.suite.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hotloop.console.Ctl;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.suite.runtime.crates.Crate;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,10 +49,10 @@ class Fabric8SwapTest {
                 loaders.add(loaderOf(host));
             }
 
-            host.ctl("disable", "crates");
+            host.ctl("undeploy", "crates");
             workspace.patch(crate, "{\"spec\": {\"size\": 5}}");
             await().atMost(Witness.PATIENCE)
-                    .untilAsserted(() -> assertThat(Json.parse(host.ctl("plan", jar.toString(), "-o", "json"))
+                    .untilAsserted(() -> assertThat(Json.parse(plan(folder.resolve("home"), jar))
                                     .path("changes")
                                     .valueStream()
                                     .map(change -> change.path("verb").asString() + " "
@@ -58,7 +62,6 @@ class Fabric8SwapTest {
                     .isEqualTo(4);
             assertThat(workspace.get(ConfigMap.class, "default", "a-4")).isPresent();
 
-            host.ctl("undeploy", "crates");
             await().atMost(Witness.PATIENCE).untilAsserted(() -> {
                 System.gc();
                 assertThat(loaders).allMatch(loader -> loader.refersTo(null));
@@ -66,6 +69,13 @@ class Fabric8SwapTest {
             assertThat(Thread.getAllStackTraces().keySet())
                     .noneMatch(thread -> thread.getName().contains("CachedSingleThreadScheduler"));
         }
+    }
+
+    /** Its exit status is not 0 when there are changes. */
+    private static String plan(Path home, Path jar) {
+        ByteArrayOutputStream said = new ByteArrayOutputStream();
+        Ctl.run(home, List.of("plan", jar.toString(), "-o", "json"), new PrintStream(said, true, UTF_8), System.err);
+        return said.toString(UTF_8);
     }
 
     private static Crate resize(Workspace workspace, Crate crate, int size) {
