@@ -51,6 +51,7 @@ public final class Ctl {
     }
 
     /** Java 22 to 24 have a console even for a pipe, and a method that tells. */
+    @SuppressWarnings("SystemConsoleNull") // Java 17 gives null.
     private static boolean isTerminal() {
         java.io.Console console = System.console();
         try {
