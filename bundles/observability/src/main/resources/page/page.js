@@ -111,6 +111,8 @@ function notesOn({ state, detail, disabledIn, versions }) {
     detail,
     state !== 'disabled' && disabledIn.length && `disabled in ${disabledIn.join(', ')}`,
     ...versions.filter(each => each.serves && each.serves !== '*').map(each => `canary ${each.version} in ${each.serves}`),
+    ...versions.filter(each => each.wave).map(({ version, wave }) =>
+      `${version} is in wave ${wave.number} of ${wave.of}, with ${wave.reached} of ${wave.workspaces} workspaces`),
   ]);
 }
 

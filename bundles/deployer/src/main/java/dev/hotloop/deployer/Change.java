@@ -10,7 +10,9 @@ import java.time.Instant;
  *     for putting a deployed jar back when the host starts
  * @param from the version that ran before, or empty
  * @param to the version that was asked for, or empty
- * @param outcome {@link #STARTED}, {@link #DONE} or {@link #FAILED}
+ * @param outcome {@link #STARTED}, {@link #DONE} or {@link #FAILED}. A deploy turns from done to failed if its version
+ *     fails its probation.
+ * @param interrupted whether it failed for lack of a verdict, as when the host stopped
  */
 public record Change(
         String id,
@@ -21,7 +23,8 @@ public record Change(
         String from,
         String to,
         String outcome,
-        String message) {
+        String message,
+        boolean interrupted) {
     public static final String STARTED = "started";
     public static final String DONE = "done";
     public static final String FAILED = "failed";

@@ -23,8 +23,12 @@ public interface Deployer {
      */
     LocalJar fetch(String source, Path directory) throws InterruptedException;
 
-    /** @param where {@link Workspaces#ALL}, or the workspaces of a canary */
-    Change deploy(Path jar, Workspaces where, Caller caller) throws InterruptedException;
+    /**
+     * Returns once the version has passed its last wave.
+     *
+     * @param where {@link Workspaces#ALL}, or the workspaces of a canary
+     */
+    Change deploy(Path jar, Workspaces where, DeployOptions options, Caller caller) throws InterruptedException;
 
     /** Makes every check of {@link #deploy} that runs none of the jar's code, and changes nothing. */
     Preview preview(Path jar, Workspaces where, Caller caller) throws InterruptedException;
@@ -35,10 +39,10 @@ public interface Deployer {
      */
     Plan plan(Path jar, Workspaces where, Caller caller, Plan.Listener listener) throws InterruptedException;
 
-    /** Gives every workspace to the canary. */
-    Change promote(String name, Caller caller) throws InterruptedException;
+    /** Gives every workspace to the canary, in waves. */
+    Change promote(String name, DeployOptions options, Caller caller) throws InterruptedException;
 
-    /** Ends the canary if there is one, and otherwise goes back one version. */
+    /** Ends the waves or the canary if there are any, and otherwise goes back one version. */
     Change rollback(String name, Caller caller) throws InterruptedException;
 
     /** Forgets the bundle's deployed jars. It returns to the distribution's version, or else is uninstalled. */

@@ -374,7 +374,9 @@ public final class Definition<T> extends SpecProvider<T> {
 
         Duration backoffBase = DEFAULT_BACKOFF;
         Duration backoffMax = Duration.ofMinutes(5);
-        Consumer<Predicate<String>> handOver = paths -> {};
+
+        @Nullable
+        Consumer<Predicate<String>> handOver;
 
         @Nullable
         Consumer<Predicate<String>> takeOver;

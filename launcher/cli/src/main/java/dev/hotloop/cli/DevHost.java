@@ -45,7 +45,7 @@ final class DevHost {
 
     /** The host's progress and error messages go to standard output. */
     void deploy(Path jar) {
-        deployed = ask(System.out, "deploy", jar.toString())
+        deployed = ask(System.out, "deploy", jar.toString(), "--at-once")
                 .orElseThrow(() -> new AuthoringException("the host did not take " + jar.getFileName()));
     }
 

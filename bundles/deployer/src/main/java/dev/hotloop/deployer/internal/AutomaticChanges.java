@@ -1,11 +1,12 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.Change;
-import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Admin;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -13,20 +14,27 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rolls back failed probations, and deploys from the watched folder. The outcomes go to the log. */
+/** Ends probations, follows other hosts' rollbacks, and deploys from the watched folder. The outcomes go to the log. */
 final class AutomaticChanges {
     private static final Logger LOG = LoggerFactory.getLogger(AutomaticChanges.class);
 
+    private final Inventory inventory;
     private final HostServices services;
     private final Operations operations;
     private final Probations probations;
+    private final Rollouts rollouts;
     private final DeployFolder folder;
 
     /** Jars that failed while the host was not ready, perhaps only for lack of the server. They get one more try. */
     private final Set<Path> retryWhenReady = new HashSet<>();
+    /** By symbolic name, the version that was wanted of all hosts in the last round. */
+    private final Map<String, String> wanted = new HashMap<>();
 
-    AutomaticChanges(HostServices services, Operations operations, Probations probations, DeployFolder folder) {
-        this.services = services;
+    AutomaticChanges(
+            Inventory inventory, Operations operations, Probations probations, Rollouts rollouts, DeployFolder folder) {
+        this.rollouts = rollouts;
+        this.inventory = inventory;
+        this.services = inventory.services();
         this.operations = operations;
         this.probations = probations;
         this.folder = folder;
@@ -34,32 +42,50 @@ final class AutomaticChanges {
 
     /** @return whether anything was tried */
     boolean run() throws InterruptedException, IOException {
-        Map<String, String> failed = probations.judge();
-        for (Map.Entry<String, String> verdict : failed.entrySet()) {
-            String because = " It failed its probation: " + verdict.getValue() + ".";
-            try {
-                LOG.warn(operations
-                        .rollback(verdict.getKey(), () -> "probation", because)
-                        .message());
-            } catch (DeployException e) {
-                LOG.warn("{}{}", e.getMessage(), because);
-            }
+        boolean ended = rollouts.review();
+        probations.review();
+        for (Decision decision : inventory.decisions().all()) {
+            ended |= followRollback(decision);
         }
         if (!retryWhenReady.isEmpty() && isReady()) {
             retryWhenReady.forEach(folder::forget);
             retryWhenReady.clear();
         }
-        Optional<Path> jar = folder.next();
+        Optional<Path> jar = rollouts.moving().isEmpty() ? folder.next() : Optional.empty();
         if (jar.isPresent()) {
             deploy(jar.get());
         }
-        return jar.isPresent() || !failed.isEmpty();
+        return jar.isPresent() || ended;
+    }
+
+    /** Rolls back if the wanted version has just changed from this host's to the one that it had before. */
+    private boolean followRollback(Decision decision) throws InterruptedException {
+        String symbolicName = decision.symbolicName();
+        String now = services.runtime()
+                .get()
+                .flatMap(admin -> admin.wantedVersion(symbolicName))
+                .orElse("");
+        String before = wanted.put(symbolicName, now);
+        if (before == null || before.equals(now) || decision.canary() != null) {
+            return false;
+        }
+        boolean follows = inventory.main(symbolicName).map(Inventory::labelOf).equals(Optional.of(before))
+                && operations.earlierJar(decision).map(Jar::label).equals(Optional.of(now))
+                && rollouts.of(symbolicName)
+                        .filter(rollout -> rollout.request != null)
+                        .isEmpty();
+        if (follows) {
+            operations.rollback(symbolicName, () -> "hosts", " Another host had done so.");
+        }
+        return follows;
     }
 
     private void deploy(Path jar) throws InterruptedException {
         boolean readyBefore = isReady();
-        Change change = operations.deploy(jar, Workspaces.ALL, () -> "deploy/" + jar.getFileName());
-        if (change.outcome().equals(Change.FAILED)) {
+        Rollout rollout =
+                operations.deploy(jar, Workspaces.ALL, DeployOptions.DEFAULT, () -> "deploy/" + jar.getFileName());
+        if (rollout instanceof Rollout.Ended ended && ended.change().outcome().equals(Change.FAILED)) {
+            Change change = ended.change();
             LOG.warn(change.message());
             if (!readyBefore && !isReady() && !change.to().isEmpty()) {
                 retryWhenReady.add(jar);

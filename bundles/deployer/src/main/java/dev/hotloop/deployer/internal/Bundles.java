@@ -20,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -42,6 +43,9 @@ final class Bundles {
     /** Bundles whose uninstall has begun. One that hangs stays installed, but no longer counts. */
     private final Set<Long> leaving = ConcurrentHashMap.newKeySet();
 
+    /** Earlier versions that are installed only so that a version on probation can be compared with them. */
+    private final Set<Bundle> spares = ConcurrentHashMap.newKeySet();
+
     Bundles(BundleContext context) {
         this.context = context;
         this.framework = context.getBundle(Constants.SYSTEM_BUNDLE_ID).adapt(FrameworkWiring.class);
@@ -60,6 +64,7 @@ final class Bundles {
         return Arrays.stream(context.getBundles())
                 .filter(bundle -> bundle.getSymbolicName() != null && !leaving.contains(bundle.getBundleId()))
                 .filter(bundle -> !isPlanned(bundle))
+                .filter(bundle -> !spares.contains(bundle))
                 .sorted()
                 .toList();
     }
@@ -69,6 +74,31 @@ final class Bundles {
         return all().stream()
                 .filter(bundle -> bundle.getSymbolicName().equals(symbolicName))
                 .toList();
+    }
+
+    /** Leaves the bundle out of {@link #all} and {@link #named}. */
+    void keepAsSpare(Bundle bundle) {
+        spares.add(bundle);
+    }
+
+    void restoreSpare(Bundle bundle) {
+        spares.remove(bundle);
+    }
+
+    List<Bundle> spares(String symbolicName) {
+        return spares.stream()
+                .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()))
+                .toList();
+    }
+
+    /** Includes the spares. */
+    void discardAllBut(String symbolicName, List<Bundle> kept) throws InterruptedException {
+        for (Bundle bundle : Stream.concat(named(symbolicName).stream(), spares(symbolicName).stream())
+                .toList()) {
+            if (!kept.contains(bundle)) {
+                discard(bundle);
+            }
+        }
     }
 
     Optional<Bundle> withId(long id) {
@@ -174,6 +204,7 @@ final class Bundles {
     /** @return false if the bundle's code hangs, in which case it is uninstalled whenever that ends */
     boolean uninstall(Bundle bundle) throws InterruptedException {
         leaving.add(bundle.getBundleId());
+        spares.remove(bundle);
         Future<?> removal = inBackground("stop", bundle, () -> {
             if (bundle.getState() != Bundle.UNINSTALLED) {
                 bundle.uninstall();

@@ -7,6 +7,7 @@ import static org.osgi.service.component.annotations.ReferencePolicy.DYNAMIC;
 import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.deployer.Deployer;
 import dev.hotloop.deployer.Deployment;
 import dev.hotloop.deployer.LocalJar;
@@ -17,7 +18,6 @@ import dev.hotloop.deployer.internal.source.SourceException;
 import dev.hotloop.host.Host;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Admin;
-import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,13 +29,16 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.AllServiceListener;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleListener;
+import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
 import org.osgi.service.component.annotations.Activate;
@@ -56,6 +59,9 @@ import org.osgi.service.metatype.annotations.Designate;
 public final class DeployerComponent implements Deployer {
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(500);
 
+    /** @param own false if the rollout is another caller's, which must end first */
+    private record Turn(Rollout rollout, boolean own) {}
+
     private final AtomicReference<@Nullable Admin> admin = new AtomicReference<>();
     private final CountDownLatch hostStarted = new CountDownLatch(1);
     private final List<ServiceRegistration<?>> registrations = new CopyOnWriteArrayList<>();
@@ -68,6 +74,7 @@ public final class DeployerComponent implements Deployer {
     private final Jars jars;
     private final Path downloads;
     private final History history;
+    private final Rollouts rollouts;
     private final Probations probations;
     private final Restart restart;
     private final Plans plans;
@@ -101,14 +108,16 @@ public final class DeployerComponent implements Deployer {
         jars = new Jars(data.resolve("jars"));
         downloads = data.resolve("downloads");
         history = new History(data.resolve("history.json"), services.clock());
-        probations = new Probations(services);
+        rollouts = new Rollouts(inventory, history, this::reviewSoon);
+        probations = new Probations(inventory, jars, history, rollouts);
         restart = new Restart(services, bundles, decisions, history, checkpoint(context, "restart.json"));
-        restore = new Restore(inventory, jars, history, restart, checkpoint(context, "restore.json"));
-        operations = new Operations(inventory, jars, history, probations, restart);
+        restore = new Restore(inventory, jars, history, restart, probations, checkpoint(context, "restore.json"));
+        operations = new Operations(inventory, jars, history, rollouts, probations, restart);
         automatic = new AutomaticChanges(
-                services,
+                inventory,
                 operations,
                 probations,
+                rollouts,
                 new DeployFolder(home.resolve("deploy"), data.resolve("folder.json")));
     }
 
@@ -117,7 +126,6 @@ public final class DeployerComponent implements Deployer {
         Downloads.clear(downloads);
         context.addServiceListener(serviceEvents);
         context.addBundleListener(bundleEvents);
-        registrations.add(context.registerService(Observer.class, probations, null));
         executor.submit(() -> {
             try {
                 plans.discardCopies();
@@ -146,6 +154,7 @@ public final class DeployerComponent implements Deployer {
             }
         });
         executor.every(CHECK_INTERVAL, () -> {
+            restore.tellOtherHosts();
             if (automatic.run()) {
                 deleteUnusedJars();
             }
@@ -158,17 +167,28 @@ public final class DeployerComponent implements Deployer {
     }
 
     @Deactivate
-    void deactivate(BundleContext context) {
+    void deactivate(BundleContext context) throws InterruptedException {
         executor.close();
         context.removeServiceListener(serviceEvents);
         context.removeBundleListener(bundleEvents);
         registrations.forEach(ServiceRegistration::unregister);
+        try {
+            probations.stopped();
+        } catch (DeployException toldByProblems) {
+            // Without the decisions nothing is on probation.
+        }
+        if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {
+            rollouts.close();
+        } else {
+            rollouts.stopAll("the deployer was stopped");
+        }
     }
 
     @Reference(cardinality = OPTIONAL, policy = DYNAMIC)
     void setAdmin(Admin added) {
         admin.set(added);
         waiter.wake();
+        executor.submit(() -> rollouts.stopAll("the runtime was restarted"));
         executor.submit(restore::split);
     }
 
@@ -197,8 +217,8 @@ public final class DeployerComponent implements Deployer {
     }
 
     @Override
-    public Change deploy(Path jar, Workspaces where, Caller caller) throws InterruptedException {
-        return succeeded(serially(caller, () -> operations.deploy(jar, where, caller)));
+    public Change deploy(Path jar, Workspaces where, DeployOptions options, Caller caller) throws InterruptedException {
+        return rollOut(caller, () -> operations.deploy(jar, where, options, caller));
     }
 
     @Override
@@ -217,8 +237,8 @@ public final class DeployerComponent implements Deployer {
     }
 
     @Override
-    public Change promote(String name, Caller caller) throws InterruptedException {
-        return succeeded(serially(caller, () -> operations.promote(inventory.symbolicName(name), caller)));
+    public Change promote(String name, DeployOptions options, Caller caller) throws InterruptedException {
+        return rollOut(caller, () -> operations.promote(inventory.symbolicName(name), options, caller));
     }
 
     @Override
@@ -262,14 +282,46 @@ public final class DeployerComponent implements Deployer {
         return restore.problems();
     }
 
+    /** Waves do not occupy the deployer's thread, so that they can be held or rolled back. */
+    private Change rollOut(Caller caller, Callable<Rollout> start) throws InterruptedException {
+        while (true) {
+            Turn turn = serially(caller, () -> {
+                Optional<TrialRollout> before = rollouts.moving();
+                return before.isPresent() ? new Turn(before.get(), false) : new Turn(start.call(), true);
+            });
+            if (!turn.own() && turn.rollout() instanceof TrialRollout other) {
+                Optional.ofNullable(other.request).ifPresent(request -> tellOfWait(caller, request.change()));
+            }
+            try {
+                Change change = turn.rollout().outcome().get();
+                if (turn.own()) {
+                    return succeeded(change);
+                }
+            } catch (ExecutionException e) {
+                if (turn.own()) {
+                    throw new DeployException(
+                            "The change failed unexpectedly (" + Causes.of(e) + "). See the host's log.");
+                }
+            }
+        }
+    }
+
+    private void reviewSoon() {
+        executor.submit(() -> {
+            if (rollouts.review()) {
+                deleteUnusedJars();
+            }
+        });
+    }
+
     private <T> T serially(Caller caller, Callable<T> work) throws InterruptedException {
         if (!hostStarted.await(settings.restartSeconds(), TimeUnit.SECONDS)) {
             throw new DeployException("The host is still starting its features. See its log, and try again.");
         }
         history.all().stream()
                 .filter(change -> change.outcome().equals(Change.STARTED))
-                .forEach(change -> caller.tell("Waiting for the %s of %s by %s to end."
-                        .formatted(change.action(), change.bundle(), change.who())));
+                .filter(change -> rollouts.all().stream().noneMatch(rollout -> rollout.isFor(change)))
+                .forEach(change -> tellOfWait(caller, change));
         return executor.call(() -> {
             try {
                 return work.call();
@@ -279,14 +331,18 @@ public final class DeployerComponent implements Deployer {
         });
     }
 
+    private static void tellOfWait(Caller caller, Change change) {
+        caller.tell("Waiting for the %s of %s by %s to end.".formatted(change.action(), change.bundle(), change.who()));
+    }
+
     private Downloads downloads() {
         return new Downloads(
                 downloads, settings.jarMegabytes(), Duration.ofSeconds(settings.fetchSeconds()), System.getenv());
     }
 
     private void deleteUnusedJars() throws IOException {
-        jars.keepOnly(
-                inventory.decisions().all().stream().flatMap(Decision::allJars).collect(toSet()));
+        jars.keepOnly(Stream.concat(inventory.decisions().all().stream().flatMap(Decision::allJars), rollouts.jars())
+                .collect(toSet()));
     }
 
     private List<Change> historyOf(String bundle) {
@@ -308,7 +364,9 @@ public final class DeployerComponent implements Deployer {
                 Jar.shortName(decision.symbolicName()),
                 deployed.isPresent(),
                 newer,
-                probations.endOf(decision.symbolicName()).orElse(null));
+                rollouts.of(decision.symbolicName())
+                        .map(rollout -> rollout.probationEnds)
+                        .orElse(null));
     }
 
     private void announceDeployed(BundleContext context) {

@@ -32,13 +32,20 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
             min = "0")
     int probationSeconds() default 120;
 
-    @AttributeDefinition(description = "How many errors in a row make an object count as broken", min = "1")
+    @AttributeDefinition(
+            description = "After how many errors in a row an object is given to the old version",
+            min = "1")
     int probationFailures() default 3;
 
     @AttributeDefinition(
             description =
-                    "The share of objects, of those that the old version handled, that must be broken for a rollback",
+                    "The share of objects that must fail for a rollback, if one run of the old version cures each",
             min = "0",
             max = "100")
     int probationPercent() default 10;
+
+    @AttributeDefinition(
+            description = "The least time after which a reconcile of a new version counts as hung",
+            min = "1")
+    int hangSeconds() default 10;
 }

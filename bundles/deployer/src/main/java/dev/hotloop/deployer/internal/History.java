@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -55,7 +56,8 @@ final class History {
                 from,
                 to,
                 Change.STARTED,
-                ""));
+                "",
+                false));
     }
 
     Change done(Change change, String message) {
@@ -66,8 +68,36 @@ final class History {
         return end(change, Change.FAILED, message);
     }
 
+    /** For a change that failed without a verdict on its version. */
+    Change interrupted(Change change, String message) {
+        LOG.info("{} ({} by {})", message, change.action(), change.who());
+        return update(change, Change.FAILED, message, true);
+    }
+
+    /** Says how far a change has come. */
+    void note(Change change, String message) {
+        update(change, Change.STARTED, message, false);
+    }
+
+    /** Turns the last change that brought the version to failed. */
+    void revoke(String bundle, String version) {
+        changes.stream()
+                .filter(change -> change.bundle().equals(bundle)
+                        && change.to().equals(version)
+                        && change.outcome().equals(Change.DONE)
+                        && Stream.of(Action.DEPLOY, Action.CANARY, Action.PROMOTE)
+                                .anyMatch(action -> action.matches(change)))
+                .reduce((older, newer) -> newer)
+                .ifPresent(change ->
+                        update(change, Change.FAILED, change.message() + " It was rolled back later.", false));
+    }
+
     private Change end(Change change, String outcome, String message) {
         LOG.info("{} ({} by {})", message, change.action(), change.who());
+        return update(change, outcome, message, false);
+    }
+
+    private Change update(Change change, String outcome, String message, boolean interrupted) {
         return put(new Change(
                 change.id(),
                 change.time(),
@@ -77,13 +107,16 @@ final class History {
                 change.from(),
                 change.to(),
                 outcome,
-                message));
+                message,
+                interrupted));
     }
 
     private Change put(Change change) {
         List<Change> next = new ArrayList<>(changes);
-        next.removeIf(earlier -> earlier.id().equals(change.id()));
-        next.add(change);
+        next.replaceAll(earlier -> earlier.id().equals(change.id()) ? change : earlier);
+        if (!next.contains(change)) {
+            next.add(change);
+        }
         changes = List.copyOf(next.subList(Math.max(0, next.size() - KEPT), next.size()));
         try {
             file.write(new Content(changes));

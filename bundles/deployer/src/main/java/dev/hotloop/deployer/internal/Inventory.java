@@ -1,6 +1,7 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,16 @@ record Inventory(HostServices services, Bundles bundles, Decisions decisions) {
                 .skip(1)
                 .filter(bundle -> canary != null && Bundles.isFrom(bundle, canary.jar()))
                 .reduce((older, newer) -> newer);
+    }
+
+    /** Gives the main version and the canary their workspaces. */
+    void serveAsStored(String symbolicName) {
+        Decision decision = decisions.of(symbolicName);
+        Decision.Canary canary = decision.canary();
+        main(symbolicName).ifPresent(main -> services.admin().serve(main.getBundleId(), Workspaces.ALL));
+        if (canary != null) {
+            canary(decision).ifPresent(bundle -> services.admin().serve(bundle.getBundleId(), canary.where()));
+        }
     }
 
     /** Empty if the bundle did not come from a file that is still there. */

@@ -3,20 +3,22 @@ package dev.hotloop.deployer.internal;
 import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.deployer.Preview;
-import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Readiness;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 
 /**
  * The changes that can be asked for. Each works out the jar to run and the decision to store, and then calls
- * {@link #run}. A change that was begun is returned as it ended, done or failed; an invalid request throws and is not
- * recorded.
+ * {@link #run}. A change that was begun is returned as it ended, done or failed, or as a {@link Rollout} if it can have
+ * waves. An invalid request throws and is not recorded.
  */
 final class Operations {
     private final HostServices services;
@@ -25,18 +27,39 @@ final class Operations {
     private final Inventory inventory;
     private final Jars jars;
     private final History history;
+    private final Rollouts rollouts;
     private final Probations probations;
+    private final OtherHosts otherHosts;
     private final Restart restart;
 
-    /** @param probation whether the jar goes on probation */
-    private record Target(Jar jar, Workspaces where, Decision decision, boolean probation, String success) {}
+    /** @param trial null for a version that has run here before, and is not judged again */
+    private record Target(
+            Jar jar,
+            Workspaces where,
+            Decision decision,
+            @Nullable Terms trial,
+            String success) {}
+
+    /**
+     * @param mainJar the running version, as {@link Probation#earlier} names it
+     * @param tellsHosts whether the outcome is made the wanted version of all hosts
+     */
+    private record Terms(String mainJar, DeployOptions options, int upToWave, boolean tellsHosts) {}
 
     @FunctionalInterface
     private interface Attempt {
-        Change make() throws InterruptedException;
+        Rollout make() throws InterruptedException;
     }
 
-    Operations(Inventory inventory, Jars jars, History history, Probations probations, Restart restart) {
+    Operations(
+            Inventory inventory,
+            Jars jars,
+            History history,
+            Rollouts rollouts,
+            Probations probations,
+            Restart restart) {
+        this.rollouts = rollouts;
+        this.otherHosts = new OtherHosts(inventory);
         this.services = inventory.services();
         this.bundles = inventory.bundles();
         this.decisions = inventory.decisions();
@@ -47,48 +70,53 @@ final class Operations {
         this.restart = restart;
     }
 
-    Change deploy(Path file, Workspaces where, Caller caller) throws InterruptedException {
-        Action action = where.all() ? Action.DEPLOY : Action.CANARY;
+    Rollout deploy(Path file, Workspaces where, DeployOptions options, Caller caller) throws InterruptedException {
         Jar jar;
         try {
             jar = copyIn(file);
         } catch (DeployException e) {
-            Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), action, "", "");
-            return history.failed(change, e.getMessage() + " Nothing was changed.");
+            Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), actionFor(where), "", "");
+            return new Rollout.Ended(history.failed(change, e.getMessage() + " Nothing was changed."));
         }
-        Change change = begin(caller, jar.symbolicName(), action, jar.label());
-        return attempt(jar.symbolicName(), change, () -> {
-            Decision before = withRollbackJar(decisions.of(jar.symbolicName()));
-            boolean probation = !change.from().isEmpty() && !change.from().equals(jar.label());
-            Target target = where.all()
-                    ? new Target(
-                            jar,
-                            where,
-                            before.deploying(jar.hash()),
-                            probation,
-                            "Deployed " + jar + (change.from().isEmpty() ? "." : " in place of " + change.from() + "."))
-                    : new Target(
-                            jar,
-                            where,
-                            before.withCanary(new Decision.Canary(jar.hash(), where.patterns())),
-                            probation,
-                            "%s serves %s, and %s the rest. End that with `promote %s` or `rollback %4$s`."
-                                    .formatted(jar, where, change.from(), jar.name()));
-            return run(target, change, caller);
-        });
+        return start(jar, where, options, Integer.MAX_VALUE, true, caller);
     }
 
     /** Returns once the version is up, or refused. Tells no other host. */
     Rollout start(Jar jar, Workspaces where, boolean atOnce, boolean allowDeletes, int upToWave, Caller caller)
             throws InterruptedException {
-        Change change = deploy(jar.path(), where, caller);
-        Rollout.Phase phase = change.outcome().equals(Change.DONE) ? Rollout.Phase.DONE : Rollout.Phase.FAILED;
-        return new Rollout.Ended(new Rollout.Progress(phase, 1, 1, change.message()));
+        return start(jar, where, new DeployOptions(atOnce, allowDeletes), upToWave, false, caller);
     }
 
     /** The bundle's rollout, while it is in its waves or on probation. */
     Optional<Rollout> rollout(String symbolicName) {
-        return Optional.empty();
+        return rollouts.of(symbolicName).map(Rollout.class::cast);
+    }
+
+    private Rollout start(
+            Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean tellsHosts, Caller caller)
+            throws InterruptedException {
+        String symbolicName = jar.symbolicName();
+        prepare(symbolicName);
+        Change change = begin(caller, symbolicName, actionFor(where), jar.label());
+        return attempt(symbolicName, change, tellsHosts, () -> {
+            Decision before = withRollbackJar(decisions.of(symbolicName));
+            Terms terms = new Terms(mainJar(before), options, upToWave, tellsHosts);
+            if (!where.all()) {
+                Decision decision = before.withCanary(new Decision.Canary(jar.hash(), where.patterns()));
+                String success = "%s serves %s, and %s the rest. End that with `promote %s` or `rollback %4$s`."
+                        .formatted(jar, where, change.from(), jar.name());
+                return run(new Target(jar, where, decision, terms, success), change, caller);
+            }
+            String success =
+                    "Deployed " + jar + (change.from().isEmpty() ? "." : " in place of " + change.from() + ".");
+            Decision decision = before.deploying(jar.hash());
+            if (!change.from().equals(jar.label())) {
+                return run(new Target(jar, where, decision, terms, success), change, caller);
+            }
+            // The same jar again proves nothing, so its probation goes on.
+            Probation probation = before.canary() == null ? before.probation() : null;
+            return run(new Target(jar, where, decision.with(probation), null, success), change, caller);
+        });
     }
 
     Preview preview(Path file, Workspaces where) throws InterruptedException {
@@ -109,7 +137,8 @@ final class Operations {
         }
     }
 
-    Change promote(String symbolicName, Caller caller) throws InterruptedException {
+    Rollout promote(String symbolicName, DeployOptions options, Caller caller) throws InterruptedException {
+        prepare(symbolicName);
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
         Bundle canary = inventory
@@ -118,17 +147,23 @@ final class Operations {
                         name + " has no canary to promote. Start one with `deploy JAR --only PATTERN`."));
         Jar jar = Jars.at(Bundles.fileOf(canary).orElseThrow());
         Change change = begin(caller, symbolicName, Action.PROMOTE, jar.label());
-        return attempt(symbolicName, change, () -> {
-            handOver(canary, decision.deploying(jar.hash()), !change.from().equals(jar.label()));
-            return history.done(
-                    change, "Promoted " + jar + " in place of " + change.from() + "." + probationNote(canary));
-        });
+        Terms terms = new Terms(mainJar(decision), options, Integer.MAX_VALUE, true);
+        String success = "Promoted " + jar + " in place of " + change.from() + ".";
+        Target target = new Target(jar, Workspaces.ALL, decision.deploying(jar.hash()), terms, success);
+        return attempt(symbolicName, change, true, () -> handOver(canary, target, change, caller));
     }
 
     /** @param because empty, or a sentence to add to the message */
     Change rollback(String symbolicName, Caller caller, String because) throws InterruptedException {
-        Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
+        Optional<Change> aborted = rollouts.abortWaves(symbolicName, caller.name() + " asked for it");
+        if (aborted.isPresent()) {
+            Change waves = aborted.get();
+            return history.done(
+                    history.begin(caller.name(), name, Action.ROLLBACK, waves.to(), waves.from()),
+                    waves.message() + because);
+        }
+        Decision decision = decisions.of(symbolicName);
         if (decision.canary() != null) {
             return endCanary(decision, caller, because);
         }
@@ -136,27 +171,31 @@ final class Operations {
             throw new DeployException(name + " has no deployed version to roll back. `history` shows what was done.");
         }
         Decision after = decision.rolledBack();
-        Jar earlier = after.current()
-                .map(jars::get)
-                .or(() -> inventory.fallback(decision))
+        Jar earlier = earlierJar(decision)
                 .orElseThrow(() -> new DeployException(
                         name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
         Change change = begin(caller, symbolicName, Action.ROLLBACK, earlier.label());
         String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
-        return attempt(
+        return complete(
                 symbolicName,
                 change,
-                () -> run(new Target(earlier, Workspaces.ALL, after, false, success), change, caller));
+                () -> run(new Target(earlier, Workspaces.ALL, after, null, success), change, caller));
+    }
+
+    /** What a rollback from the decision's current jar goes to. */
+    Optional<Jar> earlierJar(Decision decision) {
+        return decision.rolledBack().current().map(jars::get).or(() -> inventory.fallback(decision));
     }
 
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
+        rollouts.abortWaves(symbolicName, caller.name() + " undeployed the bundle");
         Decision decision = decisions.of(symbolicName);
         String name = Jar.shortName(symbolicName);
         if (decision.isEmpty() && services.admin().bindsOtherHosts(symbolicName)) {
             // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
             Change change = begin(caller, symbolicName, Action.UNDEPLOY, "");
             String success = name + " has no deployed jar here. Each host now serves the version that it has.";
-            return attempt(symbolicName, change, () -> history.done(change, success));
+            return complete(symbolicName, change, () -> done(change, success));
         }
         if (decision.isEmpty()) {
             throw new DeployException(
@@ -166,13 +205,13 @@ final class Operations {
         Optional<Jar> fallback = inventory.fallback(decision);
         Change change = begin(
                 caller, symbolicName, Action.UNDEPLOY, fallback.map(Jar::label).orElse(""));
-        return attempt(symbolicName, change, () -> {
+        return complete(symbolicName, change, () -> {
             if (fallback.isPresent()) {
                 String success = "Undeployed " + name + ". The distribution's " + change.to() + " runs.";
-                return run(new Target(fallback.get(), Workspaces.ALL, none, false, success), change, caller);
+                return run(new Target(fallback.get(), Workspaces.ALL, none, null, success), change, caller);
             }
             remove(none);
-            return history.done(change, "Undeployed and uninstalled " + name + ".");
+            return done(change, "Undeployed and uninstalled " + name + ".");
         });
     }
 
@@ -182,83 +221,148 @@ final class Operations {
         String to = main.map(Inventory::labelOf).orElse("");
         String from = inventory.canary(decision).map(Inventory::labelOf).orElse("");
         Change change = history.begin(caller.name(), Jar.shortName(symbolicName), Action.ROLLBACK, from, to);
-        return attempt(symbolicName, change, () -> {
+        return complete(symbolicName, change, () -> {
+            // A main version whose probation the canary's had replaced is on probation again.
+            Probation probation = decision.probation();
+            Decision after = probation == null
+                    ? decision.withCanary(null)
+                    : decision.backTo(probation.earlier(), services.clock().millis());
             if (main.isPresent()) {
-                handOver(main.get(), decision.withCanary(null), false);
+                serve(main.get(), Workspaces.ALL, after);
             } else {
-                decisions.put(decision.withCanary(null));
+                decisions.put(after);
             }
-            return history.done(
+            return done(
                     change,
                     "Ended the canary of " + change.bundle() + ". " + to + " serves every workspace." + because);
         });
     }
 
-    private Change run(Target target, Change change, Caller caller) throws InterruptedException {
+    /** Leaves the bundle with no waves, and with its probation under way if it has one. */
+    private void prepare(String symbolicName) throws InterruptedException {
+        rollouts.abortWaves(symbolicName, "a later change replaces it");
+        probations.review();
+    }
+
+    private Rollout run(Target target, Change change, Caller caller) throws InterruptedException {
         String symbolicName = target.jar().symbolicName();
         Strategy strategy = Strategy.choose(symbolicName, target.where(), inventory);
         List<Bundle> running = bundles.named(symbolicName);
         List<String> controllers = controllersOf(symbolicName);
-        Bundle staged = bundles.stage(target.jar(), running);
         if (strategy == Strategy.RESTART) {
-            return restart(running, staged, target, change, caller);
+            return new Rollout.Ended(restart(running, target, change, caller));
         }
+        Bundle staged = bundles.stage(
+                target.jar(),
+                Stream.concat(running.stream(), bundles.spares(symbolicName).stream())
+                        .toList());
         try {
             new Startup(services, bundles).start(staged, controllers, caller::tell);
-            switch (strategy) {
-                case INSTALL -> decisions.put(target.decision().asStandalone());
-                case CANARY -> {
-                    Strategy.requireSplittable(staged);
-                    serve(staged, target.where(), target.decision(), target.probation());
-                    discard(running.subList(1, running.size()));
-                }
-                default -> handOver(staged, target.decision(), target.probation());
+            if (strategy == Strategy.INSTALL) {
+                decisions.put(uncompared(target).asStandalone());
+                return done(change, target.success());
             }
+            if (strategy == Strategy.CANARY) {
+                Strategy.requireSplittable(staged);
+            }
+            return handOver(staged, target, change, caller);
         } catch (RuntimeException e) {
             bundles.discard(staged);
             throw e;
         }
-        return history.done(change, target.success() + probationNote(staged));
     }
 
-    private Change restart(List<Bundle> running, Bundle staged, Target target, Change change, Caller caller)
+    private Change restart(List<Bundle> running, Target target, Change change, Caller caller)
             throws InterruptedException {
-        List<String> others = Strategy.namesOf(bundles.wiring().dependants(running.get(0)));
+        List<Bundle> dependants = bundles.wiring().dependants(running.get(0));
+        List<String> affected = Stream.concat(running.stream(), dependants.stream())
+                .map(Bundle::getSymbolicName)
+                .toList();
+        for (String symbolicName : affected) {
+            if (rollouts.of(symbolicName)
+                    .filter(rollout -> rollout.request != null)
+                    .isPresent()) {
+                throw new DeployException(Jar.shortName(symbolicName)
+                        + " would restart in the middle of its waves. Let them end, or roll it back.");
+            }
+        }
+        // A new runtime would give the work to the oldest version that is installed.
+        for (String symbolicName : affected) {
+            rollouts.suspend(symbolicName);
+        }
+        Bundle staged = bundles.stage(target.jar(), running);
+        List<String> others = Strategy.namesOf(dependants);
         if (!others.isEmpty()) {
             caller.tell("Restarting " + String.join(", ", others) + ".");
         }
         caller.restarting(change.id());
-        probations.end(staged.getSymbolicName());
         discard(running.subList(1, running.size()));
-        return restart.replace(running.get(0), staged, true, change, target.decision(), target.success());
+        return restart.replace(running.get(0), staged, true, change, uncompared(target), target.success());
     }
 
-    /** Makes a version that is up the only one. */
-    private void handOver(Bundle chosen, Decision decision, boolean probation) throws InterruptedException {
-        serve(chosen, Workspaces.ALL, decision, probation);
-        for (Bundle other : bundles.named(decision.symbolicName())) {
-            if (!other.equals(chosen)) {
-                bundles.discard(other);
-            }
+    /** Gives a version that is up its workspaces. */
+    private Rollout handOver(Bundle chosen, Target target, Change change, Caller caller) throws InterruptedException {
+        Terms terms = target.trial();
+        if (terms == null || (terms.options().atOnce() && services.settings().probationSeconds() == 0)) {
+            serve(chosen, target.where(), target.decision());
+            return done(change, target.success());
         }
+        String symbolicName = chosen.getSymbolicName();
+        boolean splittable = bundles.named(symbolicName).stream().allMatch(Strategy::isSplittable);
+        // The workspaces of a canary that is replaced must not go to the main version in between.
+        boolean replacesCanary =
+                !target.where().all() && decisions.of(symbolicName).canary() != null;
+        DeployOptions options = new DeployOptions(
+                terms.options().atOnce() || !splittable || replacesCanary,
+                terms.options().allowDeletes());
+        Rollout rollout = rollouts.begin(
+                chosen,
+                terms.mainJar(),
+                target.where(),
+                options,
+                new TrialRollout.Request(
+                        change, caller, target.decision(), target.success(), splittable, terms.tellsHosts()));
+        rollout.allow(terms.upToWave());
+        return rollout;
     }
 
-    /** The decision is stored first: a version that has done work must be the one that runs after a crash. */
-    private void serve(Bundle bundle, Workspaces where, Decision decision, boolean probation) {
-        Decision before = decisions.of(decision.symbolicName());
+    /** Hands over without a verdict. The decision is stored first, so that a crash does not undo the change. */
+    private void serve(Bundle bundle, Workspaces where, Decision decision) throws InterruptedException {
+        String symbolicName = decision.symbolicName();
+        Decision before = decisions.of(symbolicName);
         decisions.put(decision);
         try {
-            if (probation) {
-                probations.begin(bundle);
-            } else {
-                probations.end(decision.symbolicName());
-            }
+            rollouts.suspend(symbolicName);
             services.admin().serve(bundle.getBundleId(), where);
         } catch (RuntimeException e) {
-            probations.end(decision.symbolicName());
             decisions.put(before);
             throw e;
         }
+        bundles.discardAllBut(
+                symbolicName,
+                where.all()
+                        ? List.of(bundle)
+                        : List.of(bundle, inventory.main(symbolicName).orElseThrow()));
+    }
+
+    /** For a version that no other runs beside. It is still rolled back if it keeps ending the JVM. */
+    private Decision uncompared(Target target) {
+        Terms terms = target.trial();
+        return terms == null || services.settings().probationSeconds() == 0
+                ? target.decision()
+                : target.decision()
+                        .with(Probation.beginning(
+                                List.of(terms.mainJar()),
+                                false,
+                                services.clock().millis()));
+    }
+
+    /** The main version, as {@link Probation#earlier} names it. A stored jar that no longer fits does not run. */
+    private String mainJar(Decision decision) {
+        Optional<Bundle> main = inventory.main(decision.symbolicName());
+        return decision.current()
+                .filter(hash -> main.flatMap(Inventory::jarOf).map(Jar::hash).equals(Optional.of(hash)))
+                .orElse(Probation.UNDEPLOYED);
     }
 
     private void remove(Decision none) throws InterruptedException {
@@ -271,7 +375,7 @@ final class Operations {
             }
         }
         decisions.put(none);
-        probations.end(none.symbolicName());
+        rollouts.suspend(none.symbolicName());
         discard(installed);
     }
 
@@ -303,44 +407,47 @@ final class Operations {
         return history.begin(caller.name(), Jar.shortName(symbolicName), action, from, to);
     }
 
-    private Change attempt(String symbolicName, Change change, Attempt attempt) throws InterruptedException {
+    private static Action actionFor(Workspaces where) {
+        return where.all() ? Action.DEPLOY : Action.CANARY;
+    }
+
+    private Rollout done(Change change, String message) {
+        return new Rollout.Ended(history.done(change, message));
+    }
+
+    /** For a change that has no waves. */
+    private Change complete(String symbolicName, Change change, Attempt attempt) throws InterruptedException {
+        return attempt(symbolicName, change, true, attempt).outcome().join();
+    }
+
+    private Rollout attempt(String symbolicName, Change change, boolean tellsHosts, Attempt attempt)
+            throws InterruptedException {
         try {
-            Change ended = attempt.make();
-            return ended.outcome().equals(Change.DONE) ? tellOtherHosts(symbolicName, ended) : ended;
+            Rollout rollout = attempt.make();
+            if (tellsHosts
+                    && rollout instanceof Rollout.Ended ended
+                    && ended.change().outcome().equals(Change.DONE)) {
+                String problem = otherHosts.tell(symbolicName, !Action.UNDEPLOY.matches(change));
+                return problem.isEmpty() ? ended : done(change, ended.change().message() + problem);
+            }
+            return rollout;
         } catch (DeployException e) {
-            return history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage())));
+            return new Rollout.Ended(
+                    history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage()))));
         } catch (RuntimeException e) {
             history.failed(change, Messages.refused(change, Causes.of(e) + ". See the host's log."));
             throw e;
         }
     }
 
-    /** The change has been made, so a failure here only adds to its message. */
-    private Change tellOtherHosts(String symbolicName, Change done) {
-        try {
-            services.admin().requireOnAllHosts(symbolicName, !Action.UNDEPLOY.matches(done));
-            return done;
-        } catch (ApiException | DeployException e) {
-            return history.done(
-                    done,
-                    done.message() + " The other hosts have not been told (" + Causes.of(e)
-                            + "). Once that is put right, "
-                            + (Action.UNDEPLOY.matches(done) ? "undeploy" : "deploy this version") + " again.");
-        }
-    }
-
     private List<String> controllersOf(String symbolicName) {
+        List<Long> ids =
+                bundles.named(symbolicName).stream().map(Bundle::getBundleId).toList();
         return services.readiness().stream()
-                .filter(version -> version.symbolicName().equals(symbolicName))
+                .filter(version -> ids.contains(version.bundleId()))
                 .map(Readiness::controller)
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private String probationNote(Bundle bundle) {
-        return probations.endOf(bundle.getSymbolicName()).isPresent()
-                ? " It is on probation for " + services.settings().probationSeconds() + " s."
-                : "";
     }
 }

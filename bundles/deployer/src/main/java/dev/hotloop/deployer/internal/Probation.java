@@ -1,86 +1,68 @@
 package dev.hotloop.deployer.internal;
 
-import dev.hotloop.runtime.Request;
-import dev.hotloop.runtime.admin.Run;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.List;
 
 /**
- * Judges a new version by the objects that the old one handled: those that existed before, and were not failing when
- * the new version first ran them. Outages and hand-overs count neither way. Thread-safe.
+ * What is stored while a bundle's latest version, which is its canary if it has one, can be rolled back by itself.
+ *
+ * <p>A host cannot tell whether it was killed or a version ended the JVM. So it rolls back after three such ends, or
+ * after two if the second came before the version had got through its objects again.
+ *
+ * @param earlier the jars to go back to, newest first
+ * @param compared whether those run beside it. Otherwise only the end of the JVM counts against it.
+ * @param since when it began, in milliseconds since the epoch
+ * @param strikes what the ends of the JVM have added up to
  */
-final class Probation {
-    private record Key(String controller, Request object) {}
+record Probation(List<String> earlier, boolean compared, long since, int strikes, Stage stage) {
+    /** In {@code earlier}, for what runs when nothing is deployed. */
+    static final String UNDEPLOYED = "";
 
-    private record Streak(int errors, String message) {
-        static final Streak NONE = new Streak(0, "");
+    private static final int MOST_STRIKES = 3;
+
+    /** How far the host had got when this was stored. */
+    enum Stage {
+        STARTING,
+        RUNNING,
+        STOPPED
     }
 
-    private final long bundleId;
-    private final Instant ends;
-    private final int failures;
-    private final int percent;
-    private final Map<Key, Streak> inherited = new HashMap<>();
-    private final Set<Key> excused = new HashSet<>();
-
-    /**
-     * @param failures how many errors in a row make an object broken
-     * @param percent how many of the inherited objects must be broken
-     */
-    Probation(long bundleId, Instant ends, int failures, int percent) {
-        this.bundleId = bundleId;
-        this.ends = ends;
-        this.failures = failures;
-        this.percent = percent;
-    }
-
-    Instant ends() {
-        return ends;
-    }
-
-    void see(Run run) {
-        if (run.bundleId() == bundleId && run.started().isBefore(ends)) {
-            count(new Key(run.controller(), run.object()), run);
+    Probation {
+        earlier = List.copyOf(earlier);
+        earlier.stream().filter(jar -> !jar.equals(UNDEPLOYED)).forEach(Decision::requireHash);
+        if (earlier.isEmpty()) {
+            throw new IllegalArgumentException("A probation needs a version to go back to");
         }
     }
 
-    /** Why the version must go, if it must. */
-    synchronized Optional<String> verdict() {
-        long broken = inherited.values().stream()
-                .filter(streak -> streak.errors() >= failures)
-                .count();
-        if (broken * 100 < (long) percent * inherited.size()) {
-            return Optional.empty();
-        }
-        return inherited.entrySet().stream()
-                .filter(entry -> entry.getValue().errors() >= failures)
-                .findAny()
-                .map(example -> "it kept failing %d of %d objects that the version before it handled, such as %s (%s)"
-                        .formatted(
-                                broken,
-                                inherited.size(),
-                                example.getKey().object(),
-                                example.getValue().message()));
+    static Probation beginning(List<String> earlier, boolean compared, long now) {
+        return new Probation(earlier, compared, now, 0, Stage.RUNNING);
     }
 
-    private synchronized void count(Key key, Run run) {
-        boolean troubledBefore = !inherited.containsKey(key) && run.failuresBefore() > 0;
-        if (troubledBefore || run.created() || excused.contains(key)) {
-            inherited.remove(key);
-            excused.add(key);
-            return;
-        }
-        Streak streak = inherited.getOrDefault(key, Streak.NONE);
-        inherited.put(
-                key,
-                switch (run.outcome()) {
-                    case ERROR -> new Streak(streak.errors() + 1, run.message());
-                    case OUTAGE, CANCELLED -> streak;
-                    case DONE, REFRESH, WAITING -> Streak.NONE;
-                });
+    Probation at(Stage other) {
+        return new Probation(earlier, compared, since, strikes, other);
+    }
+
+    /** For when the earlier versions cannot run beside it. */
+    Probation uncompared() {
+        return new Probation(earlier, false, since, strikes, stage);
+    }
+
+    /** Counts the way in which the host before this one ended. */
+    Probation afterRestart() {
+        int added = switch (stage) {
+            case STOPPED -> 0;
+            case RUNNING -> 1;
+            case STARTING -> 2;
+        };
+        return new Probation(earlier, compared, since, strikes + added, Stage.STARTING);
+    }
+
+    boolean hasCrashed() {
+        return strikes >= MOST_STRIKES;
+    }
+
+    /** For when another version is held responsible. One more end of the JVM then rolls this one back. */
+    Probation reprieved() {
+        return new Probation(earlier, compared, since, MOST_STRIKES - 1, stage);
     }
 }

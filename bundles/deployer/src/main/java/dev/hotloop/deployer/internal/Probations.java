@@ -1,61 +1,189 @@
 package dev.hotloop.deployer.internal;
 
-import dev.hotloop.runtime.admin.Observer;
-import dev.hotloop.runtime.admin.Run;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.DeployException;
+import dev.hotloop.deployer.internal.Probation.Stage;
+import dev.hotloop.deployer.internal.TrialRollout.Earlier;
+import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Trial;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.osgi.framework.Bundle;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The probations under way, at most one for each bundle. Thread-safe. */
-final class Probations implements Observer.Inline {
+/** Keeps the stored {@link Probation}s going across restarts. Used on the deployer's thread. */
+final class Probations {
+    private static final Logger LOG = LoggerFactory.getLogger(Probations.class);
+
+    /** How long a version that is not compared must last after a start, to count as running. */
+    private static final Duration STARTING = Duration.ofSeconds(10);
+
+    private final Inventory inventory;
     private final HostServices services;
-    private final Map<String, Probation> bySymbolicName = new ConcurrentHashMap<>();
+    private final Decisions decisions;
+    private final Jars jars;
+    private final History history;
+    private final Rollouts rollouts;
+    private final long startedAt;
 
-    Probations(HostServices services) {
-        this.services = services;
+    Probations(Inventory inventory, Jars jars, History history, Rollouts rollouts) {
+        this.inventory = inventory;
+        this.services = inventory.services();
+        this.decisions = inventory.decisions();
+        this.jars = jars;
+        this.history = history;
+        this.rollouts = rollouts;
+        this.startedAt = services.clock().millis();
     }
 
-    @Override
-    public void reconciled(Run run) {
-        bySymbolicName.values().forEach(probation -> probation.see(run));
+    /**
+     * Counts how the last host ended, before any deployed jar runs. If versions have seen too many ends, the one that was
+     * deployed last is rolled back.
+     *
+     * @return the symbolic name of that bundle
+     */
+    Optional<String> countRestart() {
+        stored().forEach(decision -> decisions.put(decision.with(of(decision).afterRestart())));
+        List<Decision> crashed = stored().stream()
+                .filter(decision -> of(decision).hasCrashed())
+                .sorted(Comparator.comparingLong(decision -> -of(decision).since()))
+                .toList();
+        crashed.stream()
+                .skip(1)
+                .forEach(decision -> decisions.put(decision.with(of(decision).reprieved())));
+        crashed.stream().findFirst().ifPresent(this::rollBack);
+        return crashed.stream().findFirst().map(Decision::symbolicName);
     }
 
-    /** Call this before the version gets work, so that its first runs are seen. */
-    void begin(Bundle bundle) {
-        DeployerConfig settings = services.settings();
-        end(bundle.getSymbolicName());
-        if (settings.probationSeconds() > 0) {
-            bySymbolicName.put(
-                    bundle.getSymbolicName(),
-                    new Probation(
-                            bundle.getBundleId(),
-                            services.clock().instant().plusSeconds(settings.probationSeconds()),
-                            settings.probationFailures(),
-                            settings.probationPercent()));
+    /** Notes that the deployer has started, perhaps after a restart of its own. */
+    void started() {
+        for (Decision decision : stored()) {
+            if (of(decision).stage() == Stage.STOPPED) {
+                decisions.put(decision.with(of(decision).at(Stage.STARTING)));
+            }
         }
     }
 
-    void end(String symbolicName) {
-        bySymbolicName.remove(symbolicName);
+    /** Notes an orderly stop. A signal is one; a call of {@link System#exit} can only be some bundle's. */
+    void stopped() {
+        boolean exited = Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals(Runtime.class.getName())
+                        && frame.getMethodName().equals("exit"));
+        if (!exited) {
+            stored().forEach(
+                            decision -> decisions.put(decision.with(of(decision).at(Stage.STOPPED))));
+        }
     }
 
-    Optional<Instant> endOf(String symbolicName) {
-        return Optional.ofNullable(bySymbolicName.get(symbolicName)).map(Probation::ends);
-    }
-
-    /** Ends the probations that have failed or run out, and returns the reason for each bundle that has failed. */
-    Map<String, String> judge() {
-        Map<String, String> failed = new HashMap<>();
-        Instant now = services.clock().instant();
-        bySymbolicName.forEach((symbolicName, probation) -> {
-            probation.verdict().ifPresent(reason -> failed.put(symbolicName, reason));
-            if (failed.containsKey(symbolicName) || now.isAfter(probation.ends())) {
-                end(symbolicName);
+    /** Resumes comparisons, and ends the probations without one when their time is up. */
+    void review() throws InterruptedException {
+        long now = services.clock().millis();
+        long lasts = Duration.ofSeconds(services.settings().probationSeconds()).toMillis();
+        for (Decision decision : stored()) {
+            Probation probation = of(decision);
+            Optional<Trial.Status> trial = rollouts.of(decision.symbolicName()).map(rollout -> rollout.trial.status());
+            boolean running = probation.compared()
+                    ? trial.filter(status -> status.passed() > 0).isPresent()
+                    : now - startedAt > STARTING.toMillis();
+            if (trial.isEmpty()
+                    && (probation.compared() ? lasts == 0 : now - Math.max(startedAt, probation.since()) > lasts)) {
+                decisions.put(decision.with(null));
+            } else if (trial.isEmpty() && probation.compared()) {
+                resume(decision);
+            } else if (running && probation.stage() == Stage.STARTING) {
+                decisions.put(decision.with(probation.at(Stage.RUNNING)));
             }
-        });
-        return failed;
+        }
+    }
+
+    /** Does nothing until the version's controllers have started. */
+    private void resume(Decision decision) throws InterruptedException {
+        Decision.Canary canary = decision.canary();
+        Optional<Bundle> main = inventory.main(decision.symbolicName());
+        Optional<Bundle> latest = canary != null
+                ? inventory.canary(decision)
+                : main.filter(
+                        bundle -> Bundles.isFrom(bundle, decision.current().orElseThrow()));
+        if (latest.isEmpty()) {
+            decisions.put(decision.with(null));
+            return;
+        }
+        if (!new Startup(services, inventory.bundles()).hasRegistered(latest.get())) {
+            return;
+        }
+        List<Earlier> earlier = new ArrayList<>();
+        for (String jar : of(decision).earlier()) {
+            Optional<Bundle> bundle = canary != null && earlier.isEmpty() ? main : startSpare(decision, jar);
+            bundle.ifPresent(started -> earlier.add(new Earlier(jar, started)));
+        }
+        if (earlier.isEmpty()) {
+            decisions.put(decision.with(of(decision).uncompared()));
+        } else {
+            rollouts.resume(latest.get(), earlier, canary == null ? Workspaces.ALL : canary.where());
+        }
+    }
+
+    private Optional<Bundle> startSpare(Decision decision, String hash) throws InterruptedException {
+        Bundles bundles = inventory.bundles();
+        Bundle spare = null;
+        try {
+            Jar jar = jarOf(decision, hash).orElseThrow(() -> new DeployException("its jar is gone"));
+            spare = bundles.stage(jar, List.of());
+            bundles.keepAsSpare(spare);
+            new Startup(services, bundles).start(spare, List.of(), progress -> {});
+            return Optional.of(spare);
+        } catch (DeployException e) {
+            LOG.warn("{} cannot be compared with an earlier version: {}", decision.symbolicName(), e.getMessage());
+            if (spare != null) {
+                bundles.discard(spare);
+            }
+            return Optional.empty();
+        }
+    }
+
+    private void rollBack(Decision decision) {
+        Decision.Canary canary = decision.canary();
+        List<String> earlier = of(decision).earlier();
+        String name = Jar.shortName(decision.symbolicName());
+        String from = labelOf(
+                decision, canary != null ? canary.jar() : decision.current().orElseThrow());
+        String to = labelOf(decision, earlier.get(0));
+        Change change = history.begin("probation", name, Action.ROLLBACK, from, to);
+        decisions.put(decision.backTo(earlier, services.clock().millis()));
+        history.revoke(name, from);
+        history.done(
+                change,
+                (to.isEmpty() ? "Removed %s %s." : "Rolled %s back from %s to " + to + ".").formatted(name, from)
+                        + " It failed its probation: the host kept ending without being stopped, as when a version"
+                        + " fills the heap or ends the JVM.");
+    }
+
+    private String labelOf(Decision decision, String hash) {
+        try {
+            return jarOf(decision, hash).map(Jar::label).orElse("");
+        } catch (DeployException damaged) {
+            return hash;
+        }
+    }
+
+    private Optional<Jar> jarOf(Decision decision, String hash) {
+        return hash.equals(Probation.UNDEPLOYED) ? inventory.fallback(decision) : Optional.of(jars.get(hash));
+    }
+
+    private List<Decision> stored() {
+        return decisions.all().stream()
+                .filter(decision -> decision.probation() != null)
+                .toList();
+    }
+
+    private static Probation of(Decision decision) {
+        return Objects.requireNonNull(decision.probation());
     }
 }

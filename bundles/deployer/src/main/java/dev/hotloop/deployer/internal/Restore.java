@@ -26,17 +26,21 @@ final class Restore {
      * Restoring the runtime restarts the deployer, so the progress is noted in the framework's cache.
      *
      * @param tried the symbolic names of the bundles that have been tried
+     * @param untold the bundles whose last change the other hosts may not have been told of
      */
-    record Progress(List<String> tried, boolean started) {}
+    record Progress(List<String> tried, boolean started, List<String> untold) {}
 
     private final Inventory inventory;
     private final Bundles bundles;
     private final Jars jars;
     private final History history;
     private final Restart restart;
+    private final Probations probations;
     private final JsonFile<Progress> checkpoint;
+    private final List<String> untold = new ArrayList<>();
 
-    Restore(Inventory inventory, Jars jars, History history, Restart restart, Path checkpoint) {
+    Restore(Inventory inventory, Jars jars, History history, Restart restart, Probations probations, Path checkpoint) {
+        this.probations = probations;
         this.inventory = inventory;
         this.bundles = inventory.bundles();
         this.jars = jars;
@@ -47,9 +51,11 @@ final class Restore {
 
     void install() throws InterruptedException {
         if (checkpoint.read().isEmpty()) {
-            closeInterrupted();
-            checkpoint.write(new Progress(List.of(), false));
+            List<String> untold = new ArrayList<>(closeInterrupted());
+            probations.countRestart().ifPresent(untold::add);
+            checkpoint.write(new Progress(List.of(), false, untold));
         }
+        probations.started();
         Progress progress = checkpoint.read().orElseThrow();
         if (progress.started()) {
             return;
@@ -58,7 +64,7 @@ final class Restore {
         for (Decision decision : inWiringOrder()) {
             if (!tried.contains(decision.symbolicName())) {
                 tried.add(decision.symbolicName());
-                checkpoint.write(new Progress(tried, false));
+                checkpoint.write(new Progress(tried, false, progress.untold()));
                 installMain(decision);
                 installCanary(decision);
             }
@@ -81,11 +87,26 @@ final class Restore {
 
     /** Starts, once per start of the host, the deployed bundles that no feature would start. */
     void startStandalone() throws InterruptedException {
-        if (checkpoint.read().filter(Progress::started).isPresent()) {
+        Optional<Progress> progress = checkpoint.read();
+        if (progress.filter(Progress::started).isPresent()) {
             return;
         }
-        checkpoint.write(new Progress(List.of(), true));
+        checkpoint.write(new Progress(List.of(), true, List.of()));
+        untold.addAll(progress.map(Progress::untold).orElse(List.of()));
         bundles.startAll(standalone(), START_LIMIT);
+    }
+
+    /** Makes a version that this start has settled on the wanted one, once the host can. */
+    void tellOtherHosts() {
+        HostServices services = inventory.services();
+        untold.removeIf(symbolicName -> {
+            Optional<Bundle> main = inventory.main(symbolicName);
+            return services.hasRuntime()
+                    && main.stream().allMatch(new Startup(services, bundles)::hasRegistered)
+                    && new OtherHosts(inventory)
+                            .tell(symbolicName, main.isPresent())
+                            .isEmpty();
+        });
     }
 
     /** The deployed bundles that no feature would start. */
@@ -129,14 +150,46 @@ final class Restore {
                 .map(change -> change.message() + " `undeploy " + bundle + "` forgets the jar.");
     }
 
-    private void closeInterrupted() {
+    /**
+     * Ends the changes during which the last host stopped. One whose decision had been stored is done.
+     *
+     * @return the symbolic names of the bundles of those
+     */
+    private List<String> closeInterrupted() {
+        List<String> stored = new ArrayList<>();
         for (Change change : history.all()) {
             if (change.outcome().equals(Change.STARTED)) {
-                history.failed(
-                        change,
-                        "The host stopped during this " + change.action()
-                                + ". It started again with the last version that had come up.");
+                String stopped = "The host stopped during this " + change.action() + ".";
+                Optional<String> symbolicName = storedBy(change);
+                symbolicName.ifPresent(stored::add);
+                if (symbolicName.isPresent()) {
+                    history.done(change, stopped + " The change had been made, and holds.");
+                } else {
+                    history.interrupted(change, stopped + " It started again with the version that it had before.");
+                }
             }
+        }
+        return stored;
+    }
+
+    /** The bundle's symbolic name, if the decisions say what the change asked for. */
+    private Optional<String> storedBy(Change change) {
+        try {
+            String symbolicName = inventory.symbolicName(change.bundle());
+            Decision decision = inventory.decisions().of(symbolicName);
+            Decision.Canary canary = decision.canary();
+            Optional<Jar> latest = canary != null
+                    ? Optional.of(jars.get(canary.jar()))
+                    : decision.current().map(jars::get).or(() -> inventory.inDistribution(symbolicName));
+            return Optional.of(symbolicName)
+                    .filter(name -> Action.CANARY.matches(change) == (canary != null)
+                            && !Action.RESTORE.matches(change)
+                            && (Action.UNDEPLOY.matches(change)
+                                    ? decision.isEmpty()
+                                    : latest.map(Jar::label).equals(Optional.of(change.to()))));
+        } catch (DeployException unknown) {
+            // A bundle that was undeployed, and is in no distribution, has left no name behind.
+            return Optional.of(change.bundle()).filter(name -> Action.UNDEPLOY.matches(change));
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.hotloop.deployer.internal;
 
+import dev.hotloop.deployer.Change;
+import java.util.concurrent.CompletableFuture;
+
 /** One new version's way through its waves and its probation. Any thread may call. */
 interface Rollout {
     enum Phase {
@@ -18,7 +21,18 @@ interface Rollout {
     record Progress(Phase phase, int passed, int waves, String message) {}
 
     /** For a change that had no waves. */
-    record Ended(Progress progress) implements Rollout {
+    record Ended(Change change) implements Rollout {
+        @Override
+        public Progress progress() {
+            return new Progress(
+                    change.outcome().equals(Change.DONE) ? Phase.DONE : Phase.FAILED, 1, 1, change.message());
+        }
+
+        @Override
+        public CompletableFuture<Change> outcome() {
+            return CompletableFuture.completedFuture(change);
+        }
+
         @Override
         public void allow(int upToWave) {}
 
@@ -28,9 +42,16 @@ interface Rollout {
 
     Progress progress();
 
+    /** Completes with the change, done or failed, when the waves have ended. */
+    CompletableFuture<Change> outcome();
+
     /** Lets the waves up to that number begin. A wave that has begun is not taken back. */
     void allow(int upToWave);
 
-    /** Brings the old version back, in the waves or on probation. Does not wait. */
+    /**
+     * Brings the old version back, in the waves or on probation. Does not wait.
+     *
+     * @param why a clause
+     */
     void abort(String why);
 }

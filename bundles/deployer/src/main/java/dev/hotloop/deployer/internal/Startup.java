@@ -85,11 +85,19 @@ record Startup(HostServices services, Bundles bundles) {
         requireStarted(start);
         // Both are asked each time, since either may know of a failure that ends the wait.
         Optional<String> component = componentObstacle(bundle);
-        long published = servicesOf(bundle)
+        Optional<String> controller = controllerObstacle(controllersOf(bundle), published(bundle), needsControllers);
+        return component.or(() -> controller);
+    }
+
+    /** Whether the bundle has started, and the runtime knows its controllers. */
+    boolean hasRegistered(Bundle bundle) {
+        return bundle.getState() == Bundle.ACTIVE && controllersOf(bundle).size() >= Math.max(1, published(bundle));
+    }
+
+    private static long published(Bundle bundle) {
+        return servicesOf(bundle)
                 .filter(service -> interfacesOf(service).contains(Controller.class.getName()))
                 .count();
-        Optional<String> controller = controllerObstacle(controllersOf(bundle), published, needsControllers);
-        return component.or(() -> controller);
     }
 
     private static void requireStarted(Future<?> start) {

@@ -62,6 +62,17 @@ enum Strategy {
 
     /** Requires that no other bundle uses a service that both versions would answer for every workspace. */
     static void requireSplittable(Bundle bundle) {
+        Optional<String> service = sharedService(bundle);
+        if (service.isPresent()) {
+            throw unsplittable(service.get());
+        }
+    }
+
+    static boolean isSplittable(Bundle bundle) {
+        return sharedService(bundle).isEmpty();
+    }
+
+    private static Optional<String> sharedService(Bundle bundle) {
         for (ServiceReference<?> service : Startup.servicesOf(bundle).toList()) {
             List<String> interfaces = Startup.interfacesOf(service);
             if (Boolean.parseBoolean(String.valueOf(service.getProperty(SPLITS)))
@@ -74,10 +85,11 @@ enum Strategy {
                     .filter(user -> !bundle.getSymbolicName().equals(user.getSymbolicName()))
                     .toList());
             if (!users.isEmpty()) {
-                throw unsplittable("its service " + String.join(", ", interfaces) + " is used by "
+                return Optional.of("its service " + String.join(", ", interfaces) + " is used by "
                         + String.join(", ", users) + " for all workspaces alike");
             }
         }
+        return Optional.empty();
     }
 
     static List<String> namesOf(List<Bundle> bundles) {

@@ -25,8 +25,8 @@ class DecisionsTest {
                 """.formatted(A, B));
 
         assertThat(new Decisions(file).all())
-                .containsExactly(
-                        new Decision("test.shop", List.of(A), new Decision.Canary(B, List.of("root:beta:*")), true));
+                .containsExactly(new Decision(
+                        "test.shop", List.of(A), new Decision.Canary(B, List.of("root:beta:*")), true, null));
     }
 
     @Test

@@ -1,77 +1,50 @@
 package dev.hotloop.deployer.internal;
 
-import static dev.hotloop.runtime.admin.Run.Outcome.CANCELLED;
-import static dev.hotloop.runtime.admin.Run.Outcome.DONE;
-import static dev.hotloop.runtime.admin.Run.Outcome.ERROR;
-import static dev.hotloop.runtime.admin.Run.Outcome.OUTAGE;
+import static dev.hotloop.deployer.internal.Probation.Stage.RUNNING;
+import static dev.hotloop.deployer.internal.Probation.Stage.STOPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hotloop.runtime.Request;
-import dev.hotloop.runtime.admin.Run;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ProbationTest {
-    private static final long NEW = 2;
+    static final String A = "a".repeat(64);
+    static final String B = "b".repeat(64);
+    static final String C = "c".repeat(64);
 
-    private final Probation probation = new Probation(NEW, Instant.EPOCH.plusSeconds(60), 3, 50);
+    final Probation begun = Probation.beginning(List.of(A), true, 0);
 
     @Test
-    void aVersionFailsOnceEnoughObjectsHaveFailedOftenEnough() {
-        runs("a", DONE);
-        runs("b", DONE);
-        runs("c", ERROR, ERROR, ERROR);
-        runs("d", ERROR, ERROR);
-        assertThat(probation.verdict()).isEmpty();
+    void aVersionSurvivesTwoKillsButNotAThird() {
+        Probation twice = begun.afterRestart().at(RUNNING).afterRestart();
 
-        runs("d", ERROR);
-
-        assertThat(probation.verdict().orElseThrow()).contains("2 of 4 objects", "(boom)");
+        assertThat(twice.hasCrashed()).isFalse();
+        assertThat(twice.at(RUNNING).afterRestart().hasCrashed()).isTrue();
     }
 
     @Test
-    void aSuccessEndsAStreakAndOutagesCountNeitherWay() {
-        runs("a", ERROR, ERROR, DONE, ERROR, OUTAGE, CANCELLED, ERROR);
-        assertThat(probation.verdict()).isEmpty();
-
-        runs("a", ERROR);
-
-        assertThat(probation.verdict()).isPresent();
+    void aSecondEndBeforeTheVersionHasGotThroughItsObjectsIsEnough() {
+        assertThat(begun.afterRestart().hasCrashed()).isFalse();
+        assertThat(begun.afterRestart().afterRestart().hasCrashed()).isTrue();
     }
 
     @Test
-    void newObjectsThoseThatWereFailingAndOtherVersionsDoNotCount() {
-        probation.see(run(NEW, "new", ERROR, 0, true));
-        probation.see(run(NEW, "failing", ERROR, 1, false));
-        for (int i = 0; i < 3; i++) {
-            runs("new", ERROR);
-            runs("failing", ERROR);
-            probation.see(run(1, "old", ERROR, 0, false));
+    void orderlyStopsDoNotCount() {
+        Probation probation = begun;
+        for (int i = 0; i < 10; i++) {
+            probation = probation.at(STOPPED).afterRestart();
         }
 
-        assertThat(probation.verdict()).isEmpty();
+        assertThat(probation.strikes()).isZero();
     }
 
-    private void runs(String name, Run.Outcome... outcomes) {
-        for (Run.Outcome outcome : outcomes) {
-            probation.see(run(NEW, name, outcome, 0, false));
-        }
-    }
+    @Test
+    void aRollbackResumesTheProbationOfTheVersionThatComesBack() {
+        Decision three = Decision.none("test.shop").deploying(A).deploying(B).deploying(C);
 
-    private static Run run(long bundleId, String name, Run.Outcome outcome, int failuresBefore, boolean created) {
-        return new Run(
-                "widgets",
-                bundleId,
-                "1",
-                Request.at("root:shop", name),
-                "",
-                Instant.EPOCH,
-                Duration.ZERO,
-                Duration.ZERO,
-                outcome,
-                "boom",
-                failuresBefore,
-                created);
+        assertThat(three.backTo(List.of(B, A), 7))
+                .isEqualTo(three.rolledBack().with(Probation.beginning(List.of(A), true, 7)));
+        assertThat(three.backTo(List.of(A), 7)).isEqualTo(three.rolledBack().rolledBack());
+        assertThat(three.backTo(List.of(Probation.UNDEPLOYED), 7).isEmpty()).isTrue();
     }
 }

@@ -86,6 +86,13 @@ public interface Admin {
     void serve(long bundleId, Workspaces where);
 
     /**
+     * Like {@link #serve}, but in waves and with a verdict. Close a bundle's trial before another choice is made.
+     *
+     * @param onChange hears that {@link Trial#status} has changed. It must not block.
+     */
+    Trial startTrial(Trial.Options options, Runnable onChange);
+
+    /**
      * Makes the jars with which this host serves a bundle now, canary included, the wanted ones. A host that has missed
      * the deploy or rollback does not serve the bundle, and is not ready. One that lacks only the canary leaves the
      * bundle to a live host that has both, if there is one.

@@ -35,7 +35,7 @@ public record Run(
         ERROR,
         /** It failed because the server or a provider could not answer, which is not the controller's fault. */
         OUTAGE,
-        /** It was cut short by a hand-over, and is queued again. */
+        /** It was cut short by a hand-over, or before a delete that a deploy checks, and runs again. */
         CANCELLED
     }
 }

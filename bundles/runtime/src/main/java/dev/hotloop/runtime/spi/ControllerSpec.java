@@ -48,7 +48,7 @@ public record ControllerSpec<T>(
         Duration backoffMax,
         List<NamedTask> tasks,
         List<Offer<?>> offers,
-        Consumer<Predicate<String>> handOver,
+        @Nullable Consumer<Predicate<String>> handOver,
         @Nullable Consumer<Predicate<String>> takeOver) {
     /** The most reconciles at once if the definition does not say, and how far hung ones may exceed what it says. */
     public static final int MOST_WORKERS = 512;

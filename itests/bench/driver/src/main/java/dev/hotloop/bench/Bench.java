@@ -27,6 +27,7 @@ public final class Bench implements Callable<Integer> {
         KCP,
         SINGLE,
         HANGING,
+        DEPLOYS,
         REPLAY,
         DENSE,
         SCALE,
@@ -35,7 +36,8 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Parameters(
-            description = "Any of kcp, single (one workspace), hanging (beside tenants that hang), replay,"
+            description = "Any of kcp, single (one workspace), hanging (beside tenants that hang),"
+ + " deploys (in waves and at once), replay,"
                     + " dense (replay's objects in ten workspaces),"
                     + " scale (ten times replay's size), plan (ctl plan on replay's objects) and controllers (the four, at two sizes).")
     List<Part> parts = List.of(Part.values());
@@ -76,7 +78,7 @@ public final class Bench implements Callable<Integer> {
         System.err.println("Logs and homes are in " + folder);
         for (Part part : parts) {
             switch (part) {
-                case KCP, SINGLE, HANGING -> onKcp(part);
+                case KCP, SINGLE, HANGING, DEPLOYS -> onKcp(part);
                 case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
                 case DENSE -> onReplay(10, 100_000 / shrink, true);
                 case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
@@ -95,6 +97,12 @@ public final class Bench implements Callable<Integer> {
             if (part == Part.KCP) {
                 try (Stage stage = new Stage(api, plane, built, "bench", Math.max(2, 100 / shrink), 100)) {
                     manyWorkspaces(api, stage);
+                }
+            } else if (part == Part.DEPLOYS) {
+                try (Stage stage = new Stage(api, plane, built, "bench", Math.max(2, 100 / shrink), 5)) {
+                    Contender.Hotloop hotloop =
+                            hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "virtual");
+                    new Deploys(stage, hotloop, rounds).measure().print();
                 }
             } else if (part == Part.HANGING) {
                 try (Stage stage = new Stage(api, plane, built, "bench", 1 + BesideHanging.TENANTS, 1)) {

@@ -1,5 +1,6 @@
 package dev.hotloop.bench;
 
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -92,11 +93,11 @@ sealed interface Contender {
                             .noneMatch(line -> line.contains("dev.hotloop.cli.ClassDataTraining")));
         }
 
-        void ctl(String command, String argument) throws IOException {
-            run(built.hotloop().toString(), "ctl", "--home=" + home, command, argument);
+        void ctl(String... words) throws IOException {
+            run(Stream.concat(Stream.of(built.hotloop().toString(), "ctl", "--home=" + home), Stream.of(words)).toArray(String[]::new));
         }
 
-        private Path jar(int version) {
+        Path jar(int version) {
             return home.resolveSibling(home.getFileName() + "-" + version + ".jar");
         }
     }

@@ -120,8 +120,8 @@ class TutorialTest {
                         .withNewMetadata().withNamespace("default").withName("unclaimed").endMetadata().build());
                 return Result.done();""");
 
-        dev.awaitOutput("It failed its probation");
-        assertThat(dev.output()).containsPattern("root:shop first fails: .*(?i:claim)");
+        dev.awaitOutput("Rolled greeting back");
+        assertThat(dev.output()).containsPattern("it failed on root:shop .*(?i:claim)");
     }
 
     private void unpack() throws Exception {

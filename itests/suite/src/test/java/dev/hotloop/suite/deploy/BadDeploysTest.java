@@ -159,24 +159,9 @@ class BadDeploysTest {
     void aVersionThatFailsEveryReconcileIsRolledBackByItself() throws IOException {
         Path jar = StamperJar.labelled("smudgy").fault("reconcile-throws").writeTo(jars);
 
-        assertThat(operator.runs("deploy", jar)).contains("on probation");
+        assertThat(operator.isRefused("deploy", jar)).contains("Rolled stamper back", "smudged", workspace.path());
 
-        JsonNode rollback = awaitChangeBy("probation");
-        assertThat(rollback.path("message").asString()).contains("Rolled stamper back", "smudged", workspace.path());
         assertOnlyTheGoodVersionHasServed();
-    }
-
-    @Test
-    void anOutageIsNotHeldAgainstTheNewVersion() throws IOException {
-        operator.runs("deploy", StamperJar.labelled("cutoff").fault("outage").writeTo(jars));
-
-        // Many times the errors that end a probation, over several of the deployer's rounds.
-        eventually(() -> assertThat(operator.trace())
-                .filteredOn(line -> line.startsWith("refused cutoff"))
-                .hasSizeGreaterThan(12));
-
-        assertThat(operator.controller("stamper").path("version").asString()).contains("cutoff");
-        operator.runs("rollback", "stamper");
     }
 
     @Test

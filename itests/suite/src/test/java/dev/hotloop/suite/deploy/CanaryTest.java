@@ -114,11 +114,9 @@ class CanaryTest {
 
     @Test
     void aCanaryThatFailsIsEndedByItself() throws IOException {
-        operator.runs(
-                "deploy", StamperJar.labelled("bad").fault("reconcile-throws").writeTo(jars), "--only", beta);
+        Path bad = StamperJar.labelled("bad").fault("reconcile-throws").writeTo(jars);
 
-        eventually(() ->
-                assertThat(operator.lastChange().path("message").asString()).contains("Ended the canary", "smudged"));
+        assertThat(operator.isRefused("deploy", bad, "--only", beta)).contains("Rolled stamper back", "smudged");
 
         assertServedBy("one", "one");
     }

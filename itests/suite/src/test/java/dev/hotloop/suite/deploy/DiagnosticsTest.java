@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -138,6 +139,8 @@ class DiagnosticsTest {
             throws Exception {
         Web web = Web.of(host);
         Files.deleteIfExists(operator.home().resolve(Stamper.GATE));
+        // A version that is kept for a probation is no leak.
+        host.configure("hotloop.deployer", Map.of("probationSeconds", 0));
         operator.runs("deploy", StamperJar.labelled("clean").writeTo(jars));
         operator.runs("deploy", StamperJar.labelled("old").fault("leaks").writeTo(jars));
         operator.runs("deploy", StamperJar.labelled("new").fault("leaks").writeTo(jars));

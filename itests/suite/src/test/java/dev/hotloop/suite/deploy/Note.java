@@ -13,6 +13,10 @@ public record Note(Meta metadata, Spec spec, @Nullable Status status) implements
     /** @param by the label of the version that saw that number */
     public record Status(int number, String by) {}
 
+    boolean isStampedBy(String label) {
+        return new Status(spec.number(), label).equals(status);
+    }
+
     static Note of(String name, int number) {
         return new Note(Meta.named(name), new Spec(number), null);
     }

@@ -54,7 +54,7 @@ public record Operator(Path home) {
         Answer answer = tries(words);
         List<String> message = answer.err()
                 .lines()
-                .filter(line -> !line.startsWith("Not up yet: ") && !line.startsWith("Restarting "))
+                .filter(line -> !line.matches("(Not up yet: |Restarting |In wave ).*"))
                 .toList();
         assertThat(answer.status()).as("%s gave %s", List.of(words), answer).isEqualTo(1);
         assertThat(message).hasSize(1);

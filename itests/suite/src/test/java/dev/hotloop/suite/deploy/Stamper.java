@@ -7,12 +7,17 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Untyped;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -31,6 +36,15 @@ public class Stamper implements Controller<Note>, Runnable {
 
     /** A reconcile of a note with this number hangs, given that fault. */
     static final int STICKY = -1;
+
+    /** Every version fails on a note with this number. */
+    static final int INVALID = -2;
+
+    /** A note with this number ends the JVM, given one of those faults. */
+    static final int DEADLY = -3;
+
+    /** The note that is deleted, given that fault. */
+    static final String CHILD = "child";
 
     /** How many threads the constructor starts and never stops, given that fault. */
     static final int LEAKED = 200;
@@ -66,18 +80,13 @@ public class Stamper implements Controller<Note>, Runnable {
     }
 
     @Override
-    public Result reconcile(Request request, Note note, Client client) throws IOException {
+    public Result reconcile(Request request, Note note, Client client) throws IOException, InterruptedException {
         trace("enter", request);
         try {
-            if (fault.equals("reconcile-throws")) {
-                throw new IllegalStateException("smudged");
+            if (note.spec().number() == INVALID) {
+                throw new IllegalArgumentException("no such number");
             }
-            if (fault.equals("outage")) {
-                throw new ApiException.Unavailable("the server does not answer");
-            }
-            if (fault.equals("reconcile-hangs") && note.spec().number() == STICKY) {
-                hang(request);
-            }
+            misbehave(request, note, client);
             client.applyStatus(note, new Note.Status(note.spec().number(), label));
             return Result.done();
         } catch (ApiException e) {
@@ -85,6 +94,44 @@ public class Stamper implements Controller<Note>, Runnable {
             throw e;
         } finally {
             trace("leave", request);
+        }
+    }
+
+    private void misbehave(Request request, Note note, Client client) throws IOException, InterruptedException {
+        if (fault.equals("reconcile-throws")) {
+            throw new IllegalStateException("smudged");
+        }
+        if (fault.equals("fails-new") && note.status() == null) {
+            throw new IllegalStateException("blank");
+        }
+        if (fault.equals("unserved-version")) {
+            Kind<Untyped> kind = new Kind<>("test.hotloop.dev", "v9", "Note", "notes", false, "notes", Untyped.class);
+            client.apply(Untyped.of(kind, Meta.named("copy")));
+        }
+        if (fault.equals("deletes") && !request.name().equals(CHILD)) {
+            client.delete(Note.of(CHILD, 0));
+        }
+        if (fault.equals("hangs")) {
+            Thread.sleep(Long.MAX_VALUE);
+        }
+        if (fault.equals("reconcile-hangs") && note.spec().number() == STICKY) {
+            hang(request);
+        }
+        if (note.spec().number() == DEADLY) {
+            endTheJvm();
+        }
+    }
+
+    private void endTheJvm() {
+        if (fault.equals("halts")) {
+            Runtime.getRuntime().halt(1);
+        }
+        if (fault.equals("exits")) {
+            System.exit(1);
+        }
+        List<byte[]> hoard = new ArrayList<>();
+        while (fault.equals("fills-heap")) {
+            hoard.add(new byte[1 << 20]);
         }
     }
 

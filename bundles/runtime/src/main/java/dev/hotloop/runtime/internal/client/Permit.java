@@ -1,10 +1,8 @@
 package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
-import dev.hotloop.runtime.internal.cache.ApiResource;
-import dev.hotloop.runtime.internal.cache.Key;
-import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The right of some code to write. Thread-safe. */
@@ -28,11 +26,12 @@ public interface Permit {
     }
 
     /**
-     * Called before a delete is sent. It throws to stop the delete. It is not called for a dry run or a recorded delete.
+     * Called before a delete is sent, and before {@link #refusal}. It is not called for a dry run or a recorded delete.
      *
-     * @param cached the object as the cache has it, if it does
+     * @param target such as "Widget a in root:shop"
+     * @param exists asks the server whether the delete would remove anything
      */
-    default void beforeDelete(ApiResource resource, String workspace, Key key, @Nullable Stored cached) {}
+    default void beforeDelete(String target, BooleanSupplier exists) {}
 
     /** The controller whose code this is, or null for a bundle's own client. */
     default @Nullable ControllerSpec<?> controller() {

@@ -87,7 +87,10 @@ record Writer(Permit permit, boolean dryRun) {
         if (dryRun) {
             options.putArray("dryRun").add("All");
         } else {
-            permit.beforeDelete(remote.resource(), remote.workspace(), key, believed);
+            permit.beforeDelete(remote.describe(key), () -> {
+                Stored live = remote.fetch(key);
+                return live != null && !live.deleting() && (uid == null || live.hasUid(uid));
+            });
         }
         Reply reply = send(remote, "DELETE", remote.address(key) + (dryRun ? "?dryRun=All" : ""), key, options, failed);
         if (reply.lacks(key.name())

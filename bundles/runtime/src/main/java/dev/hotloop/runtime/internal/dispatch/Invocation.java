@@ -1,10 +1,14 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.client.Permit;
+import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +21,9 @@ public final class Invocation implements Permit {
 
     enum Cancellation {
         HANDED_OVER("its work has been handed over, so it may write no more."),
-        TIMED_OUT("the reconcile took longer than the setting reconcileSeconds allows.");
+        TIMED_OUT("the reconcile took longer than the setting reconcileSeconds allows."),
+        HUNG("the reconcile took much longer than those of the version before it."),
+        DELETES("the version before it is asked first whether it deletes that too.");
 
         final String reason;
 
@@ -27,6 +33,9 @@ public final class Invocation implements Permit {
     }
 
     final ControllerVersion<?> version;
+    /** The version that has the workspace. It is another if that has lent the key. */
+    final VersionId routedTo;
+
     final String path;
     final long started = System.nanoTime();
     /** Null for a handle's call, which runs on the caller's thread and is never interrupted. */
@@ -36,12 +45,22 @@ public final class Invocation implements Permit {
     /** Whether it ignored its cancellation and has lost its place. Guarded by the scheduler's lock. */
     boolean abandoned;
 
+    /** What a reconcile was given. */
+    volatile @Nullable Stored object;
+    /** Whether the controller's code has returned. */
+    volatile boolean returned;
+    /** See {@link #beforeDelete}. */
+    volatile @Nullable BiConsumer<String, BooleanSupplier> onDelete;
+    /** What it was about to delete, if it was cancelled for that. */
+    volatile String stoppedDelete = "";
+
     private final Permit routed;
     private final Set<Long> writes = ConcurrentHashMap.newKeySet(2);
 
     /** @param routed refuses once the version or the host no longer has the workspace */
-    Invocation(ControllerVersion<?> version, String path, @Nullable Thread worker, Permit routed) {
+    Invocation(ControllerVersion<?> version, VersionId routedTo, String path, @Nullable Thread worker, Permit routed) {
         this.version = version;
+        this.routedTo = routedTo;
         this.path = path;
         this.worker = worker;
         this.routed = routed;
@@ -63,6 +82,11 @@ public final class Invocation implements Permit {
     /** Whether a hand-over of that bundle may be waiting for this to end. */
     public boolean delaysHandOverOf(String symbolicName) {
         return cancelled == null && version.origin().symbolicName().equals(symbolicName);
+    }
+
+    /** Whether that bundle runs an object of the workspace for a comparison, without having the workspace. */
+    public boolean isLentTo(long bundleId, String workspace) {
+        return !routedTo.equals(version.id()) && version.id().bundleId() == bundleId && path.equals(workspace);
     }
 
     /** @param cluster empty to go by the path at each call */
@@ -89,6 +113,14 @@ public final class Invocation implements Permit {
     public String refusal() {
         Cancellation why = cancelled;
         return why != null ? why.reason : routed.refusal();
+    }
+
+    @Override
+    public void beforeDelete(String target, BooleanSupplier exists) {
+        BiConsumer<String, BooleanSupplier> listener = onDelete;
+        if (listener != null) {
+            listener.accept(target, exists);
+        }
     }
 
     @Override

@@ -25,6 +25,8 @@ final class Reconciliation<T> {
     final Request request;
     /** Whether the controller's code was called. Otherwise the run is not recorded. */
     boolean called;
+    /** Whether the host's Lease let the run begin. */
+    boolean permitted;
 
     String cause;
 
@@ -54,6 +56,7 @@ final class Reconciliation<T> {
         if (!refusal.isEmpty()) {
             throw new ApiException.Unavailable("It is not run: " + refusal);
         }
+        permitted = true;
         Key key = job.item().key();
         Stored stored = read(key);
         for (Tombstone gone = scheduler.oldestTombstone(key); gone != null; gone = scheduler.oldestTombstone(key)) {
@@ -143,6 +146,7 @@ final class Reconciliation<T> {
     }
 
     private Result reconcile(Stored stored) throws Exception {
+        job.invocation().object = stored;
         return new ObjectRun<>(version, request, client).reconcile(stored, () -> called = true);
     }
 }

@@ -55,6 +55,13 @@ public final class RunHistory {
         return runs.getOrDefault(key.cluster(), Map.of()).getOrDefault(key, List.of());
     }
 
+    synchronized List<Run> all() {
+        return runs.values().stream()
+                .flatMap(own -> own.values().stream())
+                .flatMap(List::stream)
+                .toList();
+    }
+
     private synchronized void put(Key key, List<Run> last) {
         Map<Key, List<Run>> own = Objects.requireNonNullElseGet(runs.remove(key.cluster()), LinkedHashMap::new);
         runs.put(key.cluster(), own);

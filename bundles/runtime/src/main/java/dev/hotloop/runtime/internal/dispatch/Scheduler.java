@@ -108,7 +108,7 @@ public final class Scheduler {
         });
     }
 
-    void enqueue(Key key, Wake wake) {
+    public void enqueue(Key key, Wake wake) {
         update(() -> queue.add(key, wake));
     }
 
@@ -227,12 +227,63 @@ public final class Scheduler {
     public @Nullable Invocation beginCall(ControllerVersion<?> version, String path, boolean duringDrain) {
         return locked(() -> {
             Route route = duringDrain ? routing.from().route(path) : routing.route(path);
-            return route.equals(new Route.To(version.id())) ? begin(version, path, null) : null;
+            return route.equals(new Route.To(version.id())) ? begin(version, version.id(), path, null) : null;
         });
     }
 
     public void endCall(Invocation call) {
         update(() -> end(call));
+    }
+
+    /**
+     * Lets another version run the key of a job whose own run has returned, on this thread. Null if the workspace is being
+     * handed over. Call {@link #endLoan} before the job is finished.
+     */
+    @Nullable
+    Job lend(Job job, ControllerVersion<?> borrower, String cause) {
+        return locked(() -> {
+            Invocation lender = job.invocation;
+            if (!routing.route(lender.path).equals(new Route.To(lender.routedTo))
+                    || !routing.to().contains(borrower.id())) {
+                return null;
+            }
+            Invocation loan = begin(borrower, lender.routedTo, lender.path, Thread.currentThread());
+            // The place stays the lender's.
+            loan.abandoned = true;
+            WorkQueue.Item item = new WorkQueue.Item(job.item.key(), cause, Duration.ZERO, job.item.failures());
+            Job lent = new Job(loan, item, job.pool, job.place);
+            jobs.put(loan, lent);
+            return lent;
+        });
+    }
+
+    void endLoan(Job lent) {
+        update(() -> {
+            end(lent.invocation);
+            jobs.remove(lent.invocation);
+        });
+    }
+
+    List<Job> jobs() {
+        return locked(() -> List.copyOf(jobs.values()));
+    }
+
+    void stopHung(Invocation invocation) {
+        update(() -> {
+            if (invocation.cancelled == null && !invocation.returned) {
+                cancel(invocation, Invocation.Cancellation.HUNG);
+            }
+        });
+    }
+
+    /** Refuses the run's delete, and its further writes. */
+    void stopDelete(Invocation invocation, String target) {
+        update(() -> {
+            if (invocation.cancelled == null) {
+                invocation.stoppedDelete = target;
+                invocation.cancelled = Invocation.Cancellation.DELETES;
+            }
+        });
     }
 
     /** Starts nothing more in the workspaces that {@code next} routes differently. */
@@ -355,7 +406,7 @@ public final class Scheduler {
             } else {
                 // An interrupt that was meant for the previous reconcile must not reach this one.
                 Thread.interrupted();
-                Invocation invocation = begin(pool.version, path, Thread.currentThread());
+                Invocation invocation = begin(pool.version, pool.version.id(), path, Thread.currentThread());
                 job = new Job(invocation, item, pool, pool.places.take(clusterId, invocation.started));
                 jobs.put(invocation, job);
                 updateTier(clusterId);
@@ -395,12 +446,13 @@ public final class Scheduler {
         });
     }
 
-    private Invocation begin(ControllerVersion<?> version, String path, @Nullable Thread worker) {
+    private Invocation begin(ControllerVersion<?> version, VersionId routedTo, String path, @Nullable Thread worker) {
         Invocation invocation = new Invocation(
                 version,
+                routedTo,
                 path,
                 worker,
-                () -> routing.from().routesTo(version.id(), path)
+                () -> routing.from().routesTo(routedTo, path)
                         ? context.lease().refusal()
                         : Invocation.Cancellation.HANDED_OVER.reason);
         invocations.add(invocation);
@@ -410,7 +462,8 @@ public final class Scheduler {
     private boolean mustDrain(Invocation invocation) {
         // A reconcile that closes its own registration cannot wait for itself.
         return invocation.cancelled == null
-                && !routing.to().routesTo(invocation.version.id(), invocation.path)
+                && !(routing.to().routesTo(invocation.routedTo, invocation.path)
+                        && routing.to().contains(invocation.version.id()))
                 && !invocation.equals(Invocation.current());
     }
 

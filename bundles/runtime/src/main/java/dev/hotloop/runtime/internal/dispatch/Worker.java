@@ -3,11 +3,15 @@ package dev.hotloop.runtime.internal.dispatch;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.queue.Next;
 import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.support.Failures;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -24,8 +28,16 @@ public final class Worker implements Runnable {
     private final Scheduler scheduler;
     private final RunHistory history;
     private final DispatchContext context;
+    private final Supplier<@Nullable Comparison> comparisons;
 
-    public Worker(ControllerVersion<?> version, Scheduler scheduler, RunHistory history, DispatchContext context) {
+    /** @param comparisons gives the controller's comparison while a version of it is on trial */
+    public Worker(
+            ControllerVersion<?> version,
+            Scheduler scheduler,
+            RunHistory history,
+            DispatchContext context,
+            Supplier<@Nullable Comparison> comparisons) {
+        this.comparisons = comparisons;
         this.version = version;
         this.scheduler = scheduler;
         this.history = history;
@@ -39,7 +51,11 @@ public final class Worker implements Runnable {
             Next next = new Next.Retry(
                     version.spec().backoffMax(), Duration.ZERO, job.invocation().writes());
             try {
-                next = perform(job);
+                Comparison comparison = comparisons.get();
+                next = perform(job, comparison);
+                if (comparison != null) {
+                    next = lendIfDue(job, comparison, next);
+                }
             } catch (Throwable failure) {
                 // Even describing or logging a bundle's exception runs that bundle's code.
                 LOG.error(
@@ -53,8 +69,42 @@ public final class Worker implements Runnable {
         }
     }
 
-    private Next perform(Scheduler.Job job) {
+    /** The key stays this worker's while an earlier version runs it, on a thread of that version. */
+    private Next lendIfDue(Scheduler.Job job, Comparison comparison, Next next) {
+        Key key = job.item().key();
+        Next after = next;
+        ControllerVersion<?> last = null;
+        for (ControllerVersion<?> earlier = comparison.borrower(key);
+                earlier != null && !earlier.equals(last);
+                earlier = comparison.borrower(key)) {
+            Worker borrower = new Worker(earlier, scheduler, history, context, comparisons);
+            // Unlike Thread.join, this ignores an interrupt that was meant for the run before.
+            CompletableFuture.runAsync(
+                            () -> borrower.borrow(job, comparison),
+                            body -> borrower.version.startThread("worker", body))
+                    .join();
+            after = comparison.afterLoan(key, next);
+            last = earlier;
+        }
+        return after;
+    }
+
+    private void borrow(Scheduler.Job job, Comparison comparison) {
+        Scheduler.Job lent = scheduler.lend(job, version, Comparison.CAUSE);
+        if (lent != null) {
+            try {
+                perform(lent, comparison);
+            } finally {
+                scheduler.endLoan(lent);
+            }
+        }
+    }
+
+    private Next perform(Scheduler.Job job, @Nullable Comparison comparison) {
         Invocation invocation = job.invocation();
+        if (comparison != null) {
+            comparison.begin(job);
+        }
         Instant started = context.clock().instant();
         Reconciliation<?> run = new Reconciliation<>(version, scheduler, job, context);
         MDC.put("workspace", invocation.path);
@@ -67,6 +117,7 @@ public final class Worker implements Runnable {
         } catch (Throwable failure) {
             outcome = invocation.cancelled == null ? failed(job, failure) : cancelled(job);
         }
+        invocation.returned = true;
         if (run.called || outcome.kind != Run.Outcome.DONE) {
             history.add(
                     job.item().key(),
@@ -84,7 +135,9 @@ public final class Worker implements Runnable {
                             job.item().failures(),
                             run.cause.equals(EventHandler.CREATED)));
         }
-        return outcome.next;
+        return comparison == null || !run.permitted
+                ? outcome.next
+                : comparison.end(job, outcome.kind, outcome.message, run.called, outcome.next);
     }
 
     private static RunResult returned(Result result) {
@@ -110,6 +163,18 @@ public final class Worker implements Runnable {
                     Run.Outcome.CANCELLED,
                     "",
                     new Next.Again(Wake.fresh(job.item().cause())));
+        }
+        if (job.invocation().cancelled == Invocation.Cancellation.DELETES) {
+            String message = "It may not delete " + job.invocation().stoppedDelete + " yet: "
+                    + job.invocation().refusal();
+            return retry(job, Run.Outcome.CANCELLED, message, Duration.ZERO);
+        }
+        if (job.invocation().cancelled == Invocation.Cancellation.HUNG) {
+            return retry(
+                    job,
+                    Run.Outcome.ERROR,
+                    "It was interrupted: " + job.invocation().refusal(),
+                    Duration.ZERO);
         }
         String message = "The reconcile took over "
                 + context.settings().get().reconcile().toSeconds()

@@ -34,7 +34,7 @@ final class ControllerBundle {
     private final Set<Slot> slots = new LinkedHashSet<>();
     private final Supplier<Policy> policy;
     private final Consumer<List<HandOver>> handOver;
-    /** What {@link #serve} has chosen. */
+    /** What {@link #choose} has chosen. */
     private Choice pinned = Choice.NONE;
 
     ControllerBundle(String symbolicName, Supplier<Policy> policy, Consumer<List<HandOver>> handOver) {
@@ -62,8 +62,22 @@ final class ControllerBundle {
             throw new IllegalArgumentException("That version of " + Origin.shortName(symbolicName)
                     + " is the main one, so it cannot be a canary too.");
         }
-        pinned = where.all() ? Choice.only(bundleId) : new Choice(main, bundleId, where);
+        choose(where.all() ? Choice.only(bundleId) : new Choice(main, bundleId, where));
+    }
+
+    /** Leaves out the versions that have been uninstalled meanwhile. */
+    synchronized void choose(Choice choice) {
+        pinned = choice;
+        for (long id : List.of(choice.canary(), choice.main())) {
+            if (id != Choice.NOBODY && !bundleIds.contains(id)) {
+                pinned = pinned.without(id);
+            }
+        }
         reassign();
+    }
+
+    synchronized List<Slot> slots() {
+        return List.copyOf(slots);
     }
 
     /** @return the slots that have ended with it */
@@ -108,7 +122,7 @@ final class ControllerBundle {
     }
 
     /** Unless one was chosen, the main version is the one installed first of those that run. */
-    private Choice choice() {
+    synchronized Choice choice() {
         return pinned.main() != Choice.NOBODY
                 ? pinned
                 : pinned.withMain(

@@ -25,7 +25,6 @@ import org.slf4j.LoggerFactory;
  */
 record HandOver(Slot slot, Transition change) {
     private static final Logger LOG = LoggerFactory.getLogger(HandOver.class);
-    private static final Wake REPLAY = Wake.replay("replayed after a hand-over");
     /** {@code onHandOver} gets at least this long, even if the drain has used up all the time. */
     private static final long LEAST_RELEASE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -58,8 +57,9 @@ record HandOver(Slot slot, Transition change) {
 
     private void release(long deadline) {
         for (RunningVersion version : slot.versions()) {
-            if (change.mayLose(version.id())) {
-                Thread thread = call(version, "onHandOver", version.code.spec().handOver(), change::loses);
+            Consumer<Predicate<String>> handOver = version.code.spec().handOver();
+            if (handOver != null && change.mayLose(version.id())) {
+                Thread thread = call(version, "onHandOver", handOver, change::loses);
                 join(List.of(thread), deadline);
                 if (thread.isAlive()) {
                     version.callbackProblems.put(
@@ -102,7 +102,11 @@ record HandOver(Slot slot, Transition change) {
             boolean nowHeld = change.from().route(workspace.path()) instanceof Route.Elsewhere
                     && change.to().route(workspace.path()) instanceof Route.Held;
             if (gained || nowHeld) {
-                slot.scheduler().enqueue(version.source(), Request.inCluster(workspace.cluster(), Request.ALL), REPLAY);
+                slot.scheduler()
+                        .enqueue(
+                                version.source(),
+                                Request.inCluster(workspace.cluster(), Request.ALL),
+                                Wake.HANDED_OVER);
             }
         }
     }

@@ -3,8 +3,10 @@ package dev.hotloop.runtime.internal.lifecycle;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.SharedState;
 import dev.hotloop.runtime.Workspaces;
+import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
+import dev.hotloop.runtime.internal.dispatch.Invocation;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.routing.Assignment;
 import dev.hotloop.runtime.internal.routing.Choice;
@@ -100,6 +102,10 @@ public final class Registry {
     }
 
     public boolean serves(Origin origin, String controller, String path) {
+        Invocation current = Invocation.current();
+        if (current != null && current.isLentTo(origin.id(), path)) {
+            return true;
+        }
         Slot slot = slots.get(controller);
         if (slot != null && slot.route(path).equals(Assignment.UNDECIDED)) {
             slot.awaitScopes(path);
@@ -111,6 +117,11 @@ public final class Registry {
 
     public void serve(Origin origin, Workspaces where) {
         bundleOf(origin).serve(origin.id(), where);
+    }
+
+    /** @param onChange hears of each new status, and must not block */
+    public Trial startTrial(Origin origin, Trial.Options options, Runnable onChange) {
+        return new RunningTrial(bundleOf(origin), options, context, onChange);
     }
 
     public void uninstalled(long bundleId) {

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.lifecycle;
 
 import dev.hotloop.runtime.Registration;
+import dev.hotloop.runtime.internal.dispatch.Comparison;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
 import dev.hotloop.runtime.internal.dispatch.MapperRunner;
@@ -17,7 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The threads and subscriptions of one version of one controller. Guarded by its bundle's lock. */
 final class RunningVersion {
@@ -54,8 +57,8 @@ final class RunningVersion {
     }
 
     /** Connects its queues, mappers and workers. No thread starts before there is work for it. */
-    void start() {
-        scheduler.attach(code, new Worker(code, scheduler, history, context));
+    void start(Supplier<@Nullable Comparison> comparison) {
+        scheduler.attach(code, new Worker(code, scheduler, history, context, comparison));
         for (ControllerSpec.RequestSource queue : code.spec().queues()) {
             inputs.add(queue.drainTo(request -> scheduler.enqueue(code.source(), request, QUEUED)));
         }

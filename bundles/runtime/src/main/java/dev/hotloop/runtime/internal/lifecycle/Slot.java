@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.lifecycle;
 
+import dev.hotloop.runtime.admin.VersionInfo;
+import dev.hotloop.runtime.internal.dispatch.Comparison;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
 import dev.hotloop.runtime.internal.dispatch.EventHandler;
@@ -30,6 +32,11 @@ import org.jspecify.annotations.Nullable;
 public final class Slot {
     /** The installed bundles that have registered this controller. The slot ends with the last. */
     final Set<Long> bundleIds = ConcurrentHashMap.newKeySet();
+
+    /** Set while a new version is on trial. */
+    volatile @Nullable Comparison comparison;
+    /** By bundle id, the version that is in its waves, if one is. */
+    volatile Map<Long, VersionInfo.Wave> waves = Map.of();
 
     private final String name;
     private final String symbolicName;
@@ -86,6 +93,11 @@ public final class Slot {
         return scheduler.routing().route(path);
     }
 
+    /** Null unless that version is in its waves. */
+    public VersionInfo.@Nullable Wave waveOf(long bundleId) {
+        return waves.get(bundleId);
+    }
+
     /** What is wrong with its versions' code outside reconciles, such as a mapper that hangs. */
     public List<String> problems() {
         return versions.values().stream()
@@ -128,6 +140,11 @@ public final class Slot {
         return version == null ? null : version.code;
     }
 
+    @Nullable
+    ControllerVersion<?> versionOf(long bundleId) {
+        return versionsIn(assignment()).get(bundleId);
+    }
+
     /** Includes those that are leaving. */
     Collection<RunningVersion> versions() {
         return versions.values();
@@ -160,7 +177,7 @@ public final class Slot {
         versions.put(code.id(), version);
         try {
             followVersions();
-            version.start();
+            version.start(() -> comparison);
         } catch (RuntimeException e) {
             versions.remove(code.id());
             version.stop();

@@ -9,8 +9,10 @@ import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.admin.Releases;
+import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
+import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.lifecycle.Selection;
 import dev.hotloop.runtime.internal.report.WorkspaceReports;
 import java.util.Arrays;
@@ -148,11 +150,20 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public void serve(long bundleId, Workspaces where) {
+        engine.registry().serve(originOf(bundleId), where);
+    }
+
+    @Override
+    public Trial startTrial(Trial.Options options, Runnable onChange) {
+        return engine.registry().startTrial(originOf(options.bundleId()), options, onChange);
+    }
+
+    private Origin originOf(long bundleId) {
         Bundle chosen = runtime.getBundle(bundleId);
         if (chosen == null) {
             throw new IllegalArgumentException("No bundle has the id " + bundleId + ". `lb` lists them.");
         }
-        engine.registry().serve(origins.of(chosen), where);
+        return origins.of(chosen);
     }
 
     @Override

@@ -7,6 +7,8 @@ package dev.hotloop.runtime.internal.queue;
  * @param stamp identifies the write behind it, or 0
  */
 public record Wake(String cause, boolean fresh, long stamp) {
+    public static final Wake HANDED_OVER = replay("replayed after a hand-over");
+
     public static Wake fresh(String cause) {
         return new Wake(cause, true, 0);
     }

@@ -131,23 +131,29 @@ public record ControllerReports(Registry registry, ClusterConnection cluster) {
                 slot.history().reconciles(),
                 slot.history().errors(),
                 versions.values().stream()
-                        .map(version -> describe(version, now.choice(), health))
+                        .map(version -> describe(version, slot, now.choice(), health))
                         .toList());
     }
 
-    private static VersionInfo describe(ControllerVersion<?> version, Choice choice, Health health) {
+    private static VersionInfo describe(ControllerVersion<?> version, Slot slot, Choice choice, Health health) {
         long id = version.origin().id();
         String lacks = health.waitsFor(version.sources());
         String serves = id == choice.main()
                 ? "*"
                 : id == choice.canary() ? choice.canaryIn().toString() : "";
         return new VersionInfo(
-                id, version.origin().version(), serves, lacks.isEmpty() ? State.RUNNING : State.WAITING, lacks);
+                id,
+                version.origin().version(),
+                serves,
+                lacks.isEmpty() ? State.RUNNING : State.WAITING,
+                lacks,
+                slot.waveOf(id));
     }
 
     private static ControllerInfo describe(Registry.Rejection rejection) {
         Origin origin = rejection.origin();
-        VersionInfo version = new VersionInfo(origin.id(), origin.version(), "", State.FAILED, rejection.reason());
+        VersionInfo version =
+                new VersionInfo(origin.id(), origin.version(), "", State.FAILED, rejection.reason(), null);
         return new ControllerInfo(
                 rejection.name(),
                 origin.shortName(),

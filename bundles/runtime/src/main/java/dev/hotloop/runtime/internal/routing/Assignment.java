@@ -68,13 +68,13 @@ public record Assignment(
         return candidate != null && candidate.id.equals(version);
     }
 
-    /** Whether the version is the main one or the canary. */
+    /** Whether the version is the main one or a canary. One that only waves have reached is neither. */
     public boolean isChosen(VersionId version) {
-        return contains(version) && (version.bundleId() == choice.main() || version.bundleId() == choice.canary());
+        return contains(version) && choice.names(version.bundleId());
     }
 
     /** Whether the version may get work in some workspace. */
     public boolean isActive(VersionId version) {
-        return isChosen(version) && !disabledIn.all() && !share.isEmpty();
+        return contains(version) && choice.uses(version.bundleId()) && !disabledIn.all() && !share.isEmpty();
     }
 }

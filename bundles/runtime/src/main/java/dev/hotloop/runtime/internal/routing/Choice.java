@@ -1,25 +1,55 @@
 package dev.hotloop.runtime.internal.routing;
 
 import dev.hotloop.runtime.Workspaces;
+import java.util.Set;
 
-/** Which installed versions of a bundle serve, by bundle id. The canary has its workspaces, and main the rest. */
-public record Choice(long main, long canary, Workspaces canaryIn) {
+/**
+ * Which installed versions of a bundle serve, by bundle id. The canary has its workspaces, and main the rest.
+ *
+ * @param reached the paths that waves have given to the canary, beside {@code canaryIn}
+ * @param loan goes before both
+ */
+public record Choice(long main, long canary, Workspaces canaryIn, Set<String> reached, Loan loan) {
     public static final long NOBODY = -1;
-    public static final Choice NONE = new Choice(NOBODY, NOBODY, Workspaces.NONE);
+    public static final Choice NONE = only(NOBODY);
+
+    /** Workspaces that an earlier version has for as long as it takes to compare the two. */
+    public record Loan(long to, Set<String> paths) {
+        public static final Loan NONE = new Loan(NOBODY, Set.of());
+    }
+
+    public Choice(long main, long canary, Workspaces canaryIn) {
+        this(main, canary, canaryIn, Set.of(), Loan.NONE);
+    }
 
     public static Choice only(long main) {
         return new Choice(main, NOBODY, Workspaces.NONE);
     }
 
     public Choice withMain(long bundleId) {
-        return new Choice(bundleId, canary, canaryIn);
+        return new Choice(bundleId, canary, canaryIn, reached, loan);
+    }
+
+    public Choice with(Loan other) {
+        return new Choice(main, canary, canaryIn, reached, other);
     }
 
     public Choice without(long bundleId) {
-        return bundleId == canary ? only(main) : bundleId == main ? withMain(NOBODY) : this;
+        Choice rest = bundleId == loan.to ? with(Loan.NONE) : this;
+        return bundleId == canary ? only(main) : bundleId == main ? rest.withMain(NOBODY) : rest;
+    }
+
+    /** Whether the version is the main one, or a canary by its patterns. */
+    boolean names(long bundleId) {
+        return bundleId == main || (bundleId == canary && !canaryIn.equals(Workspaces.NONE));
+    }
+
+    /** Whether the version has some path. */
+    boolean uses(long bundleId) {
+        return names(bundleId) || (bundleId == canary && !reached.isEmpty()) || bundleId == loan.to;
     }
 
     long bundleFor(String path) {
-        return canaryIn.test(path) ? canary : main;
+        return loan.paths.contains(path) ? loan.to : reached.contains(path) || canaryIn.test(path) ? canary : main;
     }
 }

@@ -94,6 +94,11 @@ record ControllerCommands(Services services) {
             if (!version.serves().isEmpty() && !version.serves().equals("*")) {
                 notes.add("canary " + version.version() + " serves " + version.serves());
             }
+            VersionInfo.Wave wave = version.wave();
+            if (wave != null) {
+                notes.add("%s is in wave %d of %d, with %d of %d workspaces"
+                        .formatted(version.version(), wave.number(), wave.of(), wave.reached(), wave.workspaces()));
+            }
         }
         if (controller.failing() > 0) {
             notes.add(controller.failing() + " failing");

@@ -24,7 +24,8 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
 
     @Command(
             name = "deploy",
-            description = "Run a jar in place of its bundle's running version, or with --only as a canary beside it.",
+            description =
+                    "Hand a bundle's workspaces to a new version in waves, or with --only to a canary. Exits with 1 if it is rolled back.",
             footer = "deploy target/widget.jar --only 'root:beta:*'")
     Report deploy(
             @Parameters(
@@ -32,24 +33,26 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
                             description = "A file on the host's machine, or an oci:// or https:// address.")
                     String source,
             @Mixin OnlyOption only,
+            @Mixin WaveOptions waves,
             @Option(names = "--dry-run", description = "Check the jar and say what would happen.") boolean dryRun)
             throws InterruptedException {
         Workspaces where = only.where();
         try (LocalJar jar = services.deployer().fetch(source, client.directory())) {
             return dryRun
                     ? report(services.deployer().preview(jar.file(), where, caller()), where)
-                    : report(services.deployer().deploy(jar.file(), where, caller()));
+                    : report(services.deployer().deploy(jar.file(), where, waves.options(), caller()));
         }
     }
 
-    @Command(name = "promote", description = "Give every workspace to the canary.", footer = "promote widget")
-    Report promote(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
-        return report(services.deployer().promote(name, caller()));
+    @Command(name = "promote", description = "Give every workspace to the canary, in waves.", footer = "promote widget")
+    Report promote(@Parameters(paramLabel = "NAME", description = NAME) String name, @Mixin WaveOptions waves)
+            throws InterruptedException {
+        return report(services.deployer().promote(name, waves.options(), caller()));
     }
 
     @Command(
             name = "rollback",
-            description = "End the canary, or else go back one version.",
+            description = "End the waves or the canary, or else go back one version.",
             footer = "rollback widget")
     Report rollback(@Parameters(paramLabel = "NAME", description = NAME) String name) throws InterruptedException {
         return report(services.deployer().rollback(name, caller()));

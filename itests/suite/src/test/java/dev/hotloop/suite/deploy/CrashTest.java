@@ -1,0 +1,121 @@
+package dev.hotloop.suite.deploy;
+
+import static dev.hotloop.suite.deploy.Operator.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hotloop.testkit.Hotloop;
+import dev.hotloop.testkit.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Versions that end the JVM, and kills. Each test begins and ends with the version "good". */
+@Tag("full")
+class CrashTest {
+    @RegisterExtension
+    static final Hotloop hotloop = Hotloop.withoutHost().exports("notes");
+
+    @TempDir
+    static Path folder;
+
+    static Workspace workspace;
+    static KillableHost host;
+    static Operator operator;
+
+    @BeforeAll
+    static void start() throws Exception {
+        hotloop.install(StamperJar.manifests(folder));
+        workspace = hotloop.workspace();
+        host = new KillableHost(folder, hotloop.hostKubeconfig(), hotloop.provider());
+        operator = host.operator;
+        host.awaitReady();
+        operator.runs("deploy", StamperJar.labelled("good").writeTo(folder));
+    }
+
+    @AfterEach
+    void theGoodVersionServes() {
+        workspace.create(Note.of(hotloop.unique("note"), 1));
+        workspace.awaitList(Note.class, notes -> assertThat(notes).allMatch(note -> note.isStampedBy("good")));
+        assertThat(host.version()).isEqualTo("good");
+        workspace.list(Note.class).forEach(workspace::delete);
+    }
+
+    @AfterAll
+    static void stop() throws InterruptedException {
+        host.close();
+    }
+
+    @Test
+    void aVersionThatFillsTheHeapInItsFirstWaveIsGoneAfterOneStart() throws IOException {
+        workspace.await(
+                workspace.create(Note.of("last-straw", Stamper.DEADLY)),
+                note -> assertThat(note.isStampedBy("good")).isTrue());
+
+        assertThat(operator.tries(
+                                "deploy",
+                                StamperJar.labelled("greedy")
+                                        .fault("fills-heap")
+                                        .writeTo(folder))
+                        .status())
+                .isNotZero();
+        eventually(() -> assertThat(host.isAlive()).isFalse());
+        host.start();
+        host.awaitReady();
+
+        assertThat(operator.lastChange().path("outcome").asString()).isEqualTo("failed");
+        assertThat(operator.lastChange().path("interrupted").asBoolean()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"halts", "exits"})
+    void aVersionThatEndsTheJvmOnProbationIsRolledBack(String fault) throws IOException {
+        operator.runs("deploy", StamperJar.labelled(fault).fault(fault).writeTo(folder));
+        Note deadly = workspace.create(Note.of("last-straw", Stamper.DEADLY));
+
+        int starts = 0;
+        while (!isStamped(deadly)) {
+            eventually(() -> assertThat(!host.isAlive() || isStamped(deadly)).isTrue());
+            if (!host.isAlive()) {
+                assertThat(++starts).isLessThanOrEqualTo(3);
+                host.start();
+            }
+        }
+
+        host.awaitReady();
+        assertThat(operator.lastChange().path("message").asString())
+                .contains("Rolled stamper back from 1.0.0." + fault, "ends the JVM");
+    }
+
+    @Test
+    void afterAKillTheHistoryIsTrueAndTheProbationGoesOn() throws Exception {
+        operator.runs("deploy", StamperJar.labelled("late").fault("fails-new").writeTo(folder));
+        host.kill();
+        // As if the kill had come between the storing of the version and the end of its history entry.
+        Path history = operator.home().resolve("data/deployer/history.json");
+        Files.writeString(history, Files.readString(history).replaceFirst("(?s)(.*)\"done\"", "$1\"started\""));
+        host.start();
+        host.awaitReady();
+
+        assertThat(host.version()).isEqualTo("late");
+        assertThat(operator.lastChange().path("outcome").asString()).isEqualTo("done");
+
+        for (int i = 0; i < 3; i++) {
+            workspace.create(Note.of("new-" + i, 1));
+        }
+        eventually(() ->
+                assertThat(operator.lastChange().path("message").asString()).contains("failed its probation", "blank"));
+    }
+
+    private static boolean isStamped(Note note) {
+        return workspace.get(Note.class, note.metadata().name()).orElseThrow().isStampedBy("good");
+    }
+}
