@@ -1,4 +1,4 @@
-# Two hosts, one active and one standing by. docs/operating.md has the steps, and the Secret that this needs.
+# Two hosts, one active and one standing by. docs/operating.md has the steps, and the Secrets that this needs.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -16,6 +16,9 @@ data:
   hotloop.observability.cfg: |
     address = 0.0.0.0
     port = 8080
+  hotloop.deployer.cfg: |
+    # Where a Release may take a jar from. Whoever can push there and write a Release can run code in the hosts.
+    sources = oci://registry.example.com/controllers/
   hotloop.guestcontrolplane.cfg: |
     sharedVolume = /var/lib/guests
 ---
@@ -59,7 +62,7 @@ spec:
     matchLabels:
       app.kubernetes.io/name: hotloop
 ---
-# A StatefulSet, so that each host keeps its deployed jars across restarts.
+# A StatefulSet, so that each host restarts from its own copy of the jars, even while the registry is down.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -100,6 +103,8 @@ spec:
         - name: host
           image: hotloop:0.1.0
           args: [run, --no-shell, --log-format, json, --kubeconfig, /etc/hotloop/kubeconfig]
+          env:
+            - {name: DOCKER_CONFIG, value: /etc/hotloop-registry}
           ports:
             - name: http
               containerPort: 8080
@@ -110,6 +115,7 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
+          # Fails while the host lacks a wanted jar, so a rolling update waits for the new pod to fetch it.
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             timeoutSeconds: 5
@@ -127,6 +133,7 @@ spec:
             - {name: data, mountPath: /var/lib/hotloop/data}
             - {name: guests, mountPath: /var/lib/guests}
             - {name: kubeconfig, mountPath: /etc/hotloop, readOnly: true}
+            - {name: registry, mountPath: /etc/hotloop-registry, readOnly: true}
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: home
@@ -137,6 +144,12 @@ spec:
           persistentVolumeClaim: {claimName: hotloop-guests}
         - name: kubeconfig
           secret: {secretName: hotloop-kubeconfig, defaultMode: 288}  # r--r-----; YAML versions disagree on octal
+        - name: registry
+          secret:
+            secretName: hotloop-registry
+            optional: true
+            defaultMode: 288
+            items: [{key: .dockerconfigjson, path: config.json}]
         - name: tmp
           emptyDir: {}
   volumeClaimTemplates:

@@ -42,7 +42,9 @@ final class InstallCommand implements Runnable {
     @Nullable
     Path output;
 
-    @Option(names = "--identity-only", description = "Leave schemas and exports alone, because they exist already.")
+    @Option(
+            names = "--identity-only",
+            description = "Leave the jars' schemas and exports alone, because they exist already.")
     boolean identityOnly;
 
     @Option(
@@ -74,7 +76,9 @@ final class InstallCommand implements Runnable {
                 System.out.print(installer.dryRun(manifests, identityOnly));
                 return;
             }
-            if (!identityOnly) {
+            if (identityOnly) {
+                installer.installReleases();
+            } else {
                 installer.install(manifests);
             }
             if (output == null && !plane.verifiesTls()) {

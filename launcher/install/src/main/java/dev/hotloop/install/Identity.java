@@ -60,6 +60,7 @@ record Identity(Store provider) {
     private static List<ObjectNode> exportRules(Collection<String> exports) {
         List<ObjectNode> rules = new ArrayList<>();
         rules.add(rule("apis.kcp.io", List.of("apiexportendpointslices", "apiexports"), READ));
+        rules.addAll(releaseRules());
         for (String export : exports) {
             ObjectNode rule = rule("apis.kcp.io", List.of("apiexports/content"), READ_WRITE);
             rule.putArray("resourceNames").add(export);
@@ -73,6 +74,7 @@ record Identity(Store provider) {
         List<ObjectNode> rules = new ArrayList<>();
         // The host watches them, to notice a change of schema.
         rules.add(rule("apiextensions.k8s.io", List.of("customresourcedefinitions"), READ));
+        rules.addAll(releaseRules());
         for (Export export : exports) {
             for (Export.Served served : export.resources()) {
                 rules.add(rule(served.group(), List.of(served.plural(), served.plural() + "/status"), READ_WRITE));
@@ -85,6 +87,13 @@ record Identity(Store provider) {
             }
         }
         return rules;
+    }
+
+    /** A host cannot change which jar a Release names. */
+    private static List<ObjectNode> releaseRules() {
+        return List.of(
+                rule("hotloop.dev", List.of("releases"), READ),
+                rule("hotloop.dev", List.of("releases/status"), List.of("update")));
     }
 
     void install(List<ObjectNode> documents, Ledger ledger) {

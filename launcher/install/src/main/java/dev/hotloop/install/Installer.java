@@ -44,6 +44,7 @@ public final class Installer {
     public static String preview(Manifests manifests, boolean identityOnly) {
         List<ObjectNode> documents = new ArrayList<>(identityOnly ? List.of() : Exports.documents(manifests));
         documents.addAll(Identity.forJars(manifests, true));
+        documents.addAll(ReleaseKind.documents(true));
         return Yaml.write(documents);
     }
 
@@ -65,6 +66,7 @@ public final class Installer {
         }
         List<ObjectNode> identity = Identity.forJars(manifests, plane.isKcp());
         documents.addAll(identity);
+        documents.addAll(ReleaseKind.documents(plane.isKcp()));
         if (exists) {
             removals.addAll(new Identity(provider).removals(identity, ledger(manifests)));
         }
@@ -84,6 +86,12 @@ public final class Installer {
         } else {
             new Crds(provider, manifests).install();
         }
+        installReleases();
+    }
+
+    /** Installs the kind Release for the hosts, which is also the last step of {@link #install}. */
+    public void installReleases() {
+        ReleaseKind.install(provider);
     }
 
     /**
@@ -148,6 +156,9 @@ public final class Installer {
     private List<Export> exports() {
         return provider
                 .list(Exports.API, "APIExport")
+                .map(exports -> exports.stream()
+                        .filter(export -> !Documents.name(export).equals(ReleaseKind.EXPORT))
+                        .toList())
                 .filter(exports -> !exports.isEmpty())
                 .orElseThrow(
                         () -> new InstallException(

@@ -81,6 +81,7 @@ public final class DeployerComponent implements Deployer {
     private final Restore restore;
     private final Operations operations;
     private final AutomaticChanges automatic;
+    private final ReleaseAgent releases;
     private volatile DeployerConfig settings;
     /** Used only on the executor's thread. */
     private @Nullable ServiceRegistration<?> starting;
@@ -113,6 +114,7 @@ public final class DeployerComponent implements Deployer {
         restart = new Restart(services, bundles, decisions, history, checkpoint(context, "restart.json"));
         restore = new Restore(inventory, jars, history, restart, probations, checkpoint(context, "restore.json"));
         operations = new Operations(inventory, jars, history, rollouts, probations, restart);
+        releases = new ReleaseAgent(inventory, jars, history, operations, executor, this::downloads);
         automatic = new AutomaticChanges(
                 inventory,
                 operations,
@@ -151,6 +153,7 @@ public final class DeployerComponent implements Deployer {
                 if (starting != null) {
                     starting.unregister();
                 }
+                releases.start();
             }
         });
         executor.every(CHECK_INTERVAL, () -> {
@@ -164,10 +167,12 @@ public final class DeployerComponent implements Deployer {
     @Modified
     void modified(DeployerConfig newSettings) {
         settings = newSettings;
+        releases.wake();
     }
 
     @Deactivate
     void deactivate(BundleContext context) throws InterruptedException {
+        releases.close();
         executor.close();
         context.removeServiceListener(serviceEvents);
         context.removeBundleListener(bundleEvents);
@@ -190,6 +195,7 @@ public final class DeployerComponent implements Deployer {
         waiter.wake();
         executor.submit(() -> rollouts.stopAll("the runtime was restarted"));
         executor.submit(restore::split);
+        releases.wake();
     }
 
     void unsetAdmin(Admin removed) {
@@ -218,7 +224,10 @@ public final class DeployerComponent implements Deployer {
 
     @Override
     public Change deploy(Path jar, Workspaces where, DeployOptions options, Caller caller) throws InterruptedException {
-        return rollOut(caller, () -> operations.deploy(jar, where, options, caller));
+        return rollOut(caller, () -> {
+            releases.requireNone(() -> symbolicNameOf(jar));
+            return operations.deploy(jar, where, options, caller);
+        });
     }
 
     @Override
@@ -238,17 +247,17 @@ public final class DeployerComponent implements Deployer {
 
     @Override
     public Change promote(String name, DeployOptions options, Caller caller) throws InterruptedException {
-        return rollOut(caller, () -> operations.promote(inventory.symbolicName(name), options, caller));
+        return rollOut(caller, () -> operations.promote(withoutRelease(name), options, caller));
     }
 
     @Override
     public Change rollback(String name, Caller caller) throws InterruptedException {
-        return succeeded(serially(caller, () -> operations.rollback(inventory.symbolicName(name), caller, "")));
+        return succeeded(serially(caller, () -> operations.rollback(withoutRelease(name), caller, "")));
     }
 
     @Override
     public Change undeploy(String name, Caller caller) throws InterruptedException {
-        return succeeded(serially(caller, () -> operations.undeploy(inventory.symbolicName(name), caller)));
+        return succeeded(serially(caller, () -> operations.undeploy(withoutRelease(name), caller)));
     }
 
     @Override
@@ -279,7 +288,8 @@ public final class DeployerComponent implements Deployer {
 
     @Override
     public List<String> problems() {
-        return restore.problems();
+        return Stream.concat(restore.problems().stream(), releases.problems().stream())
+                .toList();
     }
 
     /** Waves do not occupy the deployer's thread, so that they can be held or rolled back. */
@@ -303,6 +313,21 @@ public final class DeployerComponent implements Deployer {
                             "The change failed unexpectedly (" + Causes.of(e) + "). See the host's log.");
                 }
             }
+        }
+    }
+
+    /** The symbolic name of a bundle that may be changed by hand. */
+    private String withoutRelease(String name) {
+        String symbolicName = inventory.symbolicName(name);
+        releases.requireNone(() -> symbolicName);
+        return symbolicName;
+    }
+
+    private String symbolicNameOf(Path jar) {
+        try {
+            return jars.copyIn(jar, settings.jarMegabytes()).symbolicName();
+        } catch (DeployException toldByTheDeploy) {
+            return "";
         }
     }
 
@@ -341,7 +366,11 @@ public final class DeployerComponent implements Deployer {
     }
 
     private void deleteUnusedJars() throws IOException {
-        jars.keepOnly(Stream.concat(inventory.decisions().all().stream().flatMap(Decision::allJars), rollouts.jars())
+        jars.keepOnly(Stream.of(
+                        inventory.decisions().all().stream().flatMap(Decision::allJars),
+                        rollouts.jars(),
+                        releases.jars())
+                .flatMap(hashes -> hashes)
                 .collect(toSet()));
     }
 

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -54,15 +55,19 @@ final class Jars {
     }
 
     Jar get(String hash) {
+        return find(hash)
+                .orElseThrow(() -> new DeployException(
+                        "The stored jar " + pathOf(hash) + " is missing or damaged. Deploy that version again."));
+    }
+
+    /** Empty if it is missing or damaged. Any thread may ask. */
+    Optional<Jar> find(String hash) {
         Path path = pathOf(hash);
         try {
-            if (Sha256.of(path).equals(hash)) {
-                return describe(path, path.toString());
-            }
+            return Sha256.of(path).equals(hash) ? Optional.of(describe(path, path.toString())) : Optional.empty();
         } catch (IOException unreadable) {
-            // Missing and altered have the same remedy.
+            return Optional.empty();
         }
-        throw new DeployException("The stored jar " + path + " is missing or damaged. Deploy that version again.");
     }
 
     /** Deletes every other file. */
