@@ -150,6 +150,7 @@ class ForeignKindsTest {
     }
 
     @Test
+    @Tag("full")
     void anExportClaimsFromOneThatIsInstalledWithIt() throws IOException {
         String group = hotloop.unique("post") + ".test";
         Workspace provider = hotloop.unboundWorkspace();

@@ -19,9 +19,11 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.TerminalException;
 import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.fabric8.Fabric8;
 import dev.hotloop.suite.testkit.crates.Crate;
 import dev.hotloop.testkit.Workspace;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.ServiceAccount;
@@ -280,6 +282,27 @@ abstract class HostContract {
         workspace().create(Crate.of("eight", 8));
 
         awaitNote(workspace().create(Crate.of("indexed", 7)), "2 of size 7");
+    }
+
+    @Test
+    void fabric8sClientWritesAndReadsThroughTheReconcilesClient() {
+        run(only("fabric8"), (request, crate, client) -> {
+            var maps = Fabric8.of(client).configMaps().inNamespace("default");
+            maps.resource(new ConfigMapBuilder()
+                            .withNewMetadata()
+                            .withName("by-fabric8")
+                            .addToLabels("by", "fabric8")
+                            .endMetadata()
+                            .build())
+                    .serverSideApply();
+            client.applyStatus(
+                    crate,
+                    Crate.noting(
+                            maps.withLabel("by", "fabric8").list().getItems().size() + " listed"));
+            return Result.done();
+        });
+
+        awaitNote(workspace().create(Crate.of("fabric8", 1)), "1 listed");
     }
 
     static Definition<Crate> only(String name) {

@@ -27,13 +27,16 @@ record KindVersion(String group, String version, String kind, String plural, boo
 
     /** Objects of other kinds are passed over, since projects ship their CRDs in one file with the rest. */
     static List<KindVersion> in(Path file) {
+        if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw new ManifestException("there is no file " + file + "; correct the path");
+        }
         List<KindVersion> found = new ArrayList<>();
         try (InputStream in = Files.newInputStream(file)) {
             for (Object document : new Load(YAML).loadAllFromInputStream(in)) {
                 collect(JsonMapper.shared().valueToTree(document), file, found);
             }
         } catch (IOException e) {
-            throw new ManifestException(file + " cannot be read (" + e + "); correct the path");
+            throw new ManifestException(file + " cannot be read (" + e + "); check its permissions");
         } catch (YamlEngineException | JacksonException e) {
             String problem = String.valueOf(e.getMessage()).strip().replaceAll("\\s+", " ");
             throw new ManifestException(
