@@ -115,8 +115,7 @@ record Writer(Permit permit, boolean dryRun) {
                     failed + " in a plan: only the server knows its effect. Skip it if request.planning() is true.");
         }
         if (request.deletes() && !dryRun) {
-            Store store = remote.store();
-            permit.beforeDelete(remote.resource(), remote.workspace(), key, store == null ? null : store.get(key));
+            permit.beforeDelete(remote.describe(key), () -> remote.fetch(key) != null);
         }
         String url = request.url(remote, key) + (dryRun ? "&dryRun=All" : "");
         Reply reply = send(remote, request.method(), url, key, request.body(), failed);
