@@ -65,7 +65,8 @@ class TutorialTest {
                 for (String line : block.group(3).lines().toList()) {
                     type(line);
                     if (line.endsWith("# shows Hello, world")) {
-                        theReadmesPlanCatchesAMistake();
+                        walkTheReadme("A plan catches a mistake", 2);
+                        walkTheReadme("A bad version is stopped in its first wave", 1);
                         type(line);
                     }
                 }
@@ -81,17 +82,24 @@ class TutorialTest {
         aFailingReconcileAndItsRollbackAreShown(dev, controller);
     }
 
-    private void theReadmesPlanCatchesAMistake() throws Exception {
-        String[] walk = Files.readString(CHECKOUT.resolve("README.md"))
-                .split("### A plan catches a mistake\n(?s:.*?)```console\n", 2)[1]
+    /** Only the section's last command shows its output, and ends with that status. */
+    private void walkTheReadme(String heading, int status) throws Exception {
+        String walk = Files.readString(CHECKOUT.resolve("README.md"))
+                .split("### " + heading + "\n(?s:.*?)```console\n", 2)[1]
                 .split("```", 2)[0]
-                .split("\\$ launcher/", 2);
-        for (String line : walk[0].lines().toList()) {
+                .replace("$ launcher/", "$ ");
+        int last = walk.lastIndexOf("$ ");
+        for (String line : walk.substring(0, last).lines().toList()) {
             type(line.substring("$ ".length()));
         }
-        String[] commandAndOutput = walk[1].split("\n", 2);
+        String[] commandAndOutput = walk.substring(last + "$ ".length()).split("\n", 2);
 
-        assertThat(start(commandAndOutput[0]).endsWith(2)).endsWith(commandAndOutput[1]);
+        assertThat(withoutHashes(start(commandAndOutput[0]).endsWith(status)))
+                .endsWith(withoutHashes(commandAndOutput[1]));
+    }
+
+    private static String withoutHashes(String output) {
+        return output.replaceAll("\\+[0-9a-f]{8}", "");
     }
 
     private void aCompileErrorIsShownAndTheLastGoodVersionStays(Program dev, Path controller) throws Exception {
@@ -121,7 +129,7 @@ class TutorialTest {
                 return Result.done();""");
 
         dev.awaitOutput("Rolled greeting back");
-        assertThat(dev.output()).containsPattern("it failed on root:shop .*(?i:claim)");
+        assertThat(dev.output()).containsPattern("it failed on root:\\w+ first.*(?i:claim)");
     }
 
     private void unpack() throws Exception {
