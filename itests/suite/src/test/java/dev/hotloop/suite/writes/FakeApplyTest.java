@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Untyped;
@@ -55,11 +56,9 @@ class FakeApplyTest {
                     stored.spec(),
                     stored.status(),
                     client.fieldOwners(stored).stream()
-                            .map(owner -> List.of(
-                                    owner.manager(),
-                                    owner.operation(),
-                                    owner.subresource(),
-                                    FieldSet.parse(owner.fields())))
+                            .filter(owner -> !fieldsOf(owner).children().isEmpty())
+                            .map(owner ->
+                                    List.of(owner.manager(), owner.operation(), owner.subresource(), fieldsOf(owner)))
                             .collect(Collectors.toSet()));
         }
     }
@@ -102,6 +101,12 @@ class FakeApplyTest {
                     .as(() -> String.join("\n", steps))
                     .isEqualTo(server.after(write, object));
         }
+    }
+
+    /** Without the map of annotations as such: on kcp it always exists, and on the kube backend someone makes it. */
+    private static FieldSet fieldsOf(FieldOwner owner) {
+        return FieldSet.parse(owner.fields())
+                .minus(FieldSet.parse(Json.parse("{\"f:metadata\": {\"f:annotations\": {}}}")));
     }
 
     private static Untyped named(String name, ObjectNode document) {
