@@ -28,4 +28,10 @@ public @interface ApiKind {
     String export();
 
     boolean namespaced() default false;
+
+    /**
+     * Marks the whole export as the provider's own, such as one for its plans or regions. {@code hotloop bind} then binds
+     * it only in the provider workspace, or where {@code --export} names it.
+     */
+    boolean providerOnly() default false;
 }

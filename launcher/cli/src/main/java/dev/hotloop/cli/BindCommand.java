@@ -29,7 +29,8 @@ final class BindCommand implements Runnable {
             names = "--export",
             paramLabel = "NAME",
             split = ",",
-            description = "Bind only these exports. Default: all in the provider workspace.")
+            description =
+                    "Bind only these exports. Default: all in the provider workspace, except those marked as its own.")
     List<String> exports = new ArrayList<>();
 
     @Option(names = "--create", description = "Make the workspace and its parents where they are absent.")

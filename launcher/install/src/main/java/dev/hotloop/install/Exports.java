@@ -124,7 +124,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         List<Export.Claimed> claims = export.claims().stream()
                 .map(claim -> own.contains(claim.id()) ? claim : hashes.complete(claim, export.name()))
                 .toList();
-        return new Export(export.name(), export.resources(), claims);
+        return new Export(export.name(), export.resources(), claims, export.providerOnly());
     }
 
     private boolean isClaimedByTheJars(Export export) {
@@ -151,6 +151,10 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
     private static ObjectNode withResources(ObjectNode live, Export wanted) {
         Export present = Export.of(live);
         Export all = present.and(wanted);
+        // The mark is never taken off, since an administrator may have set it.
+        if (wanted.providerOnly()) {
+            live.withObject("/metadata/annotations").put(Export.PROVIDER_ONLY, "true");
+        }
         if (!all.resources().equals(present.resources())) {
             replace(live, "resources", all);
         }

@@ -97,7 +97,7 @@ public final class Installer {
     /**
      * Lets the host's identity use the exports, on top of those that other jars need.
      *
-     * @param manifests if empty, stands for all exports of the provider
+     * @param manifests if empty, stands for those of {@link #bind(String)}
      */
     public void allow(Manifests manifests) {
         List<ObjectNode> documents = Identity.forJars(manifests, plane.isKcp());
@@ -114,7 +114,7 @@ public final class Installer {
         new Identity(provider).writeKubeconfig(kubeconfig);
     }
 
-    /** Binds the workspace to all exports of the provider. */
+    /** Binds the workspace to the provider's exports. A tenant does not get those that are the provider's own. */
     public void bind(String workspace) {
         bind(workspace, List.of());
     }
@@ -136,7 +136,9 @@ public final class Installer {
         }
         new Bindings(new Store(plane, workspace, provider.report()), provider.workspace())
                 .bind(present.stream()
-                        .filter(export -> exports.isEmpty() || exports.contains(export.name()))
+                        .filter(export -> exports.isEmpty()
+                                ? !export.providerOnly() || workspace.equals(provider.workspace())
+                                : exports.contains(export.name()))
                         .toList());
     }
 

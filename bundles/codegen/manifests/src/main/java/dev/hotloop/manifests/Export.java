@@ -11,8 +11,18 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What an APIExport serves and claims, in a fixed order, so that equal exports are equal values. */
-public record Export(String name, List<Served> resources, List<Claimed> claims) {
+/**
+ * What an APIExport serves and claims, in a fixed order, so that equal exports are equal values.
+ *
+ * @param providerOnly whether {@code hotloop bind} leaves it out for tenants
+ */
+public record Export(String name, List<Served> resources, List<Claimed> claims, boolean providerOnly) {
+    /** The annotation, with the value {@code true}, that stands for {@link #providerOnly}. */
+    public static final String PROVIDER_ONLY = "hotloop.dev/provider-only";
+
+    public Export(String name, List<Served> resources, List<Claimed> claims) {
+        this(name, resources, claims, false);
+    }
 
     public Export {
         resources = resources.stream().sorted(Comparator.comparing(Served::id)).toList();
@@ -26,7 +36,12 @@ public record Export(String name, List<Served> resources, List<Claimed> claims) 
         return new Export(
                 json.at("/metadata/name").asString(""),
                 json.at("/spec/resources").valueStream().map(Served::of).toList(),
-                json.at("/spec/permissionClaims").valueStream().map(Claimed::of).toList());
+                json.at("/spec/permissionClaims").valueStream().map(Claimed::of).toList(),
+                json.at("/metadata/annotations")
+                        .path(PROVIDER_ONLY)
+                        .asString("")
+                        .strip()
+                        .equalsIgnoreCase("true"));
     }
 
     /** All that either serves or claims. Where both serve a resource, the newer schema counts. */
@@ -36,12 +51,16 @@ public record Export(String name, List<Served> resources, List<Claimed> claims) 
         return new Export(
                 name,
                 List.copyOf(all.values()),
-                Stream.concat(claims.stream(), newer.claims.stream()).toList());
+                Stream.concat(claims.stream(), newer.claims.stream()).toList(),
+                providerOnly || newer.providerOnly);
     }
 
     public ObjectNode json() {
         ObjectNode json = object().put("apiVersion", "apis.kcp.io/v1alpha2").put("kind", "APIExport");
         json.putObject("metadata").put("name", name);
+        if (providerOnly) {
+            json.withObject("/metadata/annotations").put(PROVIDER_ONLY, "true");
+        }
         ObjectNode spec = json.putObject("spec");
         resources.forEach(served -> spec.withArrayProperty("resources").add(served.json()));
         claims.forEach(claim -> spec.withArrayProperty("permissionClaims").add(claim.json()));

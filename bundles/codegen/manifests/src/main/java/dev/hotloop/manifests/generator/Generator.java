@@ -86,7 +86,10 @@ public final class Generator {
                 claims.add(new Export.Claimed(claim.group(), claim.resource(), "", List.of(claim.verbs())));
             }
         }
-        documents.add(new Export(export, resources, claims).json());
+        boolean providerOnly = kinds.stream()
+                .map(kind -> kind.type().getAnnotation(ApiKind.class))
+                .anyMatch(api -> api != null && api.providerOnly());
+        documents.add(new Export(export, resources, claims, providerOnly).json());
         return documents;
     }
 
