@@ -31,6 +31,22 @@ public interface Client {
     /** A client for another workspace, by path. */
     Client in(String workspace);
 
+    /**
+     * A client for this workspace's objects on another cluster, which the controller has named in
+     * {@link Definition#ownsOn}. It writes and lists those kinds, can {@link #get} any kind that has namespaces, and
+     * cannot {@link #await}.
+     *
+     * <p>The workspace has namespaces of its own there, which are made on first use, and no call reaches beyond them.
+     * Name a namespace as you would in the workspace. Objects come back with its real name, which may be used too. A list
+     * has only what was made through such a client. An owner must be of the controller's own kind.
+     *
+     * <p>Calls fail with {@link ApiException.Unavailable} while the cluster is down or has no kubeconfig. The controller's
+     * objects are reconciled when it is back.
+     *
+     * @throws IllegalArgumentException if the controller owns nothing there, or this is no controller's client
+     */
+    Client on(String cluster);
+
     /** A client that writes as another field manager. */
     Client as(String fieldManager);
 

@@ -3,6 +3,7 @@ package dev.hotloop.runtime;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import dev.hotloop.runtime.spi.ControllerSpec.NamedTask;
 import dev.hotloop.runtime.spi.ControllerSpec.Offer;
+import dev.hotloop.runtime.spi.ControllerSpec.OwnedOn;
 import dev.hotloop.runtime.spi.ControllerSpec.RequestSource;
 import dev.hotloop.runtime.spi.ControllerSpec.Watch;
 import dev.hotloop.runtime.spi.Reading;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * without a generation are reconciled on every change.
  */
 public final class Definition<T> extends SpecProvider<T> {
+    private static final String NAME = "[A-Za-z0-9][A-Za-z0-9._-]*";
+
     private final String name;
     private final Kind<T> kind;
     private final List<Consumer<Options<T>>> steps;
@@ -46,7 +49,7 @@ public final class Definition<T> extends SpecProvider<T> {
     /** The name is unique in the host. Queue, timers and failure counts belong to it and outlive the code. */
     public static <T> Definition<T> of(String name, Kind<T> kind) {
         String trimmed = name.trim();
-        if (!trimmed.matches("[A-Za-z0-9][A-Za-z0-9._-]*")) {
+        if (!trimmed.matches(NAME)) {
             throw new IllegalArgumentException(
                     "'" + name + "' cannot name a controller. Use letters, digits, '.', '_' and '-'.");
         }
@@ -81,6 +84,31 @@ public final class Definition<T> extends SpecProvider<T> {
                 .map(owner -> source.sibling(own.namespaced() ? source.namespace() : "", owner.name()))
                 .toList();
         return and(options -> options.watches.add(new Watch<>(child.untyped(), toOwner, true)));
+    }
+
+    /**
+     * Lets the controller keep children of that kind on another cluster, through {@link Client#on}. Any event on one
+     * wakes its owner. The host deletes it after its owner, its workspace or that workspace's binding, even if those
+     * went while no host ran. The controller runs whether or not the cluster is there.
+     *
+     * @param cluster as in the host's file {@code etc/clusters/NAME.kubeconfig}
+     * @throws IllegalArgumentException if the kind has no namespaces, since those keep the tenants apart
+     */
+    public Definition<T> ownsOn(String cluster, Class<?> child) {
+        return ownsOn(cluster, Kind.of(child));
+    }
+
+    public Definition<T> ownsOn(String cluster, Kind<?> child) {
+        if (!cluster.trim().matches(NAME)) {
+            throw new IllegalArgumentException(
+                    "'" + cluster + "' cannot name a cluster. Use letters, digits, '.', '_' and '-'.");
+        }
+        if (!child.namespaced()) {
+            throw new IllegalArgumentException("Controller " + name + " cannot own a " + child + " on " + cluster
+                    + ": the kind has no namespaces, so tenants' objects would meet. The host makes the Namespaces.");
+        }
+        OwnedOn owned = new OwnedOn(cluster.trim(), child.untyped().in(""));
+        return and(options -> options.ownedElsewhere.add(owned));
     }
 
     /** Any event on that kind wakes the objects that the mapper names. Reads of the kind then come from the cache. */
@@ -309,6 +337,7 @@ public final class Definition<T> extends SpecProvider<T> {
                 options.watches.stream()
                         .<Watch<?>>map(watch -> orIn(kind.export(), watch))
                         .toList(),
+                List.copyOf(options.ownedElsewhere),
                 List.copyOf(options.readings),
                 options.onChange,
                 List.copyOf(options.queues),
@@ -350,6 +379,7 @@ public final class Definition<T> extends SpecProvider<T> {
 
         final List<Watch<?>> watches = new ArrayList<>();
         final List<Reading> readings = new ArrayList<>();
+        final List<OwnedOn> ownedElsewhere = new ArrayList<>();
         final List<RequestSource> queues = new ArrayList<>();
         final List<NamedTask> tasks = new ArrayList<>();
         final List<Offer<?>> offers = new ArrayList<>();

@@ -40,6 +40,7 @@ class ArchitectureTest {
             "routing",
             "dispatch",
             "lifecycle",
+            "children",
             "hosts",
             "report",
             "plan",
@@ -128,8 +129,8 @@ class ArchitectureTest {
 
     @Test
     void fromClusterUpwardsNoClassesFormACycle() {
-        List<String> checked = List.of(
-                packages(Stream.of("cluster", "routing", "dispatch", "lifecycle", "hosts", "report", "plan", "osgi")));
+        List<String> checked = List.of(packages(Stream.of(
+                "cluster", "routing", "dispatch", "lifecycle", "children", "hosts", "report", "plan", "osgi")));
         SliceAssignment byTopLevelClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {

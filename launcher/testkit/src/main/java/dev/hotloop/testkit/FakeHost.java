@@ -95,6 +95,16 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
         return current().workspace(path);
     }
 
+    /** All of a cluster that {@code ownsOn} names. It is another server in memory. */
+    public Workspace on(String cluster) {
+        return current().on(cluster, whole -> whole);
+    }
+
+    /** Like {@link #on(String)}, but its lists have only the tenant's objects and namespaces. */
+    public Workspace on(String cluster, Workspace tenant) {
+        return current().on(cluster, whole -> new TenantView(whole, tenant.cluster()));
+    }
+
     /**
      * Returns once the controllers have seen every change and have nothing left to do at this time. It does not wait for
      * a task, or for a thread that a controller has started.

@@ -14,11 +14,13 @@ import dev.hotloop.testkit.internal.ManualClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -39,6 +41,8 @@ final class FakeRun implements AutoCloseable {
 
     private final Kinds kinds = new Kinds();
     private final FakeServer kcp = new FakeServer(kinds, clock, true);
+    private final Map<String, FakeServer> otherClusters = new HashMap<>();
+
     /** By controller and object, since {@link #runUntilIdle} began. */
     private final Map<String, Integer> runsOfObject = new ConcurrentHashMap<>();
 
@@ -94,6 +98,10 @@ final class FakeRun implements AutoCloseable {
         kinds.addJarOf(controller.getClass());
         serve(watched);
         watched.forEach(kinds::requireReachable);
+        for (ControllerSpec.OwnedOn owned : spec.ownedElsewhere()) {
+            kinds.add(owned.kind());
+            otherCluster(owned.cluster());
+        }
         // The runtime must have heard of new claims before the controller uses them.
         runUntilIdle();
     }
@@ -102,6 +110,12 @@ final class FakeRun implements AutoCloseable {
         kcp.addWorkspace(path);
         runUntilIdle();
         return new Workspace(new FakeBackend(kcp, this::runUntilIdle), path, Duration.ZERO, this::describe);
+    }
+
+    /** @param view is given the whole cluster */
+    Workspace on(String cluster, UnaryOperator<Backend> view) {
+        Backend whole = new FakeBackend(otherCluster(cluster), this::runUntilIdle);
+        return new Workspace(view.apply(whole), cluster, Duration.ZERO, any -> describe(""));
     }
 
     /**
@@ -113,7 +127,10 @@ final class FakeRun implements AutoCloseable {
         runsOfObject.clear();
         while (true) {
             long before = activity();
-            if (runtime.isReady() && kcp.watchesCaughtUp() && !runtime.runDue() && activity() == before) {
+            if (runtime.isReady()
+                    && servers().allMatch(FakeServer::watchesCaughtUp)
+                    && !runtime.runDue()
+                    && activity() == before) {
                 return;
             }
             runsOfObject.forEach((runs, count) -> {
@@ -149,7 +166,19 @@ final class FakeRun implements AutoCloseable {
     }
 
     private long activity() {
-        return kcp.version() + journal.timesQueued();
+        return servers().mapToLong(FakeServer::version).sum() + journal.timesQueued();
+    }
+
+    private Stream<FakeServer> servers() {
+        return Stream.concat(Stream.of(kcp), otherClusters.values().stream());
+    }
+
+    private FakeServer otherCluster(String name) {
+        return otherClusters.computeIfAbsent(name, same -> {
+            FakeServer server = new FakeServer(kinds, clock, false);
+            runtime.connect(name, server);
+            return server;
+        });
     }
 
     private String describe(String workspace) {

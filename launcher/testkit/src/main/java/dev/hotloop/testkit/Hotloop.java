@@ -52,6 +52,7 @@ public final class Hotloop
     private final List<String> bundles = new ArrayList<>();
     private final List<String> features = new ArrayList<>();
     private final List<String> exports = new ArrayList<>();
+    private final List<String> clusters = new ArrayList<>();
     private final Map<String, String> properties = new HashMap<>();
     private final Map<String, Map<String, Object>> settings = new HashMap<>();
     private final Deque<Scope> scopes = new ConcurrentLinkedDeque<>();
@@ -113,6 +114,37 @@ public final class Hotloop
         return this;
     }
 
+    /**
+     * Gives each host a second real API server, as the cluster that {@code ownsOn} names. It has no nodes, so no pod runs.
+     * All tests of a JVM share the server of one name, and what they leave there stays.
+     */
+    public Hotloop cluster(String name) {
+        clusters.add(name);
+        return this;
+    }
+
+    /** All of such a {@link #cluster}, as its administrator sees it. */
+    public Workspace on(String cluster) {
+        return new Workspace(
+                Backend.of(run().otherCluster(cluster).plane()), cluster, PATIENCE, any -> describeHosts(""));
+    }
+
+    /** Like {@link #on(String)}, but its lists have only the tenant's objects and namespaces. */
+    public Workspace on(String cluster, Workspace tenant) {
+        Backend view = new TenantView(Backend.of(run().otherCluster(cluster).plane()), tenant.cluster());
+        return new Workspace(view, cluster, PATIENCE, any -> describeHosts(tenant.path()));
+    }
+
+    /** Of the administrator of such a {@link #cluster}. */
+    public Path kubeconfigOf(String cluster) {
+        return run().otherCluster(cluster).kubeconfig();
+    }
+
+    /** A proxy in front of such a {@link #cluster}. Copy its kubeconfig into the host's {@code etc/clusters}. */
+    public FaultProxy proxyTo(String cluster) {
+        return proxyTo(kubeconfigOf(cluster));
+    }
+
     /** Runs the host as the administrator, which the direct write route needs. */
     public Hotloop asAdmin() {
         asAdmin = true;
@@ -151,7 +183,11 @@ public final class Hotloop
 
     /** A proxy in front of the server, for the identity that the hosts run as. */
     public FaultProxy proxy() {
-        FaultProxy proxy = new FaultProxy(asAdmin ? adminKubeconfig() : hostKubeconfig(), run().scratch("kubeconfig"));
+        return proxyTo(asAdmin ? adminKubeconfig() : hostKubeconfig());
+    }
+
+    private FaultProxy proxyTo(Path kubeconfig) {
+        FaultProxy proxy = new FaultProxy(kubeconfig, run().scratch("kubeconfig"));
         scope().onClose(proxy::close);
         return proxy;
     }
@@ -167,6 +203,7 @@ public final class Hotloop
     }
 
     private Host startHost(Path home, Map<String, String> own) {
+        clusters.forEach(name -> run().otherCluster(name).addTo(home));
         Host host = new Host(home, setup().jars(), at -> boot(at, own), PATIENCE, step -> scope().onClose(step));
         hosts.add(host);
         scope().onClose(() -> {
@@ -208,12 +245,11 @@ public final class Hotloop
 
     /** Any workspace that exists. It is not deleted afterwards. */
     public Workspace at(String path) {
-        return new Workspace(
-                Backend.of(run().plane()),
-                path,
-                PATIENCE,
-                workspace ->
-                        hosts.stream().map(host -> host.describe(workspace)).collect(Collectors.joining()));
+        return new Workspace(Backend.of(run().plane()), path, PATIENCE, this::describeHosts);
+    }
+
+    private String describeHosts(String workspace) {
+        return hosts.stream().map(host -> host.describe(workspace)).collect(Collectors.joining());
     }
 
     /** The workspace that holds the exports. */

@@ -41,6 +41,7 @@ final class TestRun implements AutoCloseable {
     private final Installer installer;
     private final List<Manifests> installed = new ArrayList<>();
     private final Map<String, String> collections = new ConcurrentHashMap<>();
+    private final Map<String, OtherCluster> otherClusters = new ConcurrentHashMap<>();
 
     private TestRun() {
         try {
@@ -90,9 +91,13 @@ final class TestRun implements AutoCloseable {
         plane.request(provider(), "DELETE", "/api/v1/namespaces/default/configmaps/hotloop-decisions", null);
     }
 
-    /** Deletes the hosts' decisions, and the Leases of those that were killed or cut off. */
+    /**
+     * Deletes the hosts' decisions, the Leases of those that were killed or cut off, and their identity, so that the next
+     * hosts do not see what these have left on other clusters.
+     */
     void forgetHosts() {
         forgetDecisions();
+        plane.request(provider(), "DELETE", "/api/v1/namespaces/default/configmaps/hotloop-installation", null);
         plane.request(
                 provider(),
                 "DELETE",
@@ -118,6 +123,11 @@ final class TestRun implements AutoCloseable {
         return Sandbox.in(folder.resolve("sandbox"))
                 .progress(System.err::println)
                 .start();
+    }
+
+    /** Starts it on first use. */
+    OtherCluster otherCluster(String name) {
+        return otherClusters.computeIfAbsent(name, same -> OtherCluster.start(name, scratch("cluster")));
     }
 
     ControlPlane plane() {
@@ -168,6 +178,7 @@ final class TestRun implements AutoCloseable {
     @Override
     public void close() throws IOException {
         pool.shutdownNow();
+        otherClusters.values().forEach(OtherCluster::close);
         Sandbox own = sandbox;
         try (plane;
                 own) {

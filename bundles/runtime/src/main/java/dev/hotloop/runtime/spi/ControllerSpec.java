@@ -10,6 +10,7 @@ import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Target;
 import dev.hotloop.runtime.Task;
+import dev.hotloop.runtime.Untyped;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ConcurrentMap;
@@ -32,6 +33,7 @@ public record ControllerSpec<T>(
         boolean everyChange,
         boolean plannable,
         List<Watch<?>> watches,
+        List<OwnedOn> ownedElsewhere,
         List<Reading> readings,
         @Nullable BiPredicate<T, T> onChange,
         List<RequestSource> queues,
@@ -63,6 +65,14 @@ public record ControllerSpec<T>(
         return workers == 0 ? MOST_WORKERS : workers;
     }
 
+    /** The kinds of its children on that cluster. */
+    public List<Kind<?>> kindsOn(String cluster) {
+        return ownedElsewhere.stream()
+                .filter(owned -> owned.cluster.equals(cluster))
+                .<Kind<?>>map(OwnedOn::kind)
+                .toList();
+    }
+
     /** Whether the object passes {@code only}. */
     public boolean accepts(T object) {
         return only == null || only.test(object);
@@ -70,6 +80,9 @@ public record ControllerSpec<T>(
 
     /** @param ownerOnly whether the mapper reads nothing of an object but its controlling owner */
     public record Watch<S>(Kind<S> kind, Mapper<S> mapper, boolean ownerOnly) {}
+
+    /** A kind of children on another cluster. */
+    public record OwnedOn(String cluster, Kind<Untyped> kind) {}
 
     public record NamedTask(String name, Task task) {}
 

@@ -17,6 +17,7 @@ public final class Scanner {
     private static final byte[] TIME = Cursor.name("time");
 
     private final Cursor json;
+    private final boolean byNamespace;
     private String cluster;
     private String namespace = "";
     private String name = "";
@@ -32,6 +33,7 @@ public final class Scanner {
     Scanner(Cursor json, String cluster) {
         this.json = json;
         this.cluster = cluster;
+        this.byNamespace = cluster.startsWith(Key.BY_NAMESPACE);
     }
 
     /** @throws IllegalArgumentException if the bytes are no JSON object */
@@ -63,7 +65,8 @@ public final class Scanner {
             System.arraycopy(json.bytes(), cutEnd, kept, cutStart - start, end - cutEnd);
         }
         long version = numeric(resourceVersion);
-        return new Stored(new Key(cluster, namespace, name), uid, version, generation, deleting, owners, kept);
+        Key key = byNamespace ? Key.byNamespace(namespace, name) : new Key(cluster, namespace, name);
+        return new Stored(key, uid, version, generation, deleting, owners, kept);
     }
 
     /** As the server wrote it, once the object has been scanned. */

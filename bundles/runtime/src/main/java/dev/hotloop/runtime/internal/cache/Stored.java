@@ -70,8 +70,24 @@ public final class Stored {
     }
 
     public boolean hasUid(String other) {
-        byte[] quoted = Json.bytes(other);
-        return new Cursor(quoted, 0, quoted.length).digest() == uid;
+        return digestOfUid(other) == uid;
+    }
+
+    /** See {@link #uid}. */
+    public static long digestOfUid(String uid) {
+        byte[] quoted = Json.bytes(uid);
+        return new Cursor(quoted, 0, quoted.length).digest();
+    }
+
+    /** Null if it has none, or that was not kept. */
+    public @Nullable String label(String name) {
+        return metadata(Subject.LABEL, name);
+    }
+
+    /** Null if it has none, or is not whole. */
+    public @Nullable String annotation(String name) {
+        Cursor cursor = inMetadata("annotations");
+        return cursor != null && cursor.find(name) ? cursor.string() : null;
     }
 
     /** The resourceVersion, comparable within one kind at one endpoint; 0 if the server's is no number. */

@@ -10,6 +10,7 @@ import dev.hotloop.runtime.internal.merge.Patch;
 import dev.hotloop.runtime.internal.merge.Schema;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -37,6 +38,34 @@ record Applier(Update update, String manager) {
         });
     }
 
+    /** Like {@link #applyChild(ObjectNode, Parent)}, on a service cluster. */
+    @Nullable
+    Stored applyChild(ObjectNode document, DistantParent parent) {
+        Confinement confinement = Objects.requireNonNull(update.remote().confinement());
+        parent.requireIn(confinement);
+        ObjectNode owned = parent.owning(
+                parent.deleting()
+                        ? confinement.place(document)
+                        : update.remote().prepare(document));
+        return update.<@Nullable Stored>attempt(current -> {
+            if (current == null && parent.deleting()) {
+                return null;
+            }
+            if (mayCreate(current)) {
+                return create(owned);
+            }
+            Stored child = update.meant(current);
+            ObjectNode object = child.tree();
+            if (parent.controls(object)) {
+                return write(plan(child, object, owned), true);
+            }
+            throw parent.succeedsOwnerOf(object)
+                    ? new ApiException.Unavailable(
+                            describe() + " belongs to a deleted owner of the same name, and is yet to go.")
+                    : notControlled();
+        });
+    }
+
     /** Null if the child is missing and its owner is being deleted. */
     @Nullable
     Stored applyChild(ObjectNode document, Parent parent) {
@@ -52,8 +81,7 @@ record Applier(Update update, String manager) {
             ObjectNode object = child.tree();
             JsonNode reference = parent.referenceIn(object);
             if (reference.isMissingNode()) {
-                throw new ApiException.Exists(
-                        describe() + " exists and is not controlled by this owner. Delete it, or use another name.");
+                throw notControlled();
             }
             // A stored child without the flag gets it with its next change, and is not written for that alone.
             boolean blocking = reference.path("blockOwnerDeletion").asBoolean(false);
@@ -200,6 +228,11 @@ record Applier(Update update, String manager) {
 
     private String describe() {
         return update.remote().describe(update.key());
+    }
+
+    private ApiException notControlled() {
+        return new ApiException.Exists(
+                describe() + " exists and is not controlled by this owner. Delete it, or use another name.");
     }
 
     private ApiException conflict(Map<String, String> conflicts) {

@@ -2,6 +2,8 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
+import dev.hotloop.runtime.internal.cluster.ServiceCluster;
+import dev.hotloop.runtime.internal.cluster.ServiceClusters;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Server;
@@ -9,9 +11,13 @@ import java.io.IOException;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Makes clients, and holds what they all share. Thread-safe. */
+/** Makes clients, and holds what those of one server share. Thread-safe. */
 public final class Clients implements AutoCloseable {
     interface Exchange<R> {
         R run() throws IOException;
@@ -23,14 +29,38 @@ public final class Clients implements AutoCloseable {
     final Schemas schemas;
     final ApplyHistory history = new ApplyHistory();
     final EventSender events;
+
+    /** Null for the server of the workspaces. The topology is that server's in any case. */
+    final @Nullable ServiceCluster service;
+
+    private final Function<String, ServiceCluster> clusters;
+    private final Map<String, Clients> onClusters = new ConcurrentHashMap<>();
     private final Map<String, Integer> inFlight = new HashMap<>();
 
-    public Clients(Server server, Topology topology, Supplier<RuntimeConfig> settings, Clock clock) {
+    /** @param clusters see {@link ServiceClusters#require} */
+    public Clients(
+            Server server,
+            Topology topology,
+            Function<String, ServiceCluster> clusters,
+            Supplier<RuntimeConfig> settings,
+            Clock clock) {
+        this.service = null;
+        this.clusters = clusters;
         this.events = new EventSender(clock);
         this.server = server;
         this.topology = topology;
         this.settings = settings;
         this.schemas = new Schemas(server, this::providerUrl, topology::schemaChanges, System::nanoTime);
+    }
+
+    private Clients(Clients home, ServiceCluster service) {
+        this.service = service;
+        this.clusters = home.clusters;
+        this.events = home.events;
+        this.server = service.server();
+        this.topology = home.topology;
+        this.settings = home.settings;
+        this.schemas = new Schemas(server, service::url, () -> 0, System::nanoTime);
     }
 
     /** @param cluster empty to go by the path at each call */
@@ -46,6 +76,22 @@ public final class Clients implements AutoCloseable {
     @Override
     public void close() {
         events.close();
+    }
+
+    /** Those of the present connection to a service cluster. */
+    Clients on(String name) {
+        ServiceCluster present = clusters.apply(name);
+        return onClusters.compute(
+                name,
+                (same, known) -> known != null && present.equals(known.service) ? known : new Clients(this, present));
+    }
+
+    ServiceCluster requireService() {
+        return Objects.requireNonNull(service);
+    }
+
+    boolean isPlain() {
+        return topology.serverInfo(settings.get().request()).plain();
     }
 
     private String providerUrl() {

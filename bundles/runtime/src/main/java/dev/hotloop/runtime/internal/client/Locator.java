@@ -27,6 +27,9 @@ record Locator(Clients clients, Session session, String cluster, String workspac
     /** Null if the cache knows that the workspace has no such objects. */
     @Nullable
     Remote forReading(Kind<?> kind) {
+        if (!session.on().isEmpty()) {
+            return new ServiceLocator(clients, session, cluster, workspace).locate(kind);
+        }
         Source source = source(kind);
         ServerInfo serverInfo =
                 clients.topology.serverInfo(clients.settings.get().request());

@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.client;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cluster.ServiceCluster;
 import dev.hotloop.runtime.internal.transport.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +48,23 @@ final class Refusals {
                     failed + ": the server refuses it (HTTP " + reply.status() + "). Check its fields " + fields + ".");
         }
         return failure;
+    }
+
+    /** Like {@link #of}, for a service cluster, where neither claims nor {@code hotloop install} help. */
+    static ApiException on(String cluster, ApiResource resource, Reply reply, String failed, String name) {
+        String said = failed + ": " + reply.message();
+        if (reply.status() == 404 && (name.isEmpty() || !reply.lacks(name))) {
+            return new ApiException.Unavailable(
+                    failed + ": the cluster " + cluster + " does not serve " + resource + ". Install the kind there.");
+        }
+        if (reply.json().at("/details/causes/0/reason").asString("").equals("NamespaceTerminating")) {
+            return new ApiException.Unavailable(said);
+        }
+        if (reply.status() == 401 || (reply.status() == 403 && reply.message().contains(" cannot "))) {
+            return new ApiException.Forbidden(
+                    said + ". Check the user of " + ServiceCluster.fileOf(cluster) + ", and its rights there.");
+        }
+        return of(resource, reply, failed, name);
     }
 
     static ApiException unknownOutcome(String failed, Exception cause) {

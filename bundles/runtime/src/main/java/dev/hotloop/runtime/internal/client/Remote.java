@@ -11,6 +11,8 @@ import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.cache.View;
+import dev.hotloop.runtime.internal.cluster.ServiceCluster;
+import dev.hotloop.runtime.internal.cluster.Tenancy;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One kind in one workspace, for the length of one call, and the reads of it. Each tells the cache what it learned.
@@ -44,12 +47,32 @@ record Remote(
     private static final int MOST_SINGLE_READS = 16;
 
     Key key(String namespace, String name) {
-        return new Key(cluster, namespace, name);
+        Confinement confinement = confinement();
+        return new Key(
+                cluster, confinement == null ? namespace : confinement.tenancy().namespace(namespace), name);
+    }
+
+    /** Null unless this is on a service cluster. */
+    @Nullable
+    Confinement confinement() {
+        ServiceCluster service = clients.service;
+        return service == null ? null : new Confinement(this, service, Tenancy.ofKeyCluster(cluster));
+    }
+
+    /** The document as it is to be created or applied. On a service cluster, this first makes its namespace. */
+    ObjectNode prepare(ObjectNode document) {
+        Confinement confinement = confinement();
+        if (confinement == null) {
+            return document;
+        }
+        confinement.applyNamespace(document.at("/metadata/namespace").asString(""));
+        return confinement.place(document);
     }
 
     /** Such as "Widget a in root:shop". */
     String describe(Key key) {
-        return resource.kind() + " " + key + " in " + workspace;
+        return resource.kind() + " " + key + " in " + workspace
+                + (clients.service == null ? "" : " on " + clients.service.name());
     }
 
     /** Whether a write may start from the cached state, and be skipped if that shows nothing to do. */
@@ -82,7 +105,8 @@ record Remote(
     }
 
     /** @param view runs while the objects still count as being read */
-    <R> R list(Selector selector, Function<List<Stored>, R> view) {
+    <R> R list(Selector asked, Function<List<Stored>, R> view) {
+        Selector selector = confined(asked);
         boolean answers = cached && syncedStore().view().answers(selector);
         return list(
                 answers ? syncedStore().list(cluster, selector) : null,
@@ -102,7 +126,7 @@ record Remote(
                     return whole == null ? null : valuesOf.apply(whole);
                 })
                 : null;
-        return list(matches, Selector.ALL, wanted, wanted, view);
+        return list(matches, confined(Selector.ALL), wanted, wanted, view);
     }
 
     /**
@@ -130,6 +154,18 @@ record Remote(
     /** Such as "The widgets of root:shop". */
     String describeAll() {
         return "The " + resource + " of " + workspace;
+    }
+
+    private Selector confined(Selector selector) {
+        Confinement confinement = confinement();
+        return confinement == null ? selector : confinement.confine(selector);
+    }
+
+    private ApiException refusal(Reply reply, String failed, String name) {
+        ServiceCluster service = clients.service;
+        return service == null
+                ? Refusals.of(resource, reply, failed, name)
+                : Refusals.on(service.name(), resource, reply, failed, name);
     }
 
     private Reads.Read beginRead() {
@@ -174,9 +210,12 @@ record Remote(
         try {
             return clients.limited(cluster, workspace, () -> Listing.read(clients.server, all, cluster, read)).stream()
                     .filter(view::holdsReceived)
+                    // On a service cluster, another tenant's object can have any labels.
+                    .filter(object ->
+                            clients.service == null || object.key().cluster().equals(cluster))
                     .toList();
         } catch (Server.Refusal refusal) {
-            throw Refusals.of(resource, refusal.reply(), failed, "");
+            throw refusal(refusal.reply(), failed, "");
         } catch (IOException e) {
             throw Refusals.unknownOutcome(failed, e);
         }
@@ -234,7 +273,7 @@ record Remote(
 
     Stored scan(Reply reply, String failed, Key key) {
         if (!reply.ok()) {
-            throw Refusals.of(resource, reply, failed, key.name());
+            throw refusal(reply, failed, key.name());
         }
         try {
             return Scanner.scan(reply.body(), cluster);

@@ -49,6 +49,8 @@ record Update(
             ObjectNode object = meant.tree();
             Schema schema = schema(after);
             ObjectNode changed = part.into(object, Edit.carryOver(schema, part.of(object), before, after));
+            Confinement confinement = remote.confinement();
+            changed = confinement == null ? changed : confinement.keepMarks(object, changed);
             if (Json.same(changed, object)) {
                 return meant;
             }

@@ -20,6 +20,8 @@ import dev.hotloop.runtime.spi.RawClient;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
@@ -47,6 +49,11 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         return other.trim().equals(workspace)
                 ? this
                 : new WorkspaceClient(clients, session, "", other.trim(), editsOnly);
+    }
+
+    @Override
+    public Client on(String serviceCluster) {
+        return new WorkspaceClient(clients, session.on(serviceCluster.trim()), cluster, workspace, editsOnly);
     }
 
     @Override
@@ -131,7 +138,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
             name.checked();
         }
         return session.writer()
-                .create(remote, name.in(remote), session.fieldManager(), document)
+                .create(remote, name.in(remote), session.fieldManager(), remote.prepare(document))
                 .decode(kind);
     }
 
@@ -150,7 +157,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         ObjectNode encoded = kind.encode(desired);
         Name name = Name.of(kind, encoded);
         Applier applier = applier(name, Part.MAIN);
-        return applier.apply(name.document(encoded, applier.claimLabels()), force)
+        return applier.apply(applier.update().remote().prepare(name.document(encoded, applier.claimLabels())), force)
                 .decode(kind);
     }
 
@@ -158,11 +165,33 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     public <T> T applyChild(Object owner, T desired) {
         Kind<T> kind = Kind.ofObject(desired);
         ObjectNode encoded = kind.encode(desired);
+        Stored child = session.on().isEmpty()
+                ? applyLocalChild(owner, kind, encoded)
+                : applyDistantChild(owner, kind, encoded);
+        return child == null ? desired : child.decode(kind);
+    }
+
+    private @Nullable Stored applyLocalChild(Object owner, Kind<?> kind, ObjectNode encoded) {
         Name name = Name.of(kind, encoded);
         Parent parent = Parent.of(owner, name);
         Applier applier = applier(name, Part.MAIN);
-        Stored child = applier.applyChild(name.document(encoded, applier.claimLabels()), parent);
-        return child == null ? desired : child.decode(kind);
+        return applier.applyChild(name.document(encoded, applier.claimLabels()), parent);
+    }
+
+    private @Nullable Stored applyDistantChild(Object owner, Kind<?> kind, ObjectNode encoded) {
+        DistantParent parent = distantParent(owner);
+        if (encoded.at("/metadata/namespace").asString("").isEmpty()) {
+            encoded.withObjectProperty("metadata")
+                    .put("namespace", parent.namespace().isEmpty() ? "default" : parent.namespace());
+        }
+        Name name = Name.of(kind, encoded);
+        session.require("create", kind);
+        return applier(name, Part.MAIN).applyChild(name.document(encoded, Map.of()), parent);
+    }
+
+    private DistantParent distantParent(Object owner) {
+        return DistantParent.of(
+                owner, Objects.requireNonNull(session.permit().controller()).kind());
     }
 
     @Override
@@ -171,6 +200,11 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         if (controller == null) {
             throw new IllegalStateException("applyChildren needs a controller's client, since it prunes the kinds that"
                     + " the controller owns. Call it in a reconcile, or use applyChild.");
+        }
+        if (!session.on().isEmpty()) {
+            DistantParent parent = distantParent(owner);
+            return new ChildSet(this, controller.name(), session.fieldManager(), owner)
+                    .apply(wanted, controller.kindsOn(session.on()), child -> parent.controls(child.json()));
         }
         List<Kind<?>> kinds = controller.watches().stream()
                 .filter(ControllerSpec.Watch::ownerOnly)
@@ -271,6 +305,9 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     @Override
     public List<Kind<?>> kinds() {
         ControllerSpec<?> controller = session.permit().controller();
+        if (controller != null && !session.on().isEmpty()) {
+            return controller.kindsOn(session.on());
+        }
         return controller == null
                 ? List.of()
                 : Stream.<Kind<?>>concat(

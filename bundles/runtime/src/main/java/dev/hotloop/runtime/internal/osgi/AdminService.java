@@ -104,7 +104,8 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<WatchInfo> watches() {
-        return engine.cluster().health().watches();
+        return Stream.concat(engine.cluster().health().watches().stream(), engine.clusters().watches().stream())
+                .toList();
     }
 
     @Override

@@ -46,6 +46,11 @@ public final class EmbeddedRuntime implements AutoCloseable {
         engine.observers().add(observer);
     }
 
+    /** Gives the runtime another cluster, as a kubeconfig in its home would. */
+    public void connect(String cluster, Connector connector) {
+        engine.clusters().connect(cluster, connector);
+    }
+
     public Manager manager() {
         return manager;
     }
@@ -73,7 +78,10 @@ public final class EmbeddedRuntime implements AutoCloseable {
     /** Starts what the clock has made due, and tells whether any work is under way. Keys that wait for a time are none. */
     public boolean runDue() {
         slots().forEach(slot -> slot.scheduler().fireTimers());
-        return !slots().stream().allMatch(Slot::isIdle) || engine.clients().sendDueEvents();
+        engine.children().follow();
+        return !engine.children().isIdle()
+                || !slots().stream().allMatch(Slot::isIdle)
+                || engine.clients().sendDueEvents();
     }
 
     /** How long it is until the next retry, recheck or refresh. */

@@ -5,9 +5,12 @@ import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.admin.Diagnostics.Stall;
 import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.internal.children.Children;
 import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
+import dev.hotloop.runtime.internal.cluster.KubeconfigFolder;
+import dev.hotloop.runtime.internal.cluster.ServiceClusters;
 import dev.hotloop.runtime.internal.dispatch.DispatchContext;
 import dev.hotloop.runtime.internal.hosts.Coordinator;
 import dev.hotloop.runtime.internal.lifecycle.HandleProxy;
@@ -33,6 +36,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,14 +46,18 @@ final class Engine implements AutoCloseable {
     private final Stalls stalls = new Stalls();
     private final LeakTracker leaks = new LeakTracker(System::nanoTime);
     private final ChangeNotifier notifier = new ChangeNotifier();
-    private final Signal registryChanged = new Signal(notifier::fire);
+    private final Signal registryChanged = new Signal(this::changed);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
     /** Apart from the timers, which a slow report must not delay. */
     private final ScheduledExecutorService reviews = Threads.scheduler("reviews");
 
+    private final AtomicBoolean followDue = new AtomicBoolean();
     private final String provider;
     private final Path home;
     private final ClusterConnection cluster;
+    private final ServiceClusters clusters;
+    private final KubeconfigFolder kubeconfigs;
+    private final Children children;
     private final Clients clients;
     private final DispatchContext dispatch;
     private final Registry registry;
@@ -62,7 +70,9 @@ final class Engine implements AutoCloseable {
         this.settings = first;
         this.home = home;
         this.cluster = new ClusterConnection(connector, provider, () -> settings, observers);
-        this.clients = new Clients(cluster.server(), cluster.topology(), () -> settings, clock);
+        this.clusters = new ServiceClusters(cluster, () -> settings, observers, this::changed);
+        this.kubeconfigs = new KubeconfigFolder(home, clusters, clock);
+        this.clients = new Clients(cluster.server(), cluster.topology(), clusters::require, () -> settings, clock);
         this.dispatch = new DispatchContext(
                 cluster,
                 clients::open,
@@ -73,6 +83,7 @@ final class Engine implements AutoCloseable {
                 nanos,
                 () -> coordinator().refusal());
         this.registry = new Registry(dispatch, registryChanged);
+        this.children = new Children(registry, cluster, clusters, dispatch.lease());
         this.reports = new ControllerReports(registry, cluster);
     }
 
@@ -82,6 +93,14 @@ final class Engine implements AutoCloseable {
 
     ClusterConnection cluster() {
         return cluster;
+    }
+
+    ServiceClusters clusters() {
+        return clusters;
+    }
+
+    Children children() {
+        return children;
     }
 
     Clients clients() {
@@ -139,6 +158,7 @@ final class Engine implements AutoCloseable {
         });
         cluster.start();
         startCoordinator();
+        kubeconfigs.poll();
         ProblemLog log = new ProblemLog();
         var unusedWatchdog = timers.scheduleWithFixedDelay(registry::enforceDeadlines, 1, 1, TimeUnit.SECONDS);
         var unusedReviews = reviews.scheduleWithFixedDelay(
@@ -146,6 +166,8 @@ final class Engine implements AutoCloseable {
                     notifier.fire();
                     stalls.sample(registry.slots(), settings.reconcile());
                     leaks.review();
+                    kubeconfigs.poll();
+                    children.follow();
                     log.observe(host());
                 },
                 1,
@@ -193,6 +215,7 @@ final class Engine implements AutoCloseable {
             }
             problems.addAll(coordinator().problems());
             problems.addAll(registry.codeProblems());
+            problems.addAll(children.problems());
             List<String> ofControllers = List.copyOf(problems);
             health.endpointProblems().stream()
                     .filter(problem -> ofControllers.stream().noneMatch(line -> line.endsWith(problem)))
@@ -210,12 +233,26 @@ final class Engine implements AutoCloseable {
     @Override
     public synchronized void close() {
         reviews.shutdown();
+        kubeconfigs.close();
+        children.close();
         registry.close();
         coordinator().close();
         clients.close();
+        clusters.close();
         cluster.close();
         timers.shutdownNow();
         notifier.close();
+    }
+
+    /** Called with locks held, after the registry or a service cluster has changed. */
+    private void changed() {
+        notifier.fire();
+        if (followDue.compareAndSet(false, true)) {
+            reviews.execute(() -> {
+                followDue.set(false);
+                children.follow();
+            });
+        }
     }
 
     private void startCoordinator() {

@@ -231,7 +231,8 @@ class TenantsTest {
 
     private Client client(String cluster) {
         Session session = new Session("test", "shop", Set.of(WIDGETS), Rights.ALL, () -> "");
-        return new Clients(server, topology, () -> config, Clock.systemUTC()).open(session, cluster, "root:" + cluster);
+        return new Clients(server, topology, name -> null, () -> config, Clock.systemUTC())
+                .open(session, cluster, "root:" + cluster);
     }
 
     private String spec(String cluster, String name) {
