@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>example</artifactId>
-  <description>The smallest third-party controller: it publishes a market identity in a ConfigMap</description>
+  <description>The tutorials' controllers: one publishes a market identity, and one runs databases on another cluster</description>
 
   <dependencies>
     <dependency>

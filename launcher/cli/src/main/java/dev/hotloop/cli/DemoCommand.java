@@ -12,9 +12,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
@@ -42,6 +44,15 @@ final class DemoCommand implements Runnable {
     @Mixin
     HostOptions options = new HostOptions();
 
+    @Option(
+            names = "--cluster",
+            paramLabel = "NAME",
+            description =
+                    "Also start a Kubernetes API server, as the other cluster of that name. It has no nodes, so no"
+                            + " pod runs. Its kubeconfig is etc/clusters/NAME.kubeconfig in the home.")
+    @Nullable
+    String cluster;
+
     @Override
     public void run() {
         Catalog catalog = Catalog.find();
@@ -54,6 +65,9 @@ final class DemoCommand implements Runnable {
                 Path kubeconfig = UserKubeconfig.write(home.path(), sandbox, Samples.workspaces(catalog));
                 Path identity = home.path().resolve("host.kubeconfig");
                 prepare(sandbox, manifests, identity, catalog);
+                if (cluster != null) {
+                    sandbox.closeFirst(DemoCluster.start(home.path(), cluster, foreground));
+                }
                 System.out.println("starting the host; its log is " + home.log().resolve("hotloop.log"));
                 FelixHost host = FelixHost.in(home)
                         .catalog(catalog)

@@ -1,4 +1,4 @@
-/** The controller that docs/tutorial.md builds. */
+/** The controllers that docs/tutorial.md and docs/other-clusters.md build. */
 @NullMarked
 package dev.hotloop.example.internal;
 

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -19,8 +20,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Follows docs/tutorial.md as a reader would, with the unpacked archive and a demo of its own. */
+/** Follows the tutorials as a reader would, with the unpacked archive and a demo of its own. */
 class TutorialTest {
     private static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
 
@@ -43,24 +46,40 @@ class TutorialTest {
         }
     }
 
-    @Test
-    void itsControllerIsTheExampleBundle() throws IOException {
-        for (String name : List.of("Profile.java", "ProfileController.java")) {
+    @ParameterizedTest
+    @CsvSource({"tutorial.md, Profile", "database-tutorial.md, Database"})
+    void itsControllerIsInTheExampleBundle(String page, String kind) throws IOException {
+        for (String name : List.of(kind + ".java", kind + "Controller.java")) {
             Path source = CHECKOUT.resolve("bundles/example/src/main/java/dev/hotloop/example/internal/" + name);
-            assertThat(blocks())
+            assertThat(blocks(page))
                     .map(block -> block.group(3))
                     .contains(Files.readString(source)
-                            .replace("dev.hotloop.example.internal", "com.example.profile")
+                            .replace("dev.hotloop.example.internal", "com.example." + kind.toLowerCase(Locale.ROOT))
                             .replace("example.hotloop.dev", "example.com"));
         }
     }
 
     @Test
     @Tag("full")
-    void itsCommandsWorkAndDevCopesWithMistakesAndLibraries() throws Exception {
-        unpack();
+    void theDatabaseProvidersCommandsWork() throws Exception {
+        follow("database-tutorial.md");
+    }
 
-        for (MatchResult block : blocks()) {
+    @Test
+    @Tag("full")
+    void itsCommandsWorkAndDevCopesWithMistakesAndLibraries() throws Exception {
+        follow("tutorial.md");
+
+        Program dev = byCommand.get("hotloop dev greeting");
+        Path controller = folder.resolve("greeting/src/main/java/com/example/greeting/GreetingController.java");
+        aCompileErrorIsShownAndTheLastGoodVersionStays(dev, controller);
+        aLibraryWorks();
+        aFailingReconcileAndItsRollbackAreShown(dev, controller);
+    }
+
+    private void follow(String page) throws Exception {
+        unpack();
+        for (MatchResult block : blocks(page)) {
             if (block.group(2).equals("sh")) {
                 for (String line : block.group(3).lines().toList()) {
                     type(line);
@@ -74,12 +93,6 @@ class TutorialTest {
                 Files.writeString(folder.resolve(block.group(1)), block.group(3));
             }
         }
-
-        Program dev = byCommand.get("hotloop dev greeting");
-        Path controller = folder.resolve("greeting/src/main/java/com/example/greeting/GreetingController.java");
-        aCompileErrorIsShownAndTheLastGoodVersionStays(dev, controller);
-        aLibraryWorks();
-        aFailingReconcileAndItsRollbackAreShown(dev, controller);
     }
 
     /** Only the section's last command shows its output, and ends with that status. */
@@ -183,8 +196,8 @@ class TutorialTest {
         Files.writeString(file, Files.readString(file).replace(text, with));
     }
 
-    private static List<MatchResult> blocks() throws IOException {
-        return BLOCK.matcher(Files.readString(CHECKOUT.resolve("docs/tutorial.md")))
+    private static List<MatchResult> blocks(String page) throws IOException {
+        return BLOCK.matcher(Files.readString(CHECKOUT.resolve("docs").resolve(page)))
                 .results()
                 .toList();
     }
