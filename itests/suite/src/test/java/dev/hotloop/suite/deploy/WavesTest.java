@@ -75,7 +75,7 @@ class WavesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"reconcile-throws, smudged", "unserved-version, v9"})
+    @CsvSource({"reconcile-throws, smudged", "unserved-version, does not serve"})
     void aBadVersionReachesOneTenantHoweverOftenItIsDeployed(String fault, String cause) throws IOException {
         Path jar = jar(fault, fault);
 
