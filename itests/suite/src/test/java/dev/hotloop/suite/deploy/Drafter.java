@@ -83,9 +83,10 @@ public class Drafter implements Controller<Draft>, Callable<String> {
         if (is("meddles")) {
             trace("planning " + request.planning() + " " + manager.planning());
             manager.client(request.workspace()).delete(Draft.of(draft.name(), ""));
-            context.getService(context.getServiceReference(Handles.class))
+            Object answer = context.getService(context.getServiceReference(Handles.class))
                     .open(Supplier.class, new Target(request.workspace(), "Draft", draft.name()))
                     .get();
+            trace("answered " + answer);
         }
         ConfigMap child = configMap(draft.name(), is("new-image") || is("much") ? "b" : "a");
         if (is("much") && draft.name().equals("one")) {

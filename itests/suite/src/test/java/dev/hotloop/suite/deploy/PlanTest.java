@@ -107,9 +107,10 @@ class PlanTest {
     @Test
     void whatTheRunningVersionDoesTooIsNoChange() throws IOException {
         assertThat(operator.runs("plan", jar("watches-secrets"))).isEqualTo("""
-                        Left out: what the running version does too, for 2 objects.
+                        Both versions fail on 1 of the objects. See `why drafter %s broken`.
+                        Left out: what the running version does too, for 1 object.
                         Planned 5 objects in 2 workspaces: no changes. Nothing was written.
-                        """);
+                        """.formatted(shop.path()));
         assertThat(operator.json("watches").findValuesAsString("kind")).doesNotContain("Secret");
     }
 

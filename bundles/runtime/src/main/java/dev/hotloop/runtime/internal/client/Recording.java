@@ -47,7 +47,10 @@ public final class Recording {
     /** The clients stand for their server. */
     private record Id(Clients clients, String resource, Key key) {
         static Id of(Remote remote, Key key) {
-            return new Id(remote.clients(), remote.resource().toString(), remote.key(key.namespace(), key.name()));
+            return new Id(
+                    remote.clients(),
+                    remote.resource().toString(),
+                    new Key(remote.cluster(), key.namespace(), key.name()));
         }
     }
 
@@ -81,6 +84,7 @@ public final class Recording {
 
     private final Map<Id, Entry> entries = new LinkedHashMap<>();
     private final Set<Stored> secrets = new HashSet<>();
+    private @Nullable RuntimeException refusal;
     private long bytes;
     private int generatedNames;
 
@@ -98,6 +102,17 @@ public final class Recording {
     /** Every state of a Secret that was read or written. */
     public synchronized List<Stored> secrets() {
         return List.copyOf(secrets);
+    }
+
+    /** Why it lacks a write that the planned code tried to make, if it does. */
+    public synchronized @Nullable RuntimeException refusal() {
+        return refusal;
+    }
+
+    /** For a write that cannot be recorded. The plan reports it even if the planned code catches the result. */
+    synchronized RuntimeException refuse(String message) {
+        refusal = new UnsupportedOperationException(message);
+        return refusal;
     }
 
     /** The writes since the last call. Events are left out, since they change nothing. */
@@ -178,7 +193,10 @@ public final class Recording {
         ObjectNode object = document.deepCopy();
         ObjectNode metadata = object.withObjectProperty("metadata");
         Key key = asked.name().isEmpty()
-                ? remote.key(asked.namespace(), metadata.path("generateName").asString("") + nextSuffix())
+                ? new Key(
+                        asked.cluster(),
+                        asked.namespace(),
+                        metadata.path("generateName").asString("") + nextSuffix())
                 : asked;
         if (!asked.name().isEmpty() && remote.get(key) != null) {
             throw new ApiException.Exists("Cannot create " + remote.describe(key) + ": it exists.");
@@ -261,7 +279,7 @@ public final class Recording {
     private void count(Stored object) {
         bytes += object.weight();
         if (bytes > MOST_BYTES) {
-            throw new ApiException.Invalid("One reconcile writes, or reads as Secrets, over " + (MOST_BYTES >> 20)
+            throw refuse("One reconcile writes, or reads as Secrets, over " + (MOST_BYTES >> 20)
                     + " MiB, which is more than a plan can hold. Give the host more heap.");
         }
     }

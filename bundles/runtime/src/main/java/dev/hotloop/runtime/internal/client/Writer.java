@@ -110,8 +110,9 @@ record Writer(Permit permit, boolean dryRun) {
 
     /** The cache cannot tell what such a request has changed, so the object's next write starts from the server. */
     Reply send(Remote remote, Key key, RawRequest request, String failed) {
-        if (permit.recording() != null) {
-            throw new UnsupportedOperationException(
+        Recording recording = permit.recording();
+        if (recording != null) {
+            throw recording.refuse(
                     failed + " in a plan: only the server knows its effect. Skip it if request.planning() is true.");
         }
         if (request.deletes() && !dryRun) {

@@ -16,7 +16,8 @@ import tools.jackson.databind.JsonNode;
  * tried only if the new one writes or fails.
  *
  * @param unsettled what a second reconcile still writes
- * @param leftOut whether the running version explains anything
+ * @param leftOut whether the running version makes any of its writes too
+ * @param bothFail whether a failure is left out because the running version fails too
  * @param secrets the Secrets that either version read or wrote
  * @param outdated whether an object that was written has really changed meanwhile
  */
@@ -25,10 +26,11 @@ record Comparison(
         List<Effect> unsettled,
         @Nullable Throwable failure,
         boolean leftOut,
+        boolean bothFail,
         List<Stored> secrets,
         boolean outdated) {
 
-    static final Comparison NOTHING = new Comparison(List.of(), List.of(), null, false, List.of(), false);
+    static final Comparison NOTHING = new Comparison(List.of(), List.of(), null, false, false, List.of(), false);
 
     /** @param running null if no running version can be tried */
     static Comparison of(Supplier<Trial> planned, @Nullable Supplier<Trial> running) {
@@ -43,6 +45,7 @@ record Comparison(
         Throwable failure = fresh.failure();
         List<Stored> secrets = new ArrayList<>(fresh.recording().secrets());
         boolean leftOut = false;
+        boolean bothFail = false;
         if (running != null) {
             Trial old = running.get();
             Map<Effect.Target, Effect> oldFirst = old.reconcile();
@@ -50,15 +53,24 @@ record Comparison(
             secrets.addAll(old.recording().secrets());
             changes = changesBeyond(first, oldFirst, new Repeat(planned, running));
             unsettled = unsettledBeyond(second, oldFirst, oldSecond);
-            // An outage fails both versions, and must not pass for a plan without changes.
-            if (failure != null && old.failure() != null && Failures.outage(failure) == null) {
+            // An outage or a limit of plans fails both versions, and must not pass for a plan without changes.
+            if (failure != null
+                    && old.failure() != null
+                    && Failures.outage(failure) == null
+                    && fresh.recording().refusal() == null) {
                 failure = null;
-                leftOut = true;
+                bothFail = true;
             }
-            leftOut |= !changes.equals(List.copyOf(first.values())) || unsettled.size() < second.size();
+            leftOut = !changes.equals(List.copyOf(first.values())) || unsettled.size() < second.size();
         }
         return new Comparison(
-                changes, unsettled, failure, leftOut, secrets, fresh.recording().isOutdated());
+                changes,
+                unsettled,
+                failure,
+                leftOut,
+                bothFail,
+                secrets,
+                fresh.recording().isOutdated());
     }
 
     boolean isEmpty() {

@@ -17,6 +17,8 @@ final class Findings {
 
     private final Plan.Listener listener;
     private int leftOut;
+    private int bothFail;
+    private String firstToFail = "";
     private volatile boolean closed;
 
     Findings(Plan.Listener listener) {
@@ -25,10 +27,8 @@ final class Findings {
 
     /** @param told digests of the changes to other objects so far, since the reconciles of many can make the same one */
     void add(Subject subject, Comparison found, Set<UUID> told) {
-        if (found.leftOut()) {
-            synchronized (this) {
-                leftOut++;
-            }
+        if (found.leftOut() || found.bothFail()) {
+            countLeftOut(subject, found);
         }
         if (found.isEmpty()) {
             return;
@@ -86,6 +86,20 @@ final class Findings {
         if (!listener.progress(done, total)) {
             throw new IllegalArgumentException("it was called off.");
         }
+    }
+
+    private synchronized void countLeftOut(Subject subject, Comparison found) {
+        leftOut += found.leftOut() ? 1 : 0;
+        if (found.bothFail() && bothFail++ == 0) {
+            firstToFail = subject.version.spec().name() + " " + subject.workspace + " " + subject.key;
+        }
+    }
+
+    /** Says which objects both versions fail on, since the plan tells little about those. */
+    synchronized List<String> notes() {
+        return bothFail == 0
+                ? List.of()
+                : List.of("Both versions fail on " + bothFail + " of the objects. See `why " + firstToFail + "`.");
     }
 
     synchronized int leftOut() {

@@ -136,6 +136,7 @@ public final class Planning {
         int objects = counts.values().stream()
                 .flatMap(byKind -> byKind.values().stream())
                 .reduce(0, Integer::sum);
+        notes.addAll(findings.notes());
         return new Plan(objects, counts.size(), findings.leftOut(), List.copyOf(notes));
     }
 

@@ -61,6 +61,9 @@ public final class Trial implements Permit {
         } finally {
             CURRENT.remove();
         }
+        if (recording.refusal() != null) {
+            failure = recording.refusal();
+        }
         List<Recording.Write> writes = recording.takeWrites();
         if (writes.isEmpty()) {
             return Map.of();
