@@ -22,8 +22,13 @@ record AuditLog(Path file, Clock clock) {
     /** @param event {@code started}, and later {@code succeeded}, {@code failed} or {@code interrupted} */
     synchronized void write(Client client, Line line, String event, String message) throws IOException {
         Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        Entry entry = new Entry(FORMAT, now, client.who(), client.via(), line.text(), event, message);
+        Entry entry = new Entry(FORMAT, now, client.who(), client.via(), withoutSecrets(line.text()), event, message);
         Files.createDirectories(file.getParent());
         Files.writeString(file, JsonText.oneLine(entry) + "\n", CREATE, APPEND, SYNC);
+    }
+
+    /** An address may have a password before its host, or a signature in its query. */
+    private static String withoutSecrets(String command) {
+        return command.replaceAll("(?<=://)[^/\\s]*@", "***@").replaceAll("(://[^?\\s]*\\?)\\S+", "$1***");
     }
 }

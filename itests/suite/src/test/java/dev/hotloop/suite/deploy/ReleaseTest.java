@@ -95,6 +95,13 @@ class ReleaseTest {
         assertThat(operator.isRefused("deploy", jars.resolve("two.jar"))).contains("The Release stamper decides");
         assertThat(operator.isRefused("rollback", "stamper")).contains("The Release stamper decides");
 
+        assertThat(operator.isRefused("deploy", address("two").replace("//", "//me:secret@") + "?signature=secret"))
+                .contains("user or password");
+        assertThat(operator.home().resolve("log/audit.log"))
+                .content()
+                .contains("two.jar")
+                .doesNotContain("secret");
+
         apply("stamper", "two", hash("one"), "");
         assertThat(message(await("stamper", "Failed"))).contains("has the SHA-256 " + hash("two"));
         assertThat(answers()).containsOnly("one");
