@@ -206,6 +206,11 @@ final class ReleaseAgent implements AutoCloseable {
             boolean moving = next.phase() == Release.Phase.Rolling || own.state() == State.Fetched;
             settled &=
                     own.state() != State.Fetching && (!moving || release.spec().paused());
+            if (next.phase().serves() && !release.status().phase().serves()) {
+                // Before the status says so, or a host with the older jar could take over from one that ends in
+                // between.
+                attempt.makeWanted();
+            }
             if (!next.equals(Release.of(objects.get(i)).status())) {
                 // The watch brings the next round, whoever has written.
                 store.writeStatus(((ObjectNode) objects.get(i))

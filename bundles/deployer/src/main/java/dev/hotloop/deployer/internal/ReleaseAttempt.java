@@ -123,6 +123,12 @@ final class ReleaseAttempt implements AutoCloseable {
         }
     }
 
+    /** Makes what this host runs of the bundle the wanted version of all. */
+    void makeWanted() {
+        tools.services().admin().requireOnAllHosts(bundle(), true);
+        told = true;
+    }
+
     @Override
     public void close() {
         jars.values().forEach(ReleaseJar::close);
@@ -165,7 +171,7 @@ final class ReleaseAttempt implements AutoCloseable {
         }
         rollout = running;
         if (running == null) {
-            tell();
+            keepWanted();
             return new Report(State.Done, "");
         }
         running.allow(allowedWave);
@@ -178,7 +184,7 @@ final class ReleaseAttempt implements AutoCloseable {
             case FAILED -> State.Fetched;
         };
         if (state.serves()) {
-            tell();
+            keepWanted();
         } else if (progress.phase() == Rollout.Phase.FAILED) {
             tools.wake().run();
         }
@@ -196,11 +202,10 @@ final class ReleaseAttempt implements AutoCloseable {
                 .reduce((older, newer) -> newer);
     }
 
-    /** Makes the jar the wanted one, once it has passed its waves on every host. */
-    private void tell() {
+    /** Puts it right if another jar has been made the wanted one since the waves ended. */
+    private void keepWanted() {
         if (release.status().phase().serves() && !(told && hasWantedVersion())) {
-            tools.services().admin().requireOnAllHosts(bundle(), true);
-            told = true;
+            makeWanted();
         }
     }
 
@@ -220,8 +225,7 @@ final class ReleaseAttempt implements AutoCloseable {
         Artifact current = release.status().current();
         boolean hasCurrent = current == null ? !ownChanges().isEmpty() : isMain(current.sha256());
         if (!told && behind.isEmpty() && hasCurrent && wantedTheTarget()) {
-            tools.services().admin().requireOnAllHosts(bundle(), true);
-            told = true;
+            makeWanted();
         }
         return own.map(message -> new Report(State.Failed, message))
                 .orElse(new Report(State.Stopped, behind.map(Report::message).orElse("")));
