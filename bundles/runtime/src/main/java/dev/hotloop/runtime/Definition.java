@@ -1,5 +1,6 @@
 package dev.hotloop.runtime;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import dev.hotloop.runtime.spi.ControllerSpec.NamedTask;
 import dev.hotloop.runtime.spi.ControllerSpec.Offer;
@@ -54,6 +55,22 @@ public final class Definition<T> extends SpecProvider<T> {
                     "'" + name + "' cannot name a controller. Use letters, digits, '.', '_' and '-'.");
         }
         return new Definition<>(trimmed, kind, List.of());
+    }
+
+    /**
+     * Prepares each new workspace of a type. The controller is given the workspace's LogicalCluster, and a client that works
+     * inside it. The workspace is not ready before a reconcile has returned {@link Result.Done}, on which the runtime
+     * removes the type's initializer. The jar declares this with {@code @Uses(initializing = ...)}.
+     *
+     * @param workspaceType the name of a WorkspaceType in the provider workspace
+     */
+    public static Definition<Untyped> initializer(String name, String workspaceType) {
+        return of(name, new Stage(Stage.Phase.INITIALIZING, workspaceType.trim()).kind());
+    }
+
+    /** Like {@link #initializer}, for a deleted workspace, which stays until then. See {@code @Uses(terminating = ...)}. */
+    public static Definition<Untyped> terminator(String name, String workspaceType) {
+        return of(name, new Stage(Stage.Phase.TERMINATING, workspaceType.trim()).kind());
     }
 
     /** The export that serves the controller's kind. Needed only when the kind names none, or another. */
@@ -328,7 +345,7 @@ public final class Definition<T> extends SpecProvider<T> {
             Predicate<T> selected = object -> own.matches(kind.encode(object));
             options.only = options.only == null ? selected : selected.and(options.only);
         }
-        String defaultManager = kind.group().isEmpty() ? name : kind.group() + "/" + name;
+        String defaultManager = kind.group().isEmpty() || Stage.of(kind.export()) != null ? name : kind.group() + "/" + name;
         return new ControllerSpec<>(
                 name,
                 kind,

@@ -101,7 +101,12 @@ public final class Installer {
      */
     public void allow(Manifests manifests) {
         List<ObjectNode> documents = Identity.forJars(manifests, plane.isKcp());
-        if (plane.isKcp()) {
+        // An initializer or terminator needs no export.
+        boolean onlyStages = manifests.isEmpty()
+                && manifests.declarations().stream()
+                        .flatMap(jar -> jar.uses().stream())
+                        .anyMatch(use -> use.name().contains(":"));
+        if (plane.isKcp() && !onlyStages) {
             List<String> present = exports().stream().map(Export::name).toList();
             documents = declaresNothing(manifests) ? Identity.forExports(present) : documents;
         }

@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
  *
  * @param jar its bundle's symbolic name, which all its versions share; empty if it is no bundle
  * @param exports its own part of each export
- * @param uses its {@code @Uses}, each as an export with at most one claim. The name is empty for direct use.
+ * @param uses its {@code @Uses}, each as an export with at most one claim. The name is empty for direct use, and
+ *     {@code initializing:TYPE} or {@code terminating:TYPE} for the workspaces of a WorkspaceType.
  */
 public record Declaration(String jar, List<Export> exports, List<Export> uses) {
     private static final String NAMESPACE = "hotloop.uses";
@@ -52,12 +53,20 @@ public record Declaration(String jar, List<Export> exports, List<Export> uses) {
                         resource,
                         "",
                         split(attributes.getOrDefault("verbs", "*"), ','));
-                for (String export : attributes.getOrDefault("export", "").split(",", -1)) {
+                for (String export : exportsOf(attributes)) {
                     uses.add(new Export(export, List.of(), resource.isEmpty() ? List.of() : List.of(claim)));
                 }
             }
         }
         return List.copyOf(uses);
+    }
+
+    private static List<String> exportsOf(Map<String, String> use) {
+        List<String> exports = new ArrayList<>(split(use.getOrDefault("export", ""), ','));
+        for (String phase : List.of("initializing", "terminating")) {
+            split(use.getOrDefault(phase, ""), ',').forEach(type -> exports.add(phase + ":" + type));
+        }
+        return exports.isEmpty() ? List.of("") : exports;
     }
 
     /** Splits where the separator stands outside quotes. */

@@ -27,6 +27,17 @@ public @interface Uses {
     @Attribute
     String[] export() default "";
 
+    /**
+     * In place of an export: the WorkspaceTypes whose new workspaces the jar's initializer prepares. With
+     * {@link #resource}, it may use that inside them.
+     */
+    @Attribute
+    String[] initializing() default {};
+
+    /** Like {@link #initializing}, for a terminator. */
+    @Attribute
+    String[] terminating() default {};
+
     /** Of the resource. Empty for the core group. */
     @Attribute
     String group() default "";

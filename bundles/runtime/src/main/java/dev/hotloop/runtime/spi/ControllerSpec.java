@@ -57,7 +57,12 @@ public record ControllerSpec<T>(
 
     /** @throws IllegalArgumentException if no export is known for the controller's kind */
     public static <T> ControllerSpec<T> of(SpecProvider<T> definition) {
-        return definition.spec();
+        ControllerSpec<T> spec = definition.spec();
+        Stage stage = Stage.of(spec.kind.export());
+        if (stage != null) {
+            stage.check(spec);
+        }
+        return spec;
     }
 
     /** The stated number of workers, or else the most that the default allows. */

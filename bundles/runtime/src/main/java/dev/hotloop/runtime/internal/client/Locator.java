@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.client;
 
+import dev.hotloop.runtime.internal.topology.ProblemMessages;
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
@@ -59,7 +61,8 @@ record Locator(Clients clients, Session session, String cluster, String workspac
             throw notBound(source);
         }
         cached &= endpoint.caches(found.cluster());
-        boolean direct = clients.settings.get().direct();
+        // In a stage, kcp lets nobody in but through its virtual workspace.
+        boolean direct = clients.settings.get().direct() && endpoint.stage() == null;
         if (cached || !direct) {
             clients.topology.awaitVisible(endpoint, watched == null ? source : watched, found, cached);
         }
@@ -82,6 +85,10 @@ record Locator(Clients clients, Session session, String cluster, String workspac
     }
 
     private ApiException notBound(Source source) {
+        Stage stage = Stage.of(source.export());
+        if (stage != null) {
+            return new ApiException.NotBound(ProblemMessages.ofNotWaiting(workspace, stage));
+        }
         return new ApiException.NotBound("The workspace " + workspace + " does not bind the export " + source.export()
                 + ", which serves " + source.resource() + ". Run `hotloop bind " + workspace + "`.");
     }

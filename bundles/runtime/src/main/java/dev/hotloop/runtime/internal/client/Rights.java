@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.client;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Kind;
@@ -99,6 +100,7 @@ public final class Rights {
     private static boolean isServedBy(String export, Kind<?> kind) {
         ApiKind api = kind.type().getAnnotation(ApiKind.class);
         return !export.isEmpty()
+                && Stage.of(export) == null
                 && !ApiResource.of(kind).builtIn()
                 && (api == null || api.export().equals(export));
     }
@@ -118,6 +120,10 @@ public final class Rights {
             needed.add(verb);
             return refused + "Write verbs = " + needed.stream().collect(Collectors.joining("\", \"", "{\"", "\"}"))
                     + " in its @Claim or @Uses with " + resource + ", and run `hotloop install` and `hotloop bind`.";
+        }
+        Stage stage = Stage.of(export);
+        if (stage != null) {
+            return refused + "Add " + stage.declaration() + ", " + resource + ") to one of its classes.";
         }
         String uses = "@Uses(" + (export.isEmpty() ? "" : "export = \"" + export + "\", ") + resource
                 + ") to one of its classes.";

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.dispatch;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
@@ -104,6 +105,10 @@ public final class EventHandler implements Topology.Listener {
     }
 
     private void removed(Source source, Stored last, Gone.Reason reason, String cause) {
+        if (Stage.of(source.export()) != null) {
+            // Leaving a stage is no deletion, and its controller has no `gone`.
+            return;
+        }
         String path = cluster.pathOf(last.key().cluster());
         if (path == null) {
             // The binding has not been seen. If it still arrives, its replay queues the other keys again.

@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.dispatch;
 
+import dev.hotloop.runtime.internal.client.StageMark;
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Meta;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One reconcile of an object that exists, live or in a plan: add the finalizer, reconcile, and remove the finalizer. */
+/** One reconcile of an object that exists, live or in a plan: add the finalizer, reconcile, and remove the finalizer, or a workspace's initializer or terminator. */
 public record ObjectRun<T>(ControllerVersion<T> version, Request request, Client client) {
     private static final Logger LOG = LoggerFactory.getLogger(ObjectRun.class);
 
@@ -29,6 +31,11 @@ public record ObjectRun<T>(ControllerVersion<T> version, Request request, Client
         boolean hasFinalizer = meta != null && meta.finalizers().contains(finalizer);
         Reconciler<T> cleanUp = stored.deleting() ? spec.cleanUp() : null;
         if (!(hasFinalizer && stored.deleting()) && (cleanUp != null || !spec.accepts(object))) {
+            return Result.done();
+        }
+        Stage stage = Stage.of(spec.kind().export());
+        StageMark mark = stage == null ? null : StageMark.on(stored, stage, client);
+        if (stage != null && mark == null) {
             return Result.done();
         }
         accepted.run();
@@ -51,6 +58,9 @@ public record ObjectRun<T>(ControllerVersion<T> version, Request request, Client
         }
         if (meta != null && hasFinalizer && stored.deleting() && result instanceof Result.Done) {
             finalizers(meta, now -> now.withoutFinalizer(finalizer));
+        }
+        if (mark != null && result instanceof Result.Done) {
+            mark.remove();
         }
         return result;
     }

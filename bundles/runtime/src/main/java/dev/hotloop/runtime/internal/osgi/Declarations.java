@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.osgi;
 
+import java.util.ArrayList;
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.schema.Uses;
 import java.io.IOException;
@@ -84,7 +86,13 @@ final class Declarations {
     private static void addUse(Rights rights, Map<String, Object> use) {
         String group = String.valueOf(use.getOrDefault("group", ""));
         String resource = String.valueOf(use.getOrDefault("resource", ""));
-        for (String export : strings(use.getOrDefault("export", ""))) {
+        List<String> exports = new ArrayList<>(strings(use.getOrDefault("export", "")));
+        for (Stage.Phase phase : Stage.Phase.values()) {
+            strings(use.getOrDefault(phase.word, "")).stream()
+                    .filter(type -> !type.isEmpty())
+                    .forEach(type -> exports.add(new Stage(phase, type.trim()).export()));
+        }
+        for (String export : exports) {
             if (resource.isEmpty()) {
                 rights.allowExport(export);
             } else {

@@ -1,5 +1,7 @@
 package dev.hotloop.runtime.internal.report;
 
+import dev.hotloop.runtime.internal.topology.ProblemMessages;
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Run;
@@ -57,6 +59,10 @@ public record KeyReports(ClusterConnection cluster, Clock clock) {
         }
         for (Source source : slot.watched().own()) {
             if (workspace == null || !cluster.binds(key.cluster(), source.export())) {
+                Stage stage = Stage.of(source.export());
+                if (stage != null) {
+                    return ProblemMessages.ofNotWaiting(workspace == null ? "" : workspace.path(), stage);
+                }
                 return "The workspace does not bind the export " + source.export()
                         + ". Check its path, or run `hotloop bind`.";
             }

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.topology;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
@@ -25,6 +26,8 @@ import tools.jackson.databind.JsonNode;
  * <p>Only a binding's deletion unbinds a workspace. An endpoint that its slice no longer lists goes on watching, with
  * its workspaces held, until it is listed again or has none left.
  *
+ * <p>For a {@link Stage}, a workspace's LogicalCluster takes the place of its binding, and nothing needs a claim.
+ *
  * <p>Thread-safe. Its lock is taken under the topology's or that of the bindings' store, and before a kind's store's.
  * The methods that only answer a question do not take it.
  */
@@ -39,6 +42,7 @@ public final class Endpoint {
     private final String export;
     private final String url;
     private final boolean plain;
+    private final @Nullable Stage stage;
     private final TopologyContext context;
     private final ListWatch definitions;
     private final SchemaTracker schemas;
@@ -61,6 +65,7 @@ public final class Endpoint {
         this.export = export;
         this.url = url;
         this.plain = plain;
+        this.stage = Stage.of(export);
         this.context = context;
         this.schemas = new SchemaTracker(context, this::schemaChanged);
         this.definitions = context.listWatch(
@@ -76,6 +81,11 @@ public final class Endpoint {
 
     public String url() {
         return url;
+    }
+
+    /** Null for a real export. */
+    public @Nullable Stage stage() {
+        return stage;
     }
 
     /** The URL of one cluster behind this endpoint. */
@@ -108,7 +118,7 @@ public final class Endpoint {
 
     /** Null if the kind needs no claim. */
     Binding.@Nullable Claim claim(ApiResource resource, String cluster) {
-        Member member = plain ? null : members.get(cluster);
+        Member member = plain || stage != null ? null : members.get(cluster);
         return member == null ? null : member.binding.claimOn(resource);
     }
 
@@ -167,7 +177,7 @@ public final class Endpoint {
 
     /** What says which kinds are served by which schema: the bindings, or a plain cluster's CRDs. */
     ApiResource definitionKind() {
-        return plain ? CRDS : Binding.RESOURCE;
+        return plain ? CRDS : stage != null ? ApiResource.of(stage.kind()) : Binding.RESOURCE;
     }
 
     ListWatch definitions() {
@@ -186,7 +196,7 @@ public final class Endpoint {
         if (plain) {
             admit(ServerInfo.PLAIN_WORKSPACE, ServerInfo.PLAIN_WORKSPACE, Binding.EMPTY, CatchUp.NOW);
         }
-        definitions.store().subscribe(plain ? this::crdChanged : this::bindingChanged);
+        definitions.store().subscribe(plain ? this::crdChanged : stage != null ? this::logicalClusterChanged : this::bindingChanged);
         definitions.start(export + "-" + definitionKind().plural());
     }
 
@@ -335,6 +345,19 @@ public final class Endpoint {
             }
         }
         if (!any && members.containsKey(cluster)) {
+            unbind(cluster);
+        }
+    }
+
+    private synchronized void logicalClusterChanged(Change change) {
+        if (closed) {
+            return;
+        }
+        String cluster = change.object().key().cluster();
+        if (change.type() != Change.Type.DELETED) {
+            String path = readable(change.object()).at("/metadata/annotations/kcp.io~1path").asString(cluster);
+            admit(cluster, path, Binding.EMPTY, CatchUp.NOW);
+        } else if (members.containsKey(cluster)) {
             unbind(cluster);
         }
     }

@@ -85,7 +85,7 @@ public final class Health {
         List<WatchInfo> all = new ArrayList<>();
         for (Export export : exports.values()) {
             for (Endpoint endpoint : export.endpoints()) {
-                if (!endpoint.plain()) {
+                if (endpoint.definitionKind().equals(Binding.RESOURCE)) {
                     all.add(info(endpoint, Binding.RESOURCE, endpoint.definitions()));
                 }
                 endpoint.caches().forEach((source, cache) -> all.add(info(endpoint, source.resource(), cache.watch())));
@@ -127,7 +127,7 @@ public final class Health {
     }
 
     private static String ofBindings(Endpoint endpoint) {
-        return endpoint.plain() ? "" : persistent(endpoint, Binding.RESOURCE, endpoint.definitions());
+        return endpoint.plain() ? "" : persistent(endpoint, endpoint.definitionKind(), endpoint.definitions());
     }
 
     private static String persistent(Endpoint endpoint, ApiResource resource, ListWatch watch) {

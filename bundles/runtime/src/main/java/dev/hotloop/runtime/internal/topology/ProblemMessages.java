@@ -1,10 +1,11 @@
 package dev.hotloop.runtime.internal.topology;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 
 /** Words a failed list or watch as one line with its remedy. */
-final class ProblemMessages {
+public final class ProblemMessages {
     private static final String REFUSED =
             "The server refuses the credential. Get a fresh kubeconfig, for example from `hotloop install`.";
 
@@ -24,6 +25,10 @@ final class ProblemMessages {
     /** @param listedBefore whether the endpoint has served the kind to this watch */
     static String ofWatch(Endpoint endpoint, ApiResource resource, ListWatch.Trouble trouble, boolean listedBefore) {
         String export = endpoint.export();
+        Stage stage = endpoint.stage();
+        if (stage != null && trouble.status() == 403) {
+            return ofForbidden(stage);
+        }
         if (trouble.status() == 404 && listedBefore && !endpoint.plain()) {
             return "The export " + export + " has stopped answering for " + resource
                     + ". That is usual for some seconds after kcp restarts. If it lasts, check that the export still"
@@ -48,6 +53,17 @@ final class ProblemMessages {
                 "The endpoint " + endpoint.url() + " answers HTTP " + trouble.status() + " for " + resource + ": "
                         + trouble.message() + ". Check the server's log.";
         };
+    }
+
+    static String ofForbidden(Stage stage) {
+        return "This identity may not act as the " + stage.phase().role + " of the WorkspaceType " + stage.type() + ". Add "
+                + stage.declaration() + ") to the controller, and run `hotloop install` with its jar.";
+    }
+
+    /** @param workspace empty if its path is not known */
+    public static String ofNotWaiting(String workspace, Stage stage) {
+        return ("The workspace " + workspace).strip() + " is not waiting for the " + stage.phase().role
+                + " of the WorkspaceType " + stage.type() + ".";
     }
 
     static String ofRefusedClaim(Endpoint endpoint, ApiResource resource, String workspace) {

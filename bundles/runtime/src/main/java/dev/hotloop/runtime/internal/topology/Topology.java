@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.topology;
 
+import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
@@ -394,7 +395,8 @@ public final class Topology implements AutoCloseable {
 
     /** Follows the slices of that server until the thread is interrupted. */
     void run(ServerInfo found) throws InterruptedException {
-        try (Slices all = new Slices(found, context, slicesChanged::raise)) {
+        try (Slices all = new Slices(found, context, slicesChanged::raise);
+ WorkspaceTypes types = new WorkspaceTypes(found, context, slicesChanged::raise)) {
             if (!found.plain()) {
                 slices = all;
                 all.start();
@@ -404,7 +406,7 @@ public final class Topology implements AutoCloseable {
                 long seen = slicesChanged.count();
                 long patience = Long.MAX_VALUE;
                 try {
-                    follow(found, all);
+                    follow(found, all, types);
                     context.budget().review();
                 } catch (Throwable failure) {
                     LOG.error("Following the endpoint slices failed, and is tried again", failure);
@@ -416,12 +418,18 @@ public final class Topology implements AutoCloseable {
         }
     }
 
-    private synchronized void follow(ServerInfo found, Slices all) {
+    private synchronized void follow(ServerInfo found, Slices all, WorkspaceTypes types) {
         if (closed) {
             return;
         }
         for (Export export : exports.values()) {
-            if (found.plain()) {
+            Stage stage = Stage.of(export.name());
+            if (stage != null) {
+                Slices.Slice slice = types.of(stage, context.settings().get().sliceSuffix());
+                if (slice != null) {
+                    export.follow(slice.urls(), false, slice.problem());
+                }
+            } else if (found.plain()) {
                 export.follow(List.of(found.base()), true, "");
             } else if (all.synced()) {
                 Slices.Slice slice =
