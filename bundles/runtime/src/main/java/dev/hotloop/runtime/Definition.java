@@ -1,6 +1,5 @@
 package dev.hotloop.runtime;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import dev.hotloop.runtime.spi.ControllerSpec.NamedTask;
 import dev.hotloop.runtime.spi.ControllerSpec.Offer;
@@ -10,6 +9,7 @@ import dev.hotloop.runtime.spi.ControllerSpec.Watch;
 import dev.hotloop.runtime.spi.Reading;
 import dev.hotloop.runtime.spi.References;
 import dev.hotloop.runtime.spi.SpecProvider;
+import dev.hotloop.runtime.spi.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -345,7 +345,8 @@ public final class Definition<T> extends SpecProvider<T> {
             Predicate<T> selected = object -> own.matches(kind.encode(object));
             options.only = options.only == null ? selected : selected.and(options.only);
         }
-        String defaultManager = kind.group().isEmpty() || Stage.of(kind.export()) != null ? name : kind.group() + "/" + name;
+        String defaultManager =
+                kind.group().isEmpty() || Stage.of(kind.export()) != null ? name : kind.group() + "/" + name;
         return new ControllerSpec<>(
                 name,
                 kind,

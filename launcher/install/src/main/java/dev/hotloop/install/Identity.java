@@ -42,8 +42,9 @@ record Identity(Store provider) {
     }
 
     private static List<ObjectNode> rules(Declaration jar, boolean kcp) {
-        List<Export> exports =
-                Stream.concat(jar.exports().stream(), jar.uses().stream()).filter(use -> !use.name().contains(":")).toList();
+        List<Export> exports = Stream.concat(jar.exports().stream(), jar.uses().stream())
+                .filter(use -> !use.name().contains(":"))
+                .toList();
         List<ObjectNode> rules = new ArrayList<>(exports.isEmpty() ? List.of() : rules(exports, kcp));
         for (Export use : kcp ? jar.uses() : List.<Export>of()) {
             String[] phaseAndType = use.name().split(":", 2);
@@ -57,7 +58,8 @@ record Identity(Store provider) {
     /** The host finds the virtual workspace in the type's status, and is let in by a verb on the type. */
     private static List<ObjectNode> workspaceTypeRules(String phase, String type) {
         List<String> types = List.of("workspacetypes");
-        ObjectNode entry = rule("tenancy.kcp.io", types, List.of(phase.equals("initializing") ? "initialize" : "terminate"));
+        ObjectNode entry =
+                rule("tenancy.kcp.io", types, List.of(phase.equals("initializing") ? "initialize" : "terminate"));
         entry.putArray("resourceNames").add(type);
         return List.of(rule("tenancy.kcp.io", types, READ), entry);
     }

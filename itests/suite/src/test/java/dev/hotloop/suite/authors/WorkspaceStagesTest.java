@@ -36,8 +36,9 @@ class WorkspaceStagesTest {
     private static final String TENANCY = "/apis/tenancy.kcp.io/v1alpha1";
     private static final Kind<Untyped> WORKSPACES =
             new Kind<>("tenancy.kcp.io", "v1alpha1", "Workspace", "workspaces", false, "", Untyped.class);
-    private static final String NEEDS_KCP = "WorkspaceStagesTest is SKIPPED: initializers and terminators need real kcp,"
-            + " and this server has no WorkspaceTypes. Run it with HOTLOOP_BACKEND=kcp.";
+    private static final String NEEDS_KCP =
+            "WorkspaceStagesTest is SKIPPED: initializers and terminators need real kcp,"
+                    + " and this server has no WorkspaceTypes. Run it with HOTLOOP_BACKEND=kcp.";
 
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost().exports();
@@ -46,7 +47,10 @@ class WorkspaceStagesTest {
 
     @BeforeAll
     static void install(@TempDir Path folder) throws Exception {
-        if (!hotloop.at("root").request("GET", TENANCY, null).findValuesAsString("name").contains("workspacetypes")) {
+        if (!hotloop.at("root")
+                .request("GET", TENANCY, null)
+                .findValuesAsString("name")
+                .contains("workspacetypes")) {
             System.err.println(NEEDS_KCP);
             return;
         }
@@ -149,13 +153,19 @@ class WorkspaceStagesTest {
 
     private static Untyped create(Workspace parent, String name, String type) {
         Untyped workspace = Untyped.of(WORKSPACES, Meta.named(name))
-                .with("spec", Map.of("type", Map.of("name", type, "path", hotloop.provider().path())));
+                .with(
+                        "spec",
+                        Map.of(
+                                "type",
+                                Map.of("name", type, "path", hotloop.provider().path())));
         // kcp's admission may not know the type yet.
         return await().ignoreExceptions().until(() -> parent.create(workspace), made -> true);
     }
 
     private static void awaitPhase(Workspace parent, Untyped workspace, String phase) {
-        parent.await(workspace, now -> assertThat(now.status().path("phase").asString("")).isEqualTo(phase));
+        parent.await(
+                workspace,
+                now -> assertThat(now.status().path("phase").asString("")).isEqualTo(phase));
     }
 
     private static void awaitRun(Host host, String controller, Run.Outcome outcome) {

@@ -1,14 +1,14 @@
 package dev.hotloop.runtime.internal.client;
 
-import dev.hotloop.runtime.internal.topology.ProblemMessages;
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.topology.Endpoint;
+import dev.hotloop.runtime.internal.topology.ProblemMessages;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

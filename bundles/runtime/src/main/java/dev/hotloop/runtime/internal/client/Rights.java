@@ -1,11 +1,11 @@
 package dev.hotloop.runtime.internal.client;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.schema.Claim;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -126,7 +126,8 @@ final class Schemas {
 
     /** A virtual workspace does not say which maps of a built-in kind are atomic, and an initializer may not be allowed to ask for kcp's own kinds. The provider's workspace has both. */
     private Map<String, Schema> read(Remote remote) {
-        boolean shared = remote.resource().builtIn() || remote.resource().group().endsWith(".kcp.io");
+        boolean shared =
+                remote.resource().builtIn() || remote.resource().group().endsWith(".kcp.io");
         Map<String, Schema> kinds = shared ? read(remote, provider.get()) : Map.of();
         return kinds.containsKey(remote.resource().kind()) ? kinds : read(remote, remote.url());
     }

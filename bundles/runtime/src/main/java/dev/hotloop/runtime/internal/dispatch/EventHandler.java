@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.dispatch;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Request;
@@ -11,6 +10,7 @@ import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
 import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

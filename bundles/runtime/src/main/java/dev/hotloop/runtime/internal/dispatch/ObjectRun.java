@@ -1,7 +1,5 @@
 package dev.hotloop.runtime.internal.dispatch;
 
-import dev.hotloop.runtime.internal.client.StageMark;
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Meta;
@@ -10,8 +8,10 @@ import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.client.StageMark;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.hotloop.runtime.internal.osgi;
 
-import java.util.ArrayList;
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.schema.Uses;
+import dev.hotloop.runtime.spi.Stage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;

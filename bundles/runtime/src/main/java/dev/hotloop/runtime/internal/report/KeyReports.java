@@ -1,7 +1,5 @@
 package dev.hotloop.runtime.internal.report;
 
-import dev.hotloop.runtime.internal.topology.ProblemMessages;
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.admin.KeyInfo;
 import dev.hotloop.runtime.admin.Run;
@@ -11,8 +9,10 @@ import dev.hotloop.runtime.internal.lifecycle.Selection;
 import dev.hotloop.runtime.internal.lifecycle.Slot;
 import dev.hotloop.runtime.internal.queue.WorkQueue;
 import dev.hotloop.runtime.internal.routing.Route;
+import dev.hotloop.runtime.internal.topology.ProblemMessages;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Workspace;
+import dev.hotloop.runtime.spi.Stage;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.topology;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
@@ -11,6 +10,7 @@ import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Recent;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -196,7 +196,10 @@ public final class Endpoint {
         if (plain) {
             admit(ServerInfo.PLAIN_WORKSPACE, ServerInfo.PLAIN_WORKSPACE, Binding.EMPTY, CatchUp.NOW);
         }
-        definitions.store().subscribe(plain ? this::crdChanged : stage != null ? this::logicalClusterChanged : this::bindingChanged);
+        definitions
+                .store()
+                .subscribe(
+                        plain ? this::crdChanged : stage != null ? this::logicalClusterChanged : this::bindingChanged);
         definitions.start(export + "-" + definitionKind().plural());
     }
 
@@ -355,7 +358,9 @@ public final class Endpoint {
         }
         String cluster = change.object().key().cluster();
         if (change.type() != Change.Type.DELETED) {
-            String path = readable(change.object()).at("/metadata/annotations/kcp.io~1path").asString(cluster);
+            String path = readable(change.object())
+                    .at("/metadata/annotations/kcp.io~1path")
+                    .asString(cluster);
             admit(cluster, path, Binding.EMPTY, CatchUp.NOW);
         } else if (members.containsKey(cluster)) {
             unbind(cluster);

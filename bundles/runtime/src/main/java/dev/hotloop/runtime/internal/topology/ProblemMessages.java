@@ -1,8 +1,8 @@
 package dev.hotloop.runtime.internal.topology;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.spi.Stage;
 
 /** Words a failed list or watch as one line with its remedy. */
 public final class ProblemMessages {
@@ -56,8 +56,8 @@ public final class ProblemMessages {
     }
 
     static String ofForbidden(Stage stage) {
-        return "This identity may not act as the " + stage.phase().role + " of the WorkspaceType " + stage.type() + ". Add "
-                + stage.declaration() + ") to the controller, and run `hotloop install` with its jar.";
+        return "This identity may not act as the " + stage.phase().role + " of the WorkspaceType " + stage.type()
+                + ". Add " + stage.declaration() + ") to the controller, and run `hotloop install` with its jar.";
     }
 
     /** @param workspace empty if its path is not known */

@@ -1,6 +1,5 @@
 package dev.hotloop.runtime.internal.topology;
 
-import dev.hotloop.runtime.spi.Stage;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Registration;
@@ -15,6 +14,7 @@ import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.transport.Server;
+import dev.hotloop.runtime.spi.Stage;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -396,7 +396,7 @@ public final class Topology implements AutoCloseable {
     /** Follows the slices of that server until the thread is interrupted. */
     void run(ServerInfo found) throws InterruptedException {
         try (Slices all = new Slices(found, context, slicesChanged::raise);
- WorkspaceTypes types = new WorkspaceTypes(found, context, slicesChanged::raise)) {
+                WorkspaceTypes types = new WorkspaceTypes(found, context, slicesChanged::raise)) {
             if (!found.plain()) {
                 slices = all;
                 all.start();

@@ -11,6 +11,7 @@ import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import dev.hotloop.runtime.spi.Stage;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -242,6 +243,28 @@ class TopologyTest {
         server.refuse(url -> false, 0);
 
         awaitHeard("CHANGED a widget late");
+    }
+
+    @Test
+    void aWorkspaceIsInAStageWhileItsVirtualWorkspaceShowsIt() {
+        Source initializing = Source.of(new Stage(Stage.Phase.INITIALIZING, "team").kind());
+        String url = "https://one/services/initializingworkspaces/provider:team";
+        startOnKcp();
+        topology.hold(initializing, null);
+        await().until(() ->
+                topology.health().waitsFor(List.of(initializing)).contains("team in provider does not exist"));
+
+        server.put(
+                "workspacetypes", "provider", "team", """
+                {'spec': {'initializer': true}, 'status': {'virtualWorkspaces': [{'url': '%s'}, {'url': '%s'}]}}
+                """.formatted(url.replace("initializing", "terminating"), url));
+        server.put("logicalclusters", "c", "cluster", "{}");
+        await().until(() -> workspace("c") != null && topology.pending(List.of(initializing), workspace("c")) == null);
+
+        assertThat(workspace("c").path()).isEqualTo("root:c");
+        assertThat(workspace("c").endpoints().values()).map(Endpoint::url).containsExactly(url);
+        server.delete("logicalclusters", "c", "cluster");
+        await().until(() -> workspace("c") == null);
     }
 
     private void startOnKcp() {
