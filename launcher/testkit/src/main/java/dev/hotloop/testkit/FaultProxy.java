@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /**
  * Stands on loopback between a host and its server, and breaks what it is told to. It puts its own address into endpoint
- * slices, so the virtual workspaces go through it too. It speaks plain HTTP to the host. Thread-safe.
+ * slices and WorkspaceTypes, so the virtual workspaces go through it too. It speaks plain HTTP to the host. Thread-safe.
  *
  * <pre>{@code
  * FaultProxy proxy = hotloop.proxy();

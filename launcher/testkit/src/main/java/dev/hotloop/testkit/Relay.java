@@ -183,7 +183,7 @@ final class Relay implements AutoCloseable {
     }
 
     private static boolean listsEndpoints(Call call) {
-        return call.concerns("apiexportendpointslices");
+        return call.concerns("apiexportendpointslices") || call.concerns("workspacetypes");
     }
 
     private void stream(Call call, HttpEntity events) throws IOException, InterruptedException {

@@ -13,6 +13,7 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.suite.authors.teams.TeamSetup;
+import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.suite.runtime.GadgetJars;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
@@ -41,7 +42,7 @@ class WorkspaceStagesTest {
                     + " and this server has no WorkspaceTypes. Run it with HOTLOOP_BACKEND=kcp.";
 
     @RegisterExtension
-    static final Hotloop hotloop = Hotloop.withoutHost().exports();
+    static final Hotloop hotloop = Hotloop.withoutHost().features("base").exports();
 
     private static Path jar;
 
@@ -87,7 +88,12 @@ class WorkspaceStagesTest {
     void aJarPreparesTheWorkspacesMadeBeforeAndAfterItStartsWithinItsRights() throws Exception {
         Workspace parent = hotloop.unboundWorkspace();
         Untyped early = create(parent, "early", "team");
-        hotloop.startHost().context().installBundle(jar.toUri().toString()).start();
+        awaitPhase(parent, early, "Initializing");
+        Host host = hotloop.startHost();
+        Operator operator = new Operator(host.home());
+        assertThat(operator.tries("plan", jar).out()).contains("create ConfigMap", "update LogicalCluster");
+        assertThat(host.writes()).isZero();
+        operator.runs("deploy", jar);
         awaitPhase(parent, early, "Ready");
         awaitPhase(parent, create(parent, "late", "team"), "Ready");
 

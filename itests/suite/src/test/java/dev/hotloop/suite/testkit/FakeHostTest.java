@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Index;
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Selector;
+import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.suite.testkit.crates.Crate;
@@ -127,6 +131,26 @@ class FakeHostTest extends HostContract {
 
         assertThat(changes).map(change -> change.verb() + " " + change.name()).containsExactly("create label");
         assertThat(workspace.list(ConfigMap.class)).isEmpty();
+    }
+
+    @Test
+    void aPlanReadsItsOwnWritesThroughSelectorsAndIndexes(Workspace workspace) throws InterruptedException {
+        Index<Untyped> byInitial = Index.of(
+                Kind.of(ConfigMap.class).untyped(), map -> List.of(map.name().substring(0, 1)));
+        workspace.create(Crate.of("planned", 1));
+        workspace.create(map("old"));
+        List<Integer> found = new CopyOnWriteArrayList<>();
+
+        host.plan(Controller.of(only("planned").owns(ConfigMap.class).plannable(), (request, crate, client) -> {
+            client.applyChild(crate, map("new"));
+            client.delete(map("old"));
+            found.add(client.list(ConfigMap.class, Selector.controlledBy(crate)).size());
+            found.add(client.list(byInitial, "n").size());
+            found.add(client.list(byInitial, "o").size());
+            return Result.done();
+        }));
+
+        assertThat(found).startsWith(1, 1, 0);
     }
 
     @Test

@@ -23,7 +23,7 @@ public class TeamSetup implements Controller<Untyped> {
 
     @Override
     public Definition<Untyped> define() {
-        return Definition.initializer("team-setup", "team");
+        return Definition.initializer("team-setup", "team").plannable();
     }
 
     @Override
