@@ -69,5 +69,14 @@ class SelectorTest {
         assertThatThrownBy(() -> ControllerSpec.of(
                         widgets.watches(Part.class, (source, part) -> List.of()).metadataOnly(Part.class)))
                 .hasMessageContaining("untyped()");
+
+        Definition<Untyped> initializer = Definition.initializer("setup", "team");
+        Kind<Untyped> maps = new Kind<>("", "v1", "ConfigMap", "configmaps", true, "", Untyped.class);
+        assertThatThrownBy(() -> ControllerSpec.of(initializer.finalizer("a.b/c")))
+                .hasMessageContaining("no finalizer");
+        assertThatThrownBy(() -> ControllerSpec.of(initializer.owns(maps))).hasMessageContaining("watchesIn");
+        assertThatThrownBy(() -> ControllerSpec.of(initializer.ownsOn("fleet", maps)))
+                .hasMessageContaining("would be deleted");
+        assertThatThrownBy(() -> Definition.terminator("sweep", "root:team")).hasMessageContaining("without a path");
     }
 }

@@ -66,6 +66,10 @@ public record Stage(Phase phase, String type) {
             throw new IllegalArgumentException(
                     start + "it has no finalizer and no gone. Clean up with Definition.terminator.");
         }
+        if (!spec.ownedElsewhere().isEmpty()) {
+            throw new IllegalArgumentException(start + "its children on another cluster would be deleted as soon as it"
+                    + " is done. Create an object in the workspace, and let that object's controller own them.");
+        }
         for (ControllerSpec.Watch<?> watch : spec.watches()) {
             if (watch.kind().export().equals(export())) {
                 throw new IllegalArgumentException(start + "kcp lets it watch " + watch.kind()

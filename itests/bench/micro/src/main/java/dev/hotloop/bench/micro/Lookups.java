@@ -47,7 +47,9 @@ public class Lookups {
     @Setup
     public void fill() {
         store.replace(IntStream.range(0, objects).mapToObj(Lookups::database).toList(), 1);
-        if (byFunction().size() != MATCHES || byLabel().size() != MATCHES || byOwner().size() != MATCHES) {
+        if (byFunction().size() != MATCHES
+                || byLabel().size() != MATCHES
+                || byOwner().size() != MATCHES) {
             throw new IllegalStateException("A lookup did not find its " + MATCHES + " objects.");
         }
     }
