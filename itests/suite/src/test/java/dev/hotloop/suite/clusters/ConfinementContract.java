@@ -144,6 +144,7 @@ abstract class ConfinementContract {
         ConfigMap child = fleetOf(shop).applyChild(db, map("default", "settings"));
         fleetOf(shop).apply(map("default", "unowned"));
 
+        fleet.awaitList(ConfigMap.class, all -> assertThat(all).hasSize(2));
         clients.clear();
         fleet.patch(child, "{\"data\": {\"a\": \"b\"}}");
         eventually(() -> assertThat(clients).containsKey(shop.path()));

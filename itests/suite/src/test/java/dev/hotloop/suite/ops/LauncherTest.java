@@ -169,7 +169,8 @@ class LauncherTest {
                 Yaml.read(cli.run("install", "--dry-run", jar), "the dry run").get(0);
         String name = foreign.at("/metadata/name").asString();
         foreign.putObject("metadata").put("name", name);
-        foreign.withObject("/spec").put("scope", "Namespaced");
+        boolean namespaced = foreign.at("/spec/scope").asString().equals("Namespaced");
+        foreign.withObject("/spec").put("scope", namespaced ? "Cluster" : "Namespaced");
         JsonNode stored = provider.request("POST", SCHEMAS, foreign);
 
         assertThat(cli.refusal(

@@ -237,9 +237,9 @@ class ObservabilityTest {
                     .contains("deploy example"));
 
             assertThat(browser.texts("#controllers .controller"))
-                    .singleElement()
-                    .asString()
-                    .startsWith("profile");
+                    .satisfiesExactly(
+                            row -> assertThat(row).startsWith("database"),
+                            row -> assertThat(row).startsWith("profile"));
             browser.click("#controllers button");
             assertThat(browser.texts("#controllers .controller")).isEmpty();
             assertThat(browser.fetched()).isNotEmpty().allMatch(url -> url.startsWith(web.url() + "/"));

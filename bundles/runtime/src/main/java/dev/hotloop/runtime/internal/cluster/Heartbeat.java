@@ -13,15 +13,17 @@ final class Heartbeat implements AutoCloseable {
     /** The most that one question should wait. */
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private static final Duration WHILE_HEALTHY = Duration.ofSeconds(5);
-    private static final Duration WHILE_FAILING = Duration.ofSeconds(1);
+    static final Duration PERIOD = Duration.ofSeconds(5);
+
+    /** After a failure it asks this many times as often. */
+    private static final int HASTE = 5;
 
     private final Thread thread;
     private volatile boolean closed;
     private volatile String silence = "";
 
-    Heartbeat(String name, Server server, String url) {
-        thread = Threads.make("heartbeat-" + name, Heartbeat.class.getClassLoader(), () -> run(server, url));
+    Heartbeat(String name, Server server, String url, Duration period) {
+        thread = Threads.make("heartbeat-" + name, Heartbeat.class.getClassLoader(), () -> run(server, url, period));
     }
 
     void start() {
@@ -39,13 +41,13 @@ final class Heartbeat implements AutoCloseable {
         thread.interrupt();
     }
 
-    private void run(Server server, String url) {
+    private void run(Server server, String url, Duration period) {
         boolean failed = false;
         try {
             while (!closed) {
-                Thread.sleep((failed ? WHILE_FAILING : WHILE_HEALTHY).toMillis());
+                Thread.sleep(period.toMillis() / (failed ? HASTE : 1));
                 try {
-                    server.sendOnce("GET", url + "/version", null, () -> {});
+                    server.sendOnce("GET", url + "/api", null, () -> {});
                     silence = "";
                     failed = false;
                 } catch (IOException e) {

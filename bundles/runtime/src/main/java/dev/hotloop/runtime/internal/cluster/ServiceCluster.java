@@ -75,7 +75,8 @@ public final class ServiceCluster {
                         () -> Collections.min(
                                 List.of(Heartbeat.TIMEOUT, settings.get().request())),
                         new Observers()),
-                url);
+                url,
+                Heartbeat.PERIOD);
     }
 
     /** The namespaces are always watched, so that a wrong kubeconfig shows before a controller needs it. */
