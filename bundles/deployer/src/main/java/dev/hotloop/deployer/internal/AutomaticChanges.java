@@ -42,11 +42,8 @@ final class AutomaticChanges {
 
     /** @return whether anything was tried */
     boolean run() throws InterruptedException, IOException {
-        boolean ended = rollouts.review();
+        boolean ended = reviewRollouts();
         probations.review();
-        for (Decision decision : inventory.decisions().all()) {
-            ended |= followRollback(decision);
-        }
         if (!retryWhenReady.isEmpty() && isReady()) {
             retryWhenReady.forEach(folder::forget);
             retryWhenReady.clear();
@@ -56,6 +53,19 @@ final class AutomaticChanges {
             deploy(jar.get());
         }
         return jar.isPresent() || ended;
+    }
+
+    /**
+     * Also notes what is wanted right after a rollout has changed that, so that no later change of it is missed.
+     *
+     * @return whether a rollout has ended
+     */
+    boolean reviewRollouts() throws InterruptedException {
+        boolean ended = rollouts.review();
+        for (Decision decision : inventory.decisions().all()) {
+            ended |= followRollback(decision);
+        }
+        return ended;
     }
 
     /** Rolls back if the wanted version has just changed from this host's to the one that it had before. */

@@ -333,7 +333,7 @@ public final class DeployerComponent implements Deployer {
 
     private void reviewSoon() {
         executor.submit(() -> {
-            if (rollouts.review()) {
+            if (automatic.reviewRollouts()) {
                 deleteUnusedJars();
             }
         });

@@ -22,7 +22,7 @@ final class Probations {
     private static final Logger LOG = LoggerFactory.getLogger(Probations.class);
 
     /** How long a version that is not compared must last after a start, to count as running. */
-    private static final Duration STARTING = Duration.ofSeconds(10);
+    private static final Duration STARTING = Duration.ofSeconds(2);
 
     private final Inventory inventory;
     private final HostServices services;
@@ -30,7 +30,8 @@ final class Probations {
     private final Jars jars;
     private final History history;
     private final Rollouts rollouts;
-    private final long startedAt;
+    /** The time of the first review, which comes when the host has started its bundles. */
+    private long startedAt;
 
     Probations(Inventory inventory, Jars jars, History history, Rollouts rollouts) {
         this.inventory = inventory;
@@ -39,17 +40,18 @@ final class Probations {
         this.jars = jars;
         this.history = history;
         this.rollouts = rollouts;
-        this.startedAt = services.clock().millis();
     }
 
     /**
      * Counts how the last host ended, before any deployed jar runs. If versions have seen too many ends, the one that was
      * deployed last is rolled back.
      *
+     * @param excused whether it ended during a change, whose version is then the likelier cause
      * @return the symbolic name of that bundle
      */
-    Optional<String> countRestart() {
-        stored().forEach(decision -> decisions.put(decision.with(of(decision).afterRestart())));
+    Optional<String> countRestart(boolean excused) {
+        stored().forEach(decision -> decisions.put(decision.with(
+                excused ? of(decision).at(Stage.STARTING) : of(decision).afterRestart())));
         List<Decision> crashed = stored().stream()
                 .filter(decision -> of(decision).hasCrashed())
                 .sorted(Comparator.comparingLong(decision -> -of(decision).since()))
@@ -85,6 +87,7 @@ final class Probations {
     /** Resumes comparisons, and ends the probations without one when their time is up. */
     void review() throws InterruptedException {
         long now = services.clock().millis();
+        startedAt = startedAt == 0 ? now : startedAt;
         long lasts = Duration.ofSeconds(services.settings().probationSeconds()).toMillis();
         for (Decision decision : stored()) {
             Probation probation = of(decision);

@@ -51,9 +51,11 @@ final class Restore {
 
     void install() throws InterruptedException {
         if (checkpoint.read().isEmpty()) {
-            List<String> untold = new ArrayList<>(closeInterrupted());
-            probations.countRestart().ifPresent(untold::add);
-            checkpoint.write(new Progress(List.of(), false, untold));
+            boolean inAChange = history.all().stream()
+                    .anyMatch(change -> change.outcome().equals(Change.STARTED) && !Action.RESTORE.matches(change));
+            List<String> settled = new ArrayList<>(closeInterrupted());
+            probations.countRestart(inAChange).ifPresent(settled::add);
+            checkpoint.write(new Progress(List.of(), false, settled));
         }
         probations.started();
         Progress progress = checkpoint.read().orElseThrow();

@@ -60,16 +60,16 @@ class CrashTest {
                 workspace.create(Note.of("last-straw", Stamper.DEADLY)),
                 note -> assertThat(note.isStampedBy("good")).isTrue());
 
-        assertThat(operator.tries(
-                                "deploy",
-                                StamperJar.labelled("greedy")
-                                        .fault("fills-heap")
-                                        .writeTo(folder))
-                        .status())
-                .isNotZero();
-        eventually(() -> assertThat(host.isAlive()).isFalse());
-        host.start();
-        host.awaitReady();
+        // So often that it would end the good version's own probation, if it counted against that.
+        operator.runs("deploy", StamperJar.labelled("before").writeTo(folder));
+        operator.runs("deploy", folder.resolve("good.jar"));
+        Path greedy = StamperJar.labelled("greedy").fault("fills-heap").writeTo(folder);
+        for (int i = 0; i < 3; i++) {
+            assertThat(operator.tries("deploy", greedy).status()).isNotZero();
+            eventually(() -> assertThat(host.isAlive()).isFalse());
+            host.start();
+            host.awaitReady();
+        }
 
         assertThat(operator.lastChange().path("outcome").asString()).isEqualTo("failed");
         assertThat(operator.lastChange().path("interrupted").asBoolean()).isTrue();
@@ -108,11 +108,8 @@ class CrashTest {
         assertThat(host.version()).isEqualTo("late");
         assertThat(operator.lastChange().path("outcome").asString()).isEqualTo("done");
 
-        for (int i = 0; i < 3; i++) {
-            workspace.create(Note.of("new-" + i, 1));
-        }
-        eventually(() ->
-                assertThat(operator.lastChange().path("message").asString()).contains("failed its probation", "blank"));
+        operator.awaitRollback(() -> workspace.create(Note.of(hotloop.unique("new"), 1)));
+        assertThat(operator.lastChange().path("message").asString()).contains("failed its probation", "blank");
     }
 
     private static boolean isStamped(Note note) {

@@ -79,6 +79,18 @@ public record Operator(Path home) {
         return history.path(history.size() - 1);
     }
 
+    /** Repeats what a version on probation fails on, until that version has been rolled back. */
+    void awaitRollback(Runnable provocation) {
+        Awaitility.await()
+                .atMost(Duration.ofSeconds(120))
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> {
+                    provocation.run();
+                    return lastChange().path("message").asString().contains("failed its probation");
+                });
+    }
+
     /** The lines that {@link Stamper} has written. */
     List<String> trace() throws IOException {
         Path file = home.resolve(Stamper.TRACE);

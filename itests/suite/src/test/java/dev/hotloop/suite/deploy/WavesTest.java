@@ -137,6 +137,7 @@ class WavesTest {
     @Test
     @Tag("full")
     void aVersionThatHangsIsShownInItsWaveAndStopped() throws Exception {
+        host.configure("hotloop.deployer", Map.of("hangSeconds", 600));
         CompletableFuture<String> stopped = refusedInBackground(jar("stuck", "hangs"));
 
         String shown = "is in wave 1 of 2, with 1 of 3 workspaces";
@@ -146,7 +147,10 @@ class WavesTest {
         operator.runs("rollback", "stamper");
         assertThat(stopped.get()).contains("asked for it");
 
-        host.configure("hotloop.deployer", Map.of("hangSeconds", 2));
+        host.configure("hotloop.deployer", Map.of("hangSeconds", 2, "probationSeconds", 77));
+        eventually(() -> assertThat(
+                        operator.runs("deploy", jar("better", "none")) + operator.runs("rollback", "stamper"))
+                .contains("probation for 77 s"));
         assertThat(operator.isRefused("deploy", jar("stuck", "hangs"))).contains("in wave 1 of 2", "it hung");
         assertThat(reachedBy("stuck")).hasSize(1);
         assertOnlyInstalled("good");
@@ -194,11 +198,7 @@ class WavesTest {
         eventually(() -> assertThat(
                         operator.controller("stamper").path("probationEnds").isString())
                 .isTrue());
-        for (Workspace tenant : tenants) {
-            tenant.create(Note.of("new", 1));
-        }
-        eventually(() ->
-                assertThat(operator.lastChange().path("message").asString()).contains("Rolled stamper back"));
+        operator.awaitRollback(() -> tenants.get(0).create(Note.of(hotloop.unique("new"), 1)));
         assertOnlyInstalled("good");
     }
 
