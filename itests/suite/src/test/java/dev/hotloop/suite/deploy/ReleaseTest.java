@@ -263,21 +263,17 @@ class ReleaseTest {
         eventually(() -> assertThat(operator.runs("status")).doesNotContain("Releases"));
     }
 
-    /** The first is the active one. */
+    /** The first is the active one: it is at work before the second joins. */
     List<Host> twoHostsOnOne(int probationSeconds) throws Exception {
         Host first = hotloop.startHost();
-        first.awaitReady();
-        Host second = hotloop.startHost();
-        second.awaitReady();
         allow(first, probationSeconds);
-        allow(second, probationSeconds);
         apply("stamper", "one", "");
         await("stamper", "Released");
-        // Whichever had the bundle first may have served it for a moment.
-        eventually(() -> assertThat(List.of(first, second))
-                .extracting(host -> host.admin().host().role())
-                .containsExactly("active", "standby"));
         assertThat(answers()).containsOnly("one");
+        Host second = hotloop.startHost();
+        allow(second, probationSeconds);
+        awaitVersions("one", "one");
+        second.awaitReady();
         return List.of(first, second);
     }
 
