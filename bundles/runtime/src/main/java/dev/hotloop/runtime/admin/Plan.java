@@ -28,12 +28,14 @@ public record Plan(int objects, int workspaces, int leftOut, List<String> notes)
      * What would happen to one object.
      *
      * @param verb {@code create}, {@code update} or {@code delete}
+     * @param on the name of the other cluster that the object is on, or empty
      * @param namespace empty for a cluster-scoped object
      */
     public record Change(
             String verb,
             String kind,
             String workspace,
+            String on,
             String namespace,
             String name,
             String controller,

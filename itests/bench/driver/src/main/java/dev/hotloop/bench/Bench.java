@@ -36,10 +36,11 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Parameters(
-            description = "Any of kcp, single (one workspace), hanging (beside tenants that hang),"
- + " deploys (in waves and at once), replay,"
-                    + " dense (replay's objects in ten workspaces),"
-                    + " scale (ten times replay's size), plan (ctl plan on replay's objects) and controllers (the four, at two sizes).")
+            description =
+                    "Any of kcp, single (one workspace), hanging (beside tenants that hang),"
+                            + " deploys (in waves and at once), replay,"
+                            + " dense (replay's objects in ten workspaces),"
+                            + " scale (ten times replay's size), plan (ctl plan on replay's objects) and controllers (the four, at two sizes).")
     List<Part> parts = List.of(Part.values());
 
     @Option(names = "--rounds", description = "How often each contender runs.")

@@ -1,6 +1,5 @@
 package dev.hotloop.bench;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One way of running the benchmark's controller. */
 sealed interface Contender {
@@ -94,7 +94,8 @@ sealed interface Contender {
         }
 
         void ctl(String... words) throws IOException {
-            run(Stream.concat(Stream.of(built.hotloop().toString(), "ctl", "--home=" + home), Stream.of(words)).toArray(String[]::new));
+            run(Stream.concat(Stream.of(built.hotloop().toString(), "ctl", "--home=" + home), Stream.of(words))
+                    .toArray(String[]::new));
         }
 
         Path jar(int version) {

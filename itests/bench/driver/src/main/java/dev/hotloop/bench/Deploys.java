@@ -13,7 +13,9 @@ record Deploys(Stage stage, Contender.Hotloop hotloop, int rounds) {
 
     Figures measure() throws IOException {
         Figures figures = new Figures(
-                "Deploys, " + stage.objects + " settled objects in " + stage.workspaces.size() + " workspaces", WAVES, AT_ONCE);
+                "Deploys, " + stage.objects + " settled objects in " + stage.workspaces.size() + " workspaces",
+                WAVES,
+                AT_ONCE);
         Job job = new Job(Stage.WRITERS, "deploys");
         hotloop.install(job);
         try (Running running = hotloop.start(job)) {
@@ -24,7 +26,8 @@ record Deploys(Stage stage, Contender.Hotloop hotloop, int rounds) {
                     running.awaitQuiet();
                     String jar = hotloop.jar(version++ % Contender.VERSIONS).toString();
                     long start = System.nanoTime();
-                    hotloop.ctl(way.equals(WAVES) ? new String[] {"deploy", jar} : new String[] {"deploy", jar, AT_ONCE});
+                    hotloop.ctl(
+                            way.equals(WAVES) ? new String[] {"deploy", jar} : new String[] {"deploy", jar, AT_ONCE});
                     if (pair >= 0) {
                         figures.add("`ctl deploy`, ms", way, Waiting.millisSince(start));
                     }

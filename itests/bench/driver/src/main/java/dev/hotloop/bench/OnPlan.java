@@ -81,7 +81,10 @@ record OnPlan(ReplayServer server, Contender.Hotloop hotloop, Path folder) {
 
     private static void add(Figures figures, String column, List<Double> latencies, Running running) {
         for (int percent : List.of(50, 90, 99)) {
-            figures.add("A live change until its write, p" + percent + ", ms", column, Figures.percentile(latencies, percent));
+            figures.add(
+                    "A live change until its write, p" + percent + ", ms",
+                    column,
+                    Figures.percentile(latencies, percent));
         }
         figures.add("Resident memory afterwards, MiB", column, running.residentMib());
     }

@@ -116,6 +116,8 @@ class DatabaseTest {
                             "create StatefulSet",
                             "create Secret",
                             "update Database");
+            assertThat(plan.path("changes").findValuesAsString("on"))
+                    .containsExactlyInAnyOrder("fleet", "fleet", "fleet", "fleet", "", "");
             assertThat(hotloop.on("fleet", fresh).list(Namespace.class)).isEmpty();
             assertThat(fresh.get(Secret.class, "orders")).isEmpty();
         } finally {

@@ -142,7 +142,7 @@ class PlanTest {
         assertThat(plan.path("failures").toString()).isEqualTo("[]");
         assertThat(plan.path("changes")).containsExactly(Json.parse("""
                 {"verb": "update", "kind": "ConfigMap", "workspace": "%s", "namespace": "default", "name": "three",
-                 "controller": "drafter", "diff": "- data.image: \\"a\\"\\n+ data.image: \\"b\\""}
+                 "on": "", "controller": "drafter", "diff": "- data.image: \\"a\\"\\n+ data.image: \\"b\\""}
                 """.formatted(lab.path())));
     }
 

@@ -7,6 +7,7 @@ import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cluster.ServiceCluster;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,12 +35,14 @@ public final class Recording {
     /**
      * The net effect on one object.
      *
+     * @param on the service cluster, or empty for the workspace itself
      * @param before null if the object is created
      * @param after null if the object is deleted
      */
     public record Write(
             ApiResource resource,
             String workspace,
+            String on,
             Key key,
             @Nullable Stored before,
             @Nullable Stored after) {}
@@ -121,14 +124,16 @@ public final class Recording {
         entries.forEach((id, entry) -> {
             ApiResource resource = entry.remote.resource();
             String workspace = entry.remote.workspace();
+            ServiceCluster service = entry.remote.clients().service;
+            String on = service == null ? "" : service.name();
             if (!(resource.builtIn() && resource.plural().equals("events"))) {
                 if (entry.deleted && entry.before != null) {
-                    writes.add(new Write(resource, workspace, id.key, entry.before, null));
+                    writes.add(new Write(resource, workspace, on, id.key, entry.before, null));
                 }
                 if (entry.created && entry.exists) {
-                    writes.add(new Write(resource, workspace, id.key, null, entry.after));
+                    writes.add(new Write(resource, workspace, on, id.key, null, entry.after));
                 } else if (!entry.created && !entry.deleted && entry.before != null && entry.after != entry.before) {
-                    writes.add(new Write(resource, workspace, id.key, entry.before, entry.after));
+                    writes.add(new Write(resource, workspace, on, id.key, entry.before, entry.after));
                 }
             }
             entry.before = entry.visible();

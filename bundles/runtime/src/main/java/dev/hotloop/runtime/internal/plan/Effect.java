@@ -16,7 +16,7 @@ record Effect(Target target, ApiResource resource, Map<String, Diff.Values> fiel
     static final String DELETE = "delete";
 
     /** @param resource without its version, in which two versions of a controller may differ */
-    record Target(String verb, String resource, String workspace, Key key) {}
+    record Target(String verb, String resource, String workspace, String on, Key key) {}
 
     /** A write that changes no value, such as one that only claims fields, is no effect. */
     static List<Effect> of(List<Recording.Write> writes, Instant began) {
@@ -26,6 +26,7 @@ record Effect(Target target, ApiResource resource, Map<String, Diff.Values> fiel
                                 write.before() == null ? CREATE : write.after() == null ? DELETE : UPDATE,
                                 write.resource().toString(),
                                 write.workspace(),
+                                write.on(),
                                 write.key()),
                         write.resource(),
                         Diff.between(write.before(), write.after(), began)))

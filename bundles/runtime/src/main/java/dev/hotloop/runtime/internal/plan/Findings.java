@@ -43,6 +43,7 @@ final class Findings {
                         target.verb(),
                         effect.resource().kind(),
                         target.workspace(),
+                        target.on(),
                         target.key().namespace(),
                         target.key().name(),
                         subject.version.spec().name(),

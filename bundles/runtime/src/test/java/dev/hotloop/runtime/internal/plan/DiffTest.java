@@ -93,7 +93,7 @@ class DiffTest {
     }
 
     private List<Plan.Field> shown(ApiResource resource, Stored before, Stored after) {
-        Recording.Write write = new Recording.Write(resource, "root:shop", new Key("c", "", "a"), before, after);
+        Recording.Write write = new Recording.Write(resource, "root:shop", "", new Key("c", "", "a"), before, after);
         return new Display(List.of()).fields(Effect.of(List.of(write), began).get(0));
     }
 

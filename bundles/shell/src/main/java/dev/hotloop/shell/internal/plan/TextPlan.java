@@ -27,7 +27,7 @@ public final class TextPlan implements PlanOutput {
 
     @Override
     public void add(Plan.Change change) {
-        String title = change.verb() + " " + change.kind();
+        String title = change.verb() + " " + change.kind() + (change.on().isEmpty() ? "" : " on " + change.on());
         String object = name(change.namespace(), change.name());
         if (change.verb().equals("delete")) {
             deletions.add(title, "", List.of("- " + change.kind()), change.workspace(), object);
