@@ -117,6 +117,19 @@ class ArchitectureTest {
     }
 
     @Test
+    void theRuntimeLoadsFabric8sClientOnlyForControllersThatAskForIt() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.hotloop.runtime..")
+                .and()
+                .resideOutsideOfPackage("dev.hotloop.runtime.fabric8")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.hotloop.runtime.fabric8", "io.fabric8.kubernetes.client..")
+                .check(classes);
+    }
+
+    @Test
     void routingIsPure() {
         noClasses()
                 .that()
