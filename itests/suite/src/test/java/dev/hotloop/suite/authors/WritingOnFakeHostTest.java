@@ -2,6 +2,7 @@ package dev.hotloop.suite.authors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Condition;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
@@ -99,6 +100,42 @@ class WritingOnFakeHostTest {
                         .extracting(Event::getMessage)
                         .hasSizeBetween(25, 50)
                         .contains("Number 999"));
+    }
+
+    @Test
+    void onAnotherClusterEachTenantPrunesAndReachesOnlyItsOwn(Workspace one, Workspace other) {
+        Definition<Shelf> definition = Definition.of("shelves", Shelf.class).ownsOn("fleet", ConfigMap.class);
+        host.run(Controller.of(definition, (request, shelf, client) -> {
+            Client fleet = client.on("fleet");
+            fleet.applyChildren(
+                    shelf,
+                    shelf.spec().items().stream()
+                            .map(item -> Untyped.of(Kind.of(ConfigMap.class), Meta.named(item)))
+                            .toList());
+            String seen = Fabric8.of(fleet).configMaps().inAnyNamespace().list().getItems().stream()
+                    .map(map -> map.getMetadata().getName())
+                    .toList()
+                    .toString();
+            Fabric8.of(fleet).configMaps().withName("book").patch("{\"data\": {\"seen\": \"" + seen + "\"}}");
+            return Result.done();
+        }));
+        other.create(Shelf.of("a", "book", "vase"));
+        Shelf shelf = one.create(Shelf.of("a", "book", "lamp", "vase"));
+        host.runUntilIdle();
+
+        one.edit(shelf, now -> now.holding("book", "lamp"));
+        host.runUntilIdle();
+        assertThat(seenBy(one)).isEqualTo("[book, lamp]");
+        assertThat(seenBy(other)).isEqualTo("[book, vase]");
+    }
+
+    private String seenBy(Workspace tenant) {
+        return host.on("fleet", tenant).list(ConfigMap.class).stream()
+                .filter(map -> map.getMetadata().getName().equals("book"))
+                .findAny()
+                .orElseThrow()
+                .getData()
+                .get("seen");
     }
 
     private void run(Reconciler<Shelf> reconciler) {
