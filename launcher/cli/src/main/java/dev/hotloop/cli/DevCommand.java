@@ -86,6 +86,11 @@ final class DevCommand implements Runnable {
         return kubeconfig == null ? home.path().resolve("kubeconfig") : kubeconfig;
     }
 
+    private boolean isOnSandbox() {
+        Path sandbox = home.path().resolve("kubeconfig");
+        return admin().toAbsolutePath().normalize().equals(sandbox.toAbsolutePath().normalize());
+    }
+
     private void install(Path jar) {
         try {
             Manifests manifests = Manifests.in(List.of(jar));
@@ -100,7 +105,7 @@ final class DevCommand implements Runnable {
 
     private void install(Manifests manifests) {
         try (ControlPlane plane = ControlPlane.connect(admin(), null)) {
-            Installer installer = new Installer(plane, provider, DevCommand::print);
+            Installer installer = new Installer(plane, provider, DevCommand::print).allowingBreaking(isOnSandbox());
             installer.install(manifests);
             installer.allow(manifests);
             boolean bySample = tenants.isEmpty() && kubeconfig == null && plane.isKcp();

@@ -2,12 +2,14 @@ package dev.hotloop.cli;
 
 import dev.hotloop.framework.Catalog;
 import dev.hotloop.install.ControlPlane;
+import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
 import dev.hotloop.install.Removal;
 import dev.hotloop.manifests.Manifests;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,7 +22,8 @@ import picocli.CommandLine.Parameters;
         description =
                 "Needs an administrator's kubeconfig. It makes the provider workspace if that is absent, and writes a"
                         + " kubeconfig for 'hotloop run' that may do only what the host must. On plain Kubernetes it installs CRDs."
-                        + " It can be repeated, and never changes a schema or export that it did not make.",
+                        + " It can be repeated, and never changes a schema or export that it did not make."
+                        + " It refuses a change of schema that could harm what tenants have stored.",
         footer = {
             "  hotloop install --kubeconfig admin.kubeconfig --output host.kubeconfig",
             "  hotloop install --kubeconfig admin.kubeconfig target/widget.jar",
@@ -56,8 +59,18 @@ final class InstallCommand implements Runnable {
     @Option(
             names = "--dry-run",
             description =
-                    "Print the objects as YAML, and what would be removed. Write nothing. Without --kubeconfig or --context it asks no server.")
+                    "Print the objects as YAML and what would be removed, or refuse as the real run would. Write nothing.")
     boolean dryRun;
+
+    @Option(
+            names = "--diff",
+            description = "Print how the jars' schemas differ from those that are served. Write nothing.")
+    boolean diff;
+
+    @Option(
+            names = "--allow-breaking",
+            description = "Go on although a change of schema could lose or block what tenants have stored.")
+    boolean allowBreaking;
 
     @Mixin
     HomeOption home = new HomeOption();
@@ -66,21 +79,26 @@ final class InstallCommand implements Runnable {
     public void run() {
         Catalog catalog = Catalog.find();
         Manifests manifests = Manifests.in(jars.isEmpty() ? catalog.jars(List.of(catalog.defaultFeature())) : jars);
-        if (dryRun && server.kubeconfig == null && server.context == null) {
-            System.out.print(Installer.preview(manifests, identityOnly));
+        if (dryRun && !diff && server.kubeconfig == null && server.context == null) {
+            String verdict = verdictOfDefaultServer(manifests);
+            System.out.print(Installer.preview(manifests, identityOnly) + verdict);
             return;
         }
         try (ControlPlane plane = server.connect()) {
-            Installer installer = server.installer(plane).removing(prune ? Removal.UNDECLARED : Removal.DROPPED);
+            Installer installer = installer(plane);
+            if (diff) {
+                List<String> lines = installer.diff(manifests);
+                System.out.println(lines.isEmpty() ? "no schema would change" : String.join("\n", lines));
+                if (dryRun) {
+                    installer.dryRun(manifests, identityOnly);
+                }
+                return;
+            }
             if (dryRun) {
                 System.out.print(installer.dryRun(manifests, identityOnly));
                 return;
             }
-            if (identityOnly) {
-                installer.installReleases();
-            } else {
-                installer.install(manifests);
-            }
+            installer.install(manifests, identityOnly);
             if (output == null && !plane.verifiesTls()) {
                 installer.allow(manifests);
                 System.out.println(
@@ -94,6 +112,30 @@ final class InstallCommand implements Runnable {
                     server.provider.equals(catalog.defaultProvider()) ? "" : " --workspace " + server.provider;
             System.out.println("installed; start the host with: " + ShellWords.hotloop() + " run --kubeconfig "
                     + ShellWords.path(kubeconfig) + provider);
+        }
+    }
+
+    private Installer installer(ControlPlane plane) {
+        return server.installer(plane)
+                .removing(prune ? Removal.UNDECLARED : Removal.DROPPED)
+                .allowingBreaking(allowBreaking);
+    }
+
+    /** Throws its refusal, or returns YAML comments. A preview needs no server, so there may be none. */
+    private String verdictOfDefaultServer(Manifests manifests) {
+        ControlPlane plane;
+        try {
+            plane = server.connect();
+        } catch (InstallException e) {
+            return "# not compared with a server: " + e.getMessage() + "\n";
+        }
+        try (plane) {
+            return installer(plane)
+                    .dryRun(manifests, identityOnly)
+                    .lines()
+                    .filter(line -> line.startsWith("#"))
+                    .map(line -> line + "\n")
+                    .collect(Collectors.joining());
         }
     }
 }

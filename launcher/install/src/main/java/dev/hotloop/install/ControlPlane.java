@@ -138,6 +138,10 @@ public final class ControlPlane implements AutoCloseable {
         http.close();
     }
 
+    Reply get(String url) {
+        return http.send("GET", url, "", null);
+    }
+
     Access access() {
         return access;
     }

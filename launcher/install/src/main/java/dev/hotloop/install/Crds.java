@@ -10,18 +10,27 @@ import tools.jackson.databind.node.ObjectNode;
 /** Installs schemas as CustomResourceDefinitions, on plain Kubernetes. */
 record Crds(Store cluster, Manifests manifests) {
     private static final String SCHEMA = "hotloop.dev/schema";
+    /** A hand-written schema can change and keep its name. */
+    private static final String HASH = "hotloop.dev/schema-hash";
+
+    private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
     static List<ObjectNode> documents(Manifests manifests) {
         return manifests.schemas().stream().map(Crds::of).toList();
     }
 
-    void install() {
+    /**
+     * Makes every check, and writes nothing.
+     *
+     * @return the step that writes
+     */
+    Runnable prepare() {
         List<String> obstacles = new ArrayList<>();
         List<ObjectNode> toWrite = new ArrayList<>();
         for (ObjectNode crd : documents(manifests)) {
             Optional<ObjectNode> live = cluster.find(crd);
             if (live.isEmpty() || Documents.isOurs(live.get())) {
-                live.ifPresent(ours -> Upgrades.check(ours.path("spec"), crd.path("spec")));
+                requireAccepted(live, crd);
                 toWrite.add(crd);
             } else if (!Documents.says(live.get().path("spec"), crd.path("spec"))) {
                 obstacles.add(Documents.title(crd) + " has another schema");
@@ -31,11 +40,38 @@ record Crds(Store cluster, Manifests manifests) {
             throw new InstallException("nothing was changed, because the cluster holds what hotloop did not install: "
                     + String.join("; ", obstacles) + ". Use --identity-only to run with those");
         }
-        toWrite.forEach(crd -> cluster.put(crd, live -> updated(live, crd)));
-        toWrite.forEach(this::awaitEstablished);
+        return () -> {
+            toWrite.forEach(crd -> cluster.put(noted(crd.deepCopy(), crd), live -> updated(live, crd)));
+            toWrite.forEach(this::awaitEstablished);
+        };
     }
 
-    private static ObjectNode of(ObjectNode schema) {
+    /** Whether the live CRD was last installed from the wanted one. It then stays, with any edits. */
+    static boolean isFrom(JsonNode live, JsonNode wanted) {
+        JsonNode notes = live.at("/metadata/annotations");
+        return notes.path(SCHEMA).equals(wanted.at("/metadata/annotations").path(SCHEMA))
+                && (notes.has(HASH)
+                        ? notes.path(HASH).asString().equals(Authorship.hash("", wanted.path("spec")))
+                        : Documents.says(live.path("spec"), wanted.path("spec")));
+    }
+
+    /** Only the server knows all that it refuses in a CRD, such as a rule that costs too much. */
+    private void requireAccepted(Optional<ObjectNode> live, ObjectNode crd) {
+        if (live.isPresent() && isFrom(live.get(), crd)) {
+            return;
+        }
+        Reply reply = cluster.plane()
+                .request(
+                        "",
+                        live.isEmpty() ? "POST" : "PUT",
+                        CRDS + (live.isEmpty() ? "" : "/" + Documents.name(crd)) + "?dryRun=All",
+                        live.map(old -> updated(old.deepCopy(), crd)).orElse(crd));
+        if (reply.status() == 400 || reply.status() == 422) {
+            throw InstallException.refusedByServer(crd, reply);
+        }
+    }
+
+    static ObjectNode of(ObjectNode schema) {
         ObjectNode spec = schema.withObjectProperty("spec");
         String name =
                 spec.at("/names/plural").asString() + "." + spec.path("group").asString();
@@ -50,12 +86,14 @@ record Crds(Store cluster, Manifests manifests) {
     }
 
     private static ObjectNode updated(ObjectNode live, ObjectNode wanted) {
-        JsonNode schema = wanted.at("/metadata/annotations").path(SCHEMA);
-        if (!live.at("/metadata/annotations").path(SCHEMA).equals(schema)) {
-            live.withObject("/metadata/annotations").set(SCHEMA, schema);
-            live.set("spec", wanted.path("spec"));
-        }
-        return live;
+        return isFrom(live, wanted) ? live : noted(live.set("spec", wanted.path("spec")), wanted);
+    }
+
+    private static ObjectNode noted(ObjectNode crd, ObjectNode wanted) {
+        crd.withObject("/metadata/annotations")
+                .put(HASH, Authorship.hash("", wanted.path("spec")))
+                .set(SCHEMA, wanted.at("/metadata/annotations").path(SCHEMA));
+        return Authorship.noted(crd);
     }
 
     private void awaitEstablished(ObjectNode crd) {

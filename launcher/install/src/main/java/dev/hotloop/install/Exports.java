@@ -16,6 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Exports(Store provider, Manifests manifests, Ledger ledger) {
     static final String API = "apis.kcp.io/v1alpha2";
+    static final String SCHEMA_API = "apis.kcp.io/v1alpha1";
 
     /** Without a server, so without identity hashes. */
     static List<ObjectNode> documents(Manifests manifests) {
@@ -47,7 +48,12 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         return export.and(new Export(export.name(), List.of(), patches));
     }
 
-    void install() {
+    /**
+     * Makes every check, and writes nothing.
+     *
+     * @return the step that writes
+     */
+    Runnable prepare() {
         List<String> obstacles = new ArrayList<>();
         List<Export> toWrite = new ArrayList<>();
         for (String name : manifests.exports()) {
@@ -56,7 +62,6 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
             if (live.isPresent() && !Documents.isOurs(live.get())) {
                 differences(Export.of(live.get()), wanted).ifPresent(obstacles::add);
             } else {
-                live.ifPresent(ours -> checkUpgrade(Export.of(ours), wanted));
                 toWrite.add(wanted);
             }
         }
@@ -76,7 +81,31 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         }
         IdentityHashes hashes = new IdentityHashes(provider);
         toWrite.forEach(export -> withForeignHashes(export, hashes));
-        missing.forEach(schema -> provider.put(Documents.ours(schema), UnaryOperator.identity()));
+        missing.forEach(schema -> requireAccepted(provider.workspace(), schema));
+        return () -> write(missing, toWrite, hashes);
+    }
+
+    /** The checks that can be made before the provider workspace exists. Its parent judges the schemas. */
+    void checkAhead() {
+        documents();
+        String parent = provider.workspace().replaceFirst(":[^:]*$", "");
+        manifests.schemas().forEach(schema -> requireAccepted(parent, schema));
+    }
+
+    /** Only the server knows all that it refuses in a schema, such as a rule that costs too much. */
+    private void requireAccepted(String workspace, ObjectNode schema) {
+        Reply reply = provider.plane()
+                .request(workspace, "POST", "/apis/" + SCHEMA_API + "/apiresourceschemas?dryRun=All", schema);
+        // kcp answers 403 for an invalid schema too, and then names it.
+        if (reply.status() == 400
+                || reply.status() == 422
+                || (reply.status() == 403 && reply.message().contains(Documents.name(schema)))) {
+            throw InstallException.refusedByServer(schema, reply);
+        }
+    }
+
+    private void write(List<ObjectNode> missing, List<Export> toWrite, IdentityHashes hashes) {
+        missing.forEach(schema -> provider.put(Authorship.noted(Documents.ours(schema)), UnaryOperator.identity()));
         toWrite.stream().filter(this::isClaimedByTheJars).forEach(this::serveResources);
         List<String> removals = removals();
         for (Export export : toWrite) {
@@ -177,16 +206,6 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
                         .toList());
     }
 
-    private void checkUpgrade(Export present, Export wanted) {
-        for (Export.Served served : wanted.resources()) {
-            schemaOf(present, served.id())
-                    .filter(name -> !name.equals(served.schema()))
-                    .flatMap(name -> provider.find(Documents.named("apis.kcp.io/v1alpha1", "APIResourceSchema", name)))
-                    .ifPresent(old -> Upgrades.check(
-                            old.path("spec"), manifests.schema(served.schema()).path("spec")));
-        }
-    }
-
     private static Optional<String> differences(Export present, Export wanted) {
         List<String> differences = new ArrayList<>();
         for (Export.Served served : wanted.resources()) {
@@ -206,7 +225,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
                 : Optional.of("APIExport " + wanted.name() + " " + String.join(", ", differences));
     }
 
-    private static Optional<String> schemaOf(Export export, String resource) {
+    static Optional<String> schemaOf(Export export, String resource) {
         return export.resources().stream()
                 .filter(served -> served.id().equals(resource))
                 .map(Export.Served::schema)

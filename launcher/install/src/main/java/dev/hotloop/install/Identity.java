@@ -77,6 +77,8 @@ record Identity(Store provider) {
     private static List<ObjectNode> exportRules(Collection<String> exports) {
         List<ObjectNode> rules = new ArrayList<>();
         rules.add(rule("apis.kcp.io", List.of("apiexportendpointslices", "apiexports"), READ));
+        // A deploy compares them with the jar's.
+        rules.add(rule("apis.kcp.io", List.of("apiresourceschemas"), List.of("get")));
         rules.addAll(releaseRules());
         for (String export : exports) {
             ObjectNode rule = rule("apis.kcp.io", List.of("apiexports/content"), READ_WRITE);
@@ -113,13 +115,17 @@ record Identity(Store provider) {
                 rule("hotloop.dev", List.of("releases/status"), List.of("update")));
     }
 
-    void install(List<ObjectNode> documents, Ledger ledger) {
+    void requireOurs(List<ObjectNode> documents) {
         for (ObjectNode wanted : documents) {
             if (provider.find(wanted).filter(live -> !Documents.isOurs(live)).isPresent()) {
                 throw new InstallException(provider.describe(wanted)
                         + " was not made by hotloop; delete it, or make the identity yourself from --dry-run");
             }
         }
+    }
+
+    void install(List<ObjectNode> documents, Ledger ledger) {
+        requireOurs(documents);
         List<String> removals = removals(documents, ledger);
         for (ObjectNode wanted : documents) {
             if (isClusterRole(wanted)) {

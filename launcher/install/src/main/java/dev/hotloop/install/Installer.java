@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -20,24 +21,31 @@ public final class Installer {
     private final ControlPlane plane;
     private final Store provider;
     private final Removal removal;
+    private final boolean allowsBreaking;
 
     /**
      * @param provider the path of the workspace that holds the exports
      * @param report gets a line for each change
      */
     public Installer(ControlPlane plane, String provider, Consumer<String> report) {
-        this(new Store(plane, provider, report), Removal.DROPPED);
+        this(new Store(plane, provider, report), Removal.DROPPED, false);
     }
 
-    private Installer(Store provider, Removal removal) {
+    private Installer(Store provider, Removal removal, boolean allowsBreaking) {
         this.plane = provider.plane();
         this.provider = provider;
         this.removal = removal;
+        this.allowsBreaking = allowsBreaking;
     }
 
     /** An installer that takes away other rights than the {@linkplain Removal#DROPPED dropped} ones. */
     public Installer removing(Removal other) {
-        return new Installer(provider, other);
+        return new Installer(provider, other, allowsBreaking);
+    }
+
+    /** @param allowed whether a change of schema that could harm stored objects is only reported, and not refused */
+    public Installer allowingBreaking(boolean allowed) {
+        return new Installer(provider, removal, allowed);
     }
 
     /** What {@link #install} and {@link #identity} would write into an empty kcp, as YAML. */
@@ -48,20 +56,23 @@ public final class Installer {
         return Yaml.write(documents);
     }
 
-    /** Like {@link #preview}, for this server, which may be plain Kubernetes. Comments name what would be removed. */
+    /**
+     * Like {@link #preview}, for this server, which may be plain Kubernetes. It fails where the real run would refuse.
+     * Comments give that run's warnings, and name what it would remove.
+     */
     public String dryRun(Manifests manifests, boolean identityOnly) {
         List<ObjectNode> documents = new ArrayList<>();
         List<String> removals = new ArrayList<>();
-        // On kcp an absent workspace refuses all requests.
-        boolean exists =
-                !plane.isKcp() || provider.list(Exports.API, "APIExport").isPresent();
+        Installer silent = new Installer(new Store(plane, provider.workspace(), line -> {}), removal, allowsBreaking);
+        boolean exists = providerExists();
+        Prepared prepared = silent.prepare(manifests, identityOnly, exists);
         if (!identityOnly) {
             if (plane.isKcp()) {
-                Exports exports = new Exports(provider, manifests, ledger(manifests));
+                Exports exports = new Exports(provider, prepared.manifests(), ledger(manifests));
                 documents.addAll(exports.documents());
                 removals.addAll(exports.removals());
             } else {
-                documents.addAll(Crds.documents(manifests));
+                documents.addAll(Crds.documents(prepared.manifests()));
             }
         }
         List<ObjectNode> identity = Identity.forJars(manifests, plane.isKcp());
@@ -71,27 +82,80 @@ public final class Installer {
             removals.addAll(new Identity(provider).removals(identity, ledger(manifests)));
         }
         return Yaml.write(documents)
-                + removals.stream().map(line -> "# would remove " + line + "\n").collect(Collectors.joining());
+                + Stream.concat(prepared.warnings().stream(), removals.stream().map(line -> "would remove " + line))
+                        .map(line -> "# " + line + "\n")
+                        .collect(Collectors.joining());
     }
 
-    /** Installs the provider workspace, the schemas and the exports; on plain Kubernetes, CRDs. */
+    /** A line for each difference between the served schemas and the jars', with the breaking ones first. */
+    public List<String> diff(Manifests manifests) {
+        Upgrade upgrade = new Upgrade(provider, manifests, providerExists());
+        return Stream.of(
+                        upgrade.breaking().stream().map(line -> "breaking  " + line),
+                        upgrade.harmless().stream().map(line -> "harmless  " + line),
+                        upgrade.claims().stream())
+                .flatMap(lines -> lines)
+                .toList();
+    }
+
+    /**
+     * Installs the provider workspace, the schemas and the exports; on plain Kubernetes, CRDs. All checks come before the
+     * first write.
+     */
     public void install(Manifests manifests) {
-        if (declaresNothing(manifests)) {
+        install(manifests, false);
+    }
+
+    /** @param identityOnly whether to leave the jars' schemas and exports alone, and install only the kind Release */
+    public void install(Manifests manifests, boolean identityOnly) {
+        if (!identityOnly && !providerExists()) {
+            prepare(manifests, false, false);
+            plane.createWorkspace(provider.workspace());
+        }
+        Prepared prepared = prepare(manifests, identityOnly, true);
+        prepared.writes().forEach(Runnable::run);
+        prepared.warnings().forEach(provider.report());
+    }
+
+    private record Prepared(Manifests manifests, List<String> warnings, List<Runnable> writes) {}
+
+    /** Throws whatever refuses an installation, and writes nothing. */
+    private Prepared prepare(Manifests given, boolean identityOnly, boolean exists) {
+        if (!identityOnly && declaresNothing(given)) {
             throw new InstallException("there is nothing to install: no jar has files under " + Manifests.FOLDER
                     + "; mark your kind with @ApiKind and build again, or give the jar that holds the kinds");
         }
-        if (plane.isKcp()) {
-            plane.createWorkspace(provider.workspace());
-            new Exports(provider, manifests, ledger(manifests)).install();
-        } else {
-            new Crds(provider, manifests).install();
+        Ledger ledger = ledger(given);
+        Upgrade jars = new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists);
+        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists);
+        List<String> breaking = Stream.concat(jars.breaking().stream(), releases.breaking().stream())
+                .toList();
+        if (!breaking.isEmpty() && !allowsBreaking) {
+            throw new InstallException("nothing was changed, because tenants' data could be lost or blocked: "
+                    + String.join("; ", breaking) + ". Undo that in the jar, or go on with `install --allow-breaking`");
         }
-        installReleases();
+        List<Runnable> writes = new ArrayList<>();
+        if (exists) {
+            if (!identityOnly) {
+                writes.add(
+                        plane.isKcp()
+                                ? new Exports(provider, jars.manifests(), ledger).prepare()
+                                : new Crds(provider, jars.manifests()).prepare());
+            }
+            writes.add(ReleaseKind.prepare(provider, releases.manifests()));
+            new Identity(provider).requireOurs(Identity.forJars(given, plane.isKcp()));
+        } else {
+            new Exports(provider, jars.manifests(), ledger).checkAhead();
+        }
+        List<String> warnings = Stream.concat(
+                        breaking.stream().map(line -> "warning: breaking change to " + line), jars.claims().stream())
+                .toList();
+        return new Prepared(jars.manifests(), warnings, writes);
     }
 
-    /** Installs the kind Release for the hosts, which is also the last step of {@link #install}. */
-    public void installReleases() {
-        ReleaseKind.install(provider);
+    /** On kcp an absent workspace refuses all requests. */
+    private boolean providerExists() {
+        return !plane.isKcp() || provider.list(Exports.API, "APIExport").isPresent();
     }
 
     /**

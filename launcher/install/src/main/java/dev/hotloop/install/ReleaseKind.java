@@ -27,17 +27,19 @@ final class ReleaseKind {
         return documents;
     }
 
-    static void install(Store provider) {
-        Manifests manifests = manifests();
-        if (provider.plane().isKcp()) {
-            new Exports(provider, manifests, new Ledger(List.of(), Removal.DROPPED)).install();
-            new Bindings(provider, provider.workspace()).bind(List.of(manifests.export(EXPORT)));
-        } else {
-            new Crds(provider, manifests).install();
+    /** Makes every check, and returns the step that writes. */
+    static Runnable prepare(Store provider, Manifests manifests) {
+        if (!provider.plane().isKcp()) {
+            return new Crds(provider, manifests).prepare();
         }
+        Runnable export = new Exports(provider, manifests, new Ledger(List.of(), Removal.DROPPED)).prepare();
+        return () -> {
+            export.run();
+            new Bindings(provider, provider.workspace()).bind(List.of(manifests.export(EXPORT)));
+        };
     }
 
-    private static Manifests manifests() {
+    static Manifests manifests() {
         try {
             return Manifests.in(List.of(Path.of(ReleaseKind.class
                     .getProtectionDomain()

@@ -54,7 +54,7 @@ final class TestRun implements AutoCloseable {
         adminKubeconfig = sandbox == null ? Path.of(given) : sandbox.kubeconfig();
         plane = ControlPlane.connect(adminKubeconfig, null);
         // Tests share the provider, and may install different jars of one name.
-        installer = new Installer(plane, provider(), change -> {}).removing(Removal.NONE);
+        installer = new Installer(plane, provider(), change -> {}).removing(Removal.NONE).allowingBreaking(true);
     }
 
     static TestRun of(ExtensionContext context) {

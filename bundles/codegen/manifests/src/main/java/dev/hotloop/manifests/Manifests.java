@@ -73,6 +73,23 @@ public final class Manifests {
         return schema.deepCopy();
     }
 
+    /** These manifests with another schema, which may have another name, in place of the named one. */
+    public Manifests replacing(String name, ObjectNode schema) {
+        String newName = schema.at("/metadata/name").asString();
+        Manifests copy = new Manifests();
+        copy.declarations.addAll(declarations);
+        copy.schemas.putAll(schemas);
+        copy.schemas.put(newName, schema.deepCopy());
+        for (Export export : exports.values()) {
+            List<Export.Served> renamed = export.resources().stream()
+                    .filter(served -> served.schema().equals(name))
+                    .map(served -> new Export.Served(served.group(), served.plural(), newName))
+                    .toList();
+            copy.exports.put(export.name(), export.and(new Export(export.name(), renamed, List.of())));
+        }
+        return copy;
+    }
+
     /** Copies of the schemas that the exports name. */
     public List<ObjectNode> schemas() {
         return exports.values().stream()

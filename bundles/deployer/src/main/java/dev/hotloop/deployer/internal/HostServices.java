@@ -33,6 +33,16 @@ record HostServices(
                 .orElseThrow(() -> new DeployException("the runtime is not running. See `lb` and the host's log."));
     }
 
+    /** Only for a change that someone asks for. Nothing may hold up a return that the host makes by itself. */
+    void requireReadsServedKinds(Jar jar) {
+        List<String> problems =
+                runtime.get().map(admin -> admin.unreadableBy(jar.path())).orElse(List.of());
+        if (!problems.isEmpty()) {
+            throw new DeployException("it could not read what is served: " + String.join("; ", problems)
+                    + ". First run `hotloop install` with this jar, or use one that fits.");
+        }
+    }
+
     List<Readiness> readiness() {
         return runtime.get().map(Admin::readiness).orElse(List.of());
     }

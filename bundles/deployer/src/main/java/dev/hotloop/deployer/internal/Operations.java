@@ -78,13 +78,17 @@ final class Operations {
             Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), actionFor(where), "", "");
             return new Rollout.Ended(history.failed(change, e.getMessage() + " Nothing was changed."));
         }
-        return start(jar, where, options, Integer.MAX_VALUE, true, caller);
+        return start(jar, where, options, Integer.MAX_VALUE, true, false, caller);
     }
 
-    /** Returns once the version is up, or refused. Tells no other host. */
-    Rollout start(Jar jar, Workspaces where, boolean atOnce, boolean allowDeletes, int upToWave, Caller caller)
+    /**
+     * Returns once the version is up, or refused. Tells no other host.
+     *
+     * @param judged whether the other hosts run the jar already, so that it is not compared with the served kinds
+     */
+    Rollout start(Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean judged, Caller caller)
             throws InterruptedException {
-        return start(jar, where, new DeployOptions(atOnce, allowDeletes), upToWave, false, caller);
+        return start(jar, where, options, upToWave, false, judged, caller);
     }
 
     /** The bundle's rollout, while it is in its waves or on probation. */
@@ -93,9 +97,16 @@ final class Operations {
     }
 
     private Rollout start(
-            Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean tellsHosts, Caller caller)
+            Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean tellsHosts, boolean judged, Caller caller)
             throws InterruptedException {
         String symbolicName = jar.symbolicName();
+        try {
+            if (!judged) {
+                services.requireReadsServedKinds(jar);
+            }
+        } catch (DeployException e) {
+            return refused(begin(caller, symbolicName, actionFor(where), jar.label()), e);
+        }
         prepare(symbolicName);
         Change change = begin(caller, symbolicName, actionFor(where), jar.label());
         return attempt(symbolicName, change, tellsHosts, () -> {
@@ -123,6 +134,7 @@ final class Operations {
         Jar jar = copyIn(file);
         Optional<Bundle> main = inventory.main(jar.symbolicName());
         try {
+            services.requireReadsServedKinds(jar);
             Strategy strategy = Strategy.choose(jar.symbolicName(), where, inventory);
             bundles.discard(bundles.stage(jar, bundles.named(jar.symbolicName())));
             return new Preview(
@@ -153,7 +165,7 @@ final class Operations {
         return attempt(symbolicName, change, true, () -> handOver(canary, target, change, caller));
     }
 
-    /** @param because empty, or a sentence to add to the message */
+    /** @param because empty if an operator asks. Otherwise the host's own reason, as a sentence to add to the message. */
     Change rollback(String symbolicName, Caller caller, String because) throws InterruptedException {
         String name = Jar.shortName(symbolicName);
         Optional<Change> aborted = rollouts.abortWaves(symbolicName, caller.name() + " asked for it");
@@ -176,10 +188,12 @@ final class Operations {
                         name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
         Change change = begin(caller, symbolicName, Action.ROLLBACK, earlier.label());
         String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
-        return complete(
-                symbolicName,
-                change,
-                () -> run(new Target(earlier, Workspaces.ALL, after, null, success), change, caller));
+        return complete(symbolicName, change, () -> {
+            if (because.isEmpty()) {
+                services.requireReadsServedKinds(earlier);
+            }
+            return run(new Target(earlier, Workspaces.ALL, after, null, success), change, caller);
+        });
     }
 
     /** What a rollback from the decision's current jar goes to. */
@@ -432,12 +446,16 @@ final class Operations {
             }
             return rollout;
         } catch (DeployException e) {
-            return new Rollout.Ended(
-                    history.failed(change, Messages.refusedUntouched(change, String.valueOf(e.getMessage()))));
+            return refused(change, e);
         } catch (RuntimeException e) {
             history.failed(change, Messages.refused(change, Causes.of(e) + ". See the host's log."));
             throw e;
         }
+    }
+
+    private Rollout refused(Change change, DeployException cause) {
+        return new Rollout.Ended(
+                history.failed(change, Messages.refusedUntouched(change, String.valueOf(cause.getMessage()))));
     }
 
     private List<String> controllersOf(String symbolicName) {

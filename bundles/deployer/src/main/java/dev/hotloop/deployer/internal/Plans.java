@@ -91,6 +91,7 @@ final class Plans {
 
     private Staged stage(Jar jar) {
         try {
+            services.requireReadsServedKinds(jar);
             Bundle copy = install(jar);
             if (!mayConsent(copy)) {
                 throw new DeployException("it has no plannable controller. Add .plannable() to each definition, and"

@@ -6,6 +6,7 @@ import dev.hotloop.deployer.internal.Release.Phase;
 import dev.hotloop.deployer.internal.Release.State;
 import dev.hotloop.deployer.internal.Release.Status;
 import dev.hotloop.deployer.internal.source.SourceException;
+import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.runtime.Workspaces;
 import java.util.HashMap;
 import java.util.List;
@@ -328,9 +329,9 @@ final class ReleaseAttempt implements AutoCloseable {
                         .start(
                                 jar,
                                 where,
-                                judged || spec.atOnce(),
-                                judged || spec.allowDeletes(),
+                                new DeployOptions(judged || spec.atOnce(), judged || spec.allowDeletes()),
                                 allowedWave,
+                                judged,
                                 () -> caller));
     }
 

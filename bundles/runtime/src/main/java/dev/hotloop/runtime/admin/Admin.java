@@ -3,6 +3,7 @@ package dev.hotloop.runtime.admin;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Workspaces;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -107,6 +108,12 @@ public interface Admin {
 
     /** The bundle's wanted main version, as versions are shown. Asks no server. */
     Optional<String> wantedVersion(String symbolicName);
+
+    /**
+     * Compares the kinds in a jar with those that are served, and gives a line for each thing that the jar could not read.
+     * A kind that is not installed, or that the server does not describe within seconds, counts as readable.
+     */
+    List<String> unreadableBy(Path jar);
 
     /** Ask for it at each use: it changes with the setting {@code sliceSuffix}. */
     Releases releases();

@@ -12,9 +12,11 @@ import dev.hotloop.runtime.admin.Releases;
 import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
+import dev.hotloop.runtime.internal.cluster.ServedSchemas;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.lifecycle.Selection;
 import dev.hotloop.runtime.internal.report.WorkspaceReports;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -180,6 +182,11 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     @Override
     public Optional<String> wantedVersion(String symbolicName) {
         return engine.coordinator().wantedVersion(symbolicName);
+    }
+
+    @Override
+    public List<String> unreadableBy(Path jar) {
+        return ServedSchemas.unreadableBy(jar, engine.cluster());
     }
 
     @Override

@@ -1,0 +1,48 @@
+package dev.hotloop.install;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One difference between the served schema of a kind and a new one.
+ *
+ * @param path from the object to the field, where {@link #EACH} stands for every entry of a list or map
+ * @param text what happens to the field, such as {@code is removed}
+ * @param harms whether a stored value of the field is harmed. Null if only the server can tell.
+ */
+record SchemaChange(
+        List<String> path,
+        String text,
+        Effect effect,
+        @Nullable Predicate<JsonNode> harms) {
+    static final String EACH = "[*]";
+
+    enum Effect {
+        HARMLESS,
+        BREAKING,
+        /** Harmless only if the kind is known to have no objects. */
+        BREAKING_IF_USED
+    }
+
+    /** If {@link #harms} is null, whether the object has the field. */
+    boolean affects(JsonNode object) {
+        Stream<JsonNode> values = Stream.of(object);
+        for (String step : path) {
+            values = values.flatMap(
+                    value -> step.equals(EACH) ? value.valueStream() : Stream.ofNullable(value.get(step)));
+        }
+        return values.anyMatch(harms == null ? value -> true : harms);
+    }
+
+    static List<String> below(List<String> path, String step) {
+        return Stream.concat(path.stream(), Stream.of(step)).toList();
+    }
+
+    @Override
+    public String toString() {
+        return (String.join(".", path).replace("." + EACH, EACH) + " " + text).strip();
+    }
+}
