@@ -69,7 +69,7 @@
     <pluginManagement>
       <plugins>
         <plugin>
-          <!-- A bundle with kinds of its own names this plugin, and has manifests as a provided dependency. -->
+          <!-- A bundle with kinds of its own names this plugin, and has manifests as a provided dependency. One with rules also has cel. -->
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <executions>
@@ -83,6 +83,7 @@
                 <mainClass>dev.hotloop.manifests.generator.Generator</mainClass>
                 <arguments>
                   <argument>${project.build.outputDirectory}</argument>
+                  <argument>${project.build.sourceDirectory}</argument>
                 </arguments>
                 <classpathScope>compile</classpathScope>
               </configuration>

@@ -23,6 +23,12 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <!-- The generator compiles the rules with it. -->
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

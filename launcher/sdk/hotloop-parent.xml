@@ -112,6 +112,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- The generator compiles rules with it. This scope keeps it, and Guava, from the project's own code. -->
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -143,6 +149,18 @@
             <configuration>
               <includeScope>compile</includeScope>
               <outputFile>${project.basedir}/target/hotloop/classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- What `hotloop dev` runs the generator on. -->
+            <id>generator-classpath</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>test</includeScope>
+              <outputFile>${project.basedir}/target/hotloop/generator-classpath</outputFile>
             </configuration>
           </execution>
           <execution>
@@ -203,6 +221,7 @@
               <mainClass>dev.hotloop.manifests.generator.Generator</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}</argument>
+                <argument>${project.build.sourceDirectory}</argument>
               </arguments>
               <classpathScope>test</classpathScope>
             </configuration>

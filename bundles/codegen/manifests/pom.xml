@@ -28,6 +28,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- Likewise, and only if that project has rules. It must not reach the launcher or a host. -->
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

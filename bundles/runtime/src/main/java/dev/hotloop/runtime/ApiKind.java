@@ -29,6 +29,12 @@ public @interface ApiKind {
 
     boolean namespaced() default false;
 
+    /** Other names for {@code kubectl get}, such as {@code wg}. */
+    String[] shortNames() default {};
+
+    /** Groups of kinds that {@code kubectl get} lists together, such as {@code all}. */
+    String[] categories() default {};
+
     /**
      * Marks the whole export as the provider's own, such as one for its plans or regions. {@code hotloop bind} then binds
      * it only in the provider workspace, or where {@code --export} names it.

@@ -40,7 +40,7 @@ final class Build implements AutoCloseable {
     Build(Project project) throws IOException {
         this.project = project;
         files.setLocationFromPaths(StandardLocation.CLASS_PATH, project.classPath());
-        libraries = new URLClassLoader(urls(project.classPath()), ClassLoader.getPlatformClassLoader());
+        libraries = new URLClassLoader(urls(project.generatorPath()), ClassLoader.getPlatformClassLoader());
         for (Path entry : project.classPath()) {
             if (!entry.toString().endsWith(".pom")) {
                 opened.add(new KeptJar(entry));
@@ -106,7 +106,9 @@ final class Build implements AutoCloseable {
         ClassLoader before = thread.getContextClassLoader();
         try (URLClassLoader classes = new URLClassLoader(urls(List.of(project.classes())), libraries)) {
             thread.setContextClassLoader(classes);
-            String[] arguments = {project.classes().toString()};
+            String[] arguments = {
+                project.classes().toString(), project.sources().toString()
+            };
             libraries.loadClass(GENERATOR).getMethod("main", String[].class).invoke(null, (Object) arguments);
         } catch (InvocationTargetException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);

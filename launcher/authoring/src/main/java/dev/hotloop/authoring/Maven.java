@@ -19,6 +19,7 @@ import org.xml.sax.SAXException;
 /** Runs Maven to fetch a project's dependencies and to compute its effective POM. */
 final class Maven {
     private static final int LINES_SHOWN = 8;
+    private static final String GENERATOR_PATH = "generator-classpath";
 
     private Maven() {}
 
@@ -29,6 +30,7 @@ final class Maven {
         try {
             Files.createDirectories(work);
             Files.deleteIfExists(classPath);
+            Files.deleteIfExists(work.resolve(GENERATOR_PATH));
             run(folder, work.resolve("maven.log"), "initialize", "help:effective-pom", "-Doutput=" + effective);
             if (!Files.exists(classPath)) {
                 throw new AuthoringException(folder.resolve("pom.xml")
@@ -46,15 +48,22 @@ final class Maven {
     private static Project describe(Path folder, Document pom, Path classPath)
             throws IOException, XPathExpressionException {
         XPath query = XPathFactory.newInstance().newXPath();
+        // A project keeps the parent that it was made with, which may not write this file.
+        Path generatorPath = classPath.resolveSibling(GENERATOR_PATH);
         return new Project(
                 folder,
                 query.evaluate("/project/artifactId", pom),
                 query.evaluate("/project/version", pom),
                 query.evaluate("/project/properties/maven.compiler.release", pom),
-                Arrays.stream(Files.readString(classPath).split(File.pathSeparator, -1))
-                        .map(Path::of)
-                        .toList(),
+                entries(classPath),
+                entries(Files.exists(generatorPath) ? generatorPath : classPath),
                 query.evaluate("/project/build/plugins/plugin[artifactId='bnd-maven-plugin']/configuration/bnd", pom));
+    }
+
+    private static List<Path> entries(Path classPath) throws IOException {
+        return Arrays.stream(Files.readString(classPath).split(File.pathSeparator, -1))
+                .map(Path::of)
+                .toList();
     }
 
     private static void run(Path folder, Path log, String... goals) throws IOException, InterruptedException {

@@ -8,9 +8,17 @@ import java.util.List;
  *
  * @param name the Maven artifact
  * @param release the Java release to compile for
+ * @param generatorPath the class path, with the libraries that only the manifest generator needs
  * @param instructions for bnd
  */
-record Project(Path folder, String name, String version, String release, List<Path> classPath, String instructions) {
+record Project(
+        Path folder,
+        String name,
+        String version,
+        String release,
+        List<Path> classPath,
+        List<Path> generatorPath,
+        String instructions) {
     static Path work(Path folder) {
         return folder.resolve("target/hotloop");
     }

@@ -45,7 +45,8 @@ class DevLoopTest {
                 .toList();
         DevLoop loop = new DevLoop(
                 folder,
-                at -> new Project(at, "widget", "0.1.0", "17", classPath, "Bundle-SymbolicName: com.example.widget"),
+                at -> new Project(
+                        at, "widget", "0.1.0", "17", classPath, classPath, "Bundle-SymbolicName: com.example.widget"),
                 deployed::add,
                 said::add);
         var unused = thread.submit(() -> {

@@ -88,7 +88,9 @@ final class DevCommand implements Runnable {
 
     private boolean isOnSandbox() {
         Path sandbox = home.path().resolve("kubeconfig");
-        return admin().toAbsolutePath().normalize().equals(sandbox.toAbsolutePath().normalize());
+        return admin().toAbsolutePath()
+                .normalize()
+                .equals(sandbox.toAbsolutePath().normalize());
     }
 
     private void install(Path jar) {

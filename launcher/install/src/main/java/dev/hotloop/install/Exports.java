@@ -122,7 +122,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         removals.forEach(line -> provider.report().accept("removed " + line));
     }
 
-    /** A line for each claim that {@link #install} would take away. */
+    /** A line for each claim that installing would take away. */
     List<String> removals() {
         return installed().stream()
                 .flatMap(live -> Claims.removed(Export.of(live), Export.of(updated(live.deepCopy()))).stream())

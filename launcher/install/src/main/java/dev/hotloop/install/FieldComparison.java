@@ -161,14 +161,7 @@ record FieldComparison(
             case "x-kubernetes-list-type" -> merging(key, was.asString("atomic"), is.asString("atomic"));
             case "x-kubernetes-map-type" -> merging(key, was.asString("granular"), is.asString("granular"));
             case LIST_KEYS -> merging("list key", sorted(was), sorted(is));
-            case "pattern",
-                    "multipleOf",
-                    "exclusiveMinimum",
-                    "exclusiveMaximum",
-                    "allOf",
-                    "anyOf",
-                    "oneOf",
-                    "not" -> {
+            case "pattern", "multipleOf", "exclusiveMinimum", "exclusiveMaximum", "allOf", "anyOf", "oneOf", "not" -> {
                 if (isBlank(is)) {
                     loosened(key, was, "loses its " + key);
                 } else {

@@ -14,7 +14,9 @@ import tools.jackson.databind.JsonNode;
  * the fields.
  */
 final class SchemaComparison {
-    private static final Set<String> OF_KIND = Set.of("group", "names", "scope", "versions", "conversion");
+    private static final String DEFAULT_NAMES = "DNS1123Subdomain";
+    private static final Set<String> OF_KIND =
+            Set.of("group", "names", "scope", "versions", "conversion", "nameValidation");
     private static final Set<String> OF_VERSION = Set.of("name", "served", "storage", "schema", "subresources");
     private static final Set<String> FOR_DISPLAY = Set.of(
             "singular", "shortNames", "categories", "additionalPrinterColumns", "deprecated", "deprecationWarning");
@@ -54,7 +56,7 @@ final class SchemaComparison {
     }
 
     static boolean isServed(JsonNode version) {
-        return version.path("served").asBoolean(false);
+        return version.path("served").asBoolean(true) && !version.isMissingNode();
     }
 
     static JsonNode openApi(JsonNode version) {
@@ -77,6 +79,11 @@ final class SchemaComparison {
         if (converts(served) != converts(wanted)
                 || (converts(served) && !Documents.says(served.path("conversion"), wanted.path("conversion")))) {
             add(Effect.BREAKING, "the conversion between versions changes");
+        }
+        // kcp fills this in.
+        String names = wanted.path("nameValidation").asString(DEFAULT_NAMES);
+        if (!served.path("nameValidation").asString(DEFAULT_NAMES).equals(names)) {
+            add(Effect.BREAKING, "the nameValidation changes to " + names);
         }
         // The server fills in the other names.
         others(served.path("names"), wanted.path("names"), Set.of("kind", "plural", "singular", "listKind"));

@@ -74,6 +74,7 @@ class SchemaComparisonTest {
         ObjectNode version = crd.withObject("/spec/versions/0");
         version.set("schema", Documents.JSON.createObjectNode().set("openAPIV3Schema", version.get("schema")));
         crd.withObject("/spec/conversion").put("strategy", "None");
+        crd.withObject("/spec").put("nameValidation", "DNS1123Subdomain");
         crd.withObject("/spec/names").put("listKind", "DiskList");
         String written = "{maximum: 5, nullable: false, required: [], x-kubernetes-list-map-keys: [a, b],"
                 + " x-kubernetes-map-type: granular}";

@@ -54,7 +54,9 @@ final class TestRun implements AutoCloseable {
         adminKubeconfig = sandbox == null ? Path.of(given) : sandbox.kubeconfig();
         plane = ControlPlane.connect(adminKubeconfig, null);
         // Tests share the provider, and may install different jars of one name.
-        installer = new Installer(plane, provider(), change -> {}).removing(Removal.NONE).allowingBreaking(true);
+        installer = new Installer(plane, provider(), change -> {})
+                .removing(Removal.NONE)
+                .allowingBreaking(true);
     }
 
     static TestRun of(ExtensionContext context) {

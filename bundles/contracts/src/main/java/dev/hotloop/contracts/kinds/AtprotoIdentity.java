@@ -21,6 +21,7 @@ public record AtprotoIdentity(
         return new AtprotoIdentity(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             String did,
             @OneOf(Scope.class) String scope,
@@ -33,6 +34,7 @@ public record AtprotoIdentity(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(State.class) @OmitEmpty @Nullable String state, List<Condition> conditions)
             implements AtprotoIdentityStatusWithers {

@@ -28,6 +28,12 @@ public record Bid(
         return new Bid(metadata, spec, null);
     }
 
+    /**
+     * The offer, and the request that it answers.
+     *
+     * @param rfp The request for proposals.
+     * @param expiresAt When the offer lapses.
+     */
     public record Spec(
             StrongRef rfp,
             String requester,
@@ -68,6 +74,7 @@ public record Bid(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty @Nullable String message,

@@ -26,6 +26,13 @@ public record Cluster(
         return new Cluster(metadata, spec, null);
     }
 
+    /**
+     * The cluster to run.
+     *
+     * @param account The owner's DID.
+     * @param running Whether the cluster is to run. False stops it.
+     * @param nodes How many nodes to rent.
+     */
     public record Spec(
             String account,
             @NotRequired boolean running,
@@ -37,6 +44,7 @@ public record Cluster(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @JsonProperty("URL") @OmitEmpty @Nullable String url,

@@ -45,6 +45,19 @@ public record ComputeContract(
                 || (state.accept() != null && !state.accept().uri().isEmpty());
     }
 
+    /**
+     * The guest to rent.
+     *
+     * @param vmName The guest's name.
+     * @param bidderDids The bidders to ask.
+     * @param denyBidderDids Bidders whose bids are not considered.
+     * @param sshAuthorizedKeys Public keys that may log in to the guest.
+     * @param computeKind The kind of guest.
+     * @param cpus The number of processors.
+     * @param mem The amount of memory, such as 2G.
+     * @param release Ends the rental.
+     * @param ttlSecondsAfterFinished How long this object stays after the rental has ended.
+     */
     public record Spec(
             @OmitEmpty @Nullable String vmName,
             List<String> bidderDids,
@@ -104,6 +117,7 @@ public record ComputeContract(
 
     public record Pin(String arch, String sha256) implements ComputeContractPinWithers {}
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

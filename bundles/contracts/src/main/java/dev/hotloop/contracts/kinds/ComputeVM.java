@@ -28,6 +28,7 @@ public record ComputeVM(
         return new ComputeVM(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             ObjectRef backendRef,
             Machine vm,
@@ -122,6 +123,7 @@ public record ComputeVM(
             @Range(min = 1024, max = 65535) int min,
             @Range(min = 1024, max = 65535) int max) implements ComputeVMPortRangeWithers {}
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

@@ -24,6 +24,7 @@ public record DispatcherTLS(
         return new DispatcherTLS(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

@@ -26,6 +26,7 @@ public record EphemeralInfra(
         return new EphemeralInfra(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @MaxLength(1024) @OmitEmpty @Nullable String description,
             @Nullable ObjectRef clusterRef,
@@ -48,6 +49,7 @@ public record EphemeralInfra(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(InfraPhase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

@@ -26,6 +26,12 @@ public record Exposure(
         return new Exposure(metadata, spec, null);
     }
 
+    /**
+     * What to expose, and where.
+     *
+     * @param serviceRef The name of the Service.
+     * @param mode Whether it is reached on its host or through an ingress.
+     */
     public record Spec(
             String serviceRef,
             @OneOf(Mode.class) String mode,
@@ -72,6 +78,7 @@ public record Exposure(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty boolean ready,

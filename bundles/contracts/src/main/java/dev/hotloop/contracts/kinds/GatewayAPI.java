@@ -28,6 +28,7 @@ public record GatewayAPI(
         return new GatewayAPI(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

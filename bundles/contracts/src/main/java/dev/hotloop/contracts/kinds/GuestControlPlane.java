@@ -26,6 +26,7 @@ public record GuestControlPlane(
         return new GuestControlPlane(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

@@ -21,6 +21,7 @@ public record GuestIdentityGrant(
         return new GuestIdentityGrant(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             LocalRef computeVMRef, String entity, String api, String actx, List<String> scopes, List<TokenClaim> claims)
             implements GuestIdentityGrantSpecWithers {
@@ -41,6 +42,7 @@ public record GuestIdentityGrant(
 
     public record TokenClaim(String name, String value) implements GuestIdentityGrantTokenClaimWithers {}
 
+    /** What was last observed. */
     public record Status(
             boolean applied,
             @OmitEmpty long observedGeneration,

@@ -25,6 +25,14 @@ public record HostProcess(
         return new HostProcess(metadata, spec, null);
     }
 
+    /**
+     * The process to run.
+     *
+     * @param exec The program.
+     * @param argv Its arguments.
+     * @param env Its environment.
+     * @param restartPolicy When to start it again after it ends.
+     */
     public record Spec(
             String unit,
             @OneOf(Placement.class) String placement,
@@ -61,6 +69,7 @@ public record HostProcess(
         public static final Stop EMPTY = HostProcessStopWithers.empty();
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

@@ -23,6 +23,7 @@ public record Infra(
         return new Infra(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @MaxLength(1024) @OmitEmpty @Nullable String description,
             @Nullable ObjectRef clusterRef,
@@ -41,6 +42,7 @@ public record Infra(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(InfraPhase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

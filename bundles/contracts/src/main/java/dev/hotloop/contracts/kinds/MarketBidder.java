@@ -27,6 +27,21 @@ public record MarketBidder(
         return new MarketBidder(metadata, spec, null);
     }
 
+    /**
+     * The deployment to run.
+     *
+     * @param profile A name for this kind of deployment, which the status repeats.
+     * @param suspend Takes the deployment off the market, and keeps its components.
+     * @param components Overrides for components, by Kind or Kind/name.
+     * @param identity The account to sign in with.
+     * @param network Passed on to the components. The identity mode localRepo needs it.
+     * @param policy Decides whom to trade with. The default is bidder-tangled-vouch; open is insecure.
+     * @param operator Passed on to the Bidder.
+     * @param bidderDids Passed on to the component that trades.
+     * @param computeKinds The kinds of guest to offer.
+     * @param association RequireApproval or Skip, unless the identity says which.
+     * @param kcp Settings for the GuestControlPlane.
+     */
     public record Spec(
             String profile,
             @OmitEmpty boolean suspend,

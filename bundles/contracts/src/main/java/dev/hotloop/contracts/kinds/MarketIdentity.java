@@ -28,6 +28,16 @@ public record MarketIdentity(
         return new MarketIdentity(metadata, spec, null);
     }
 
+    /**
+     * How to sign in.
+     *
+     * @param mode Where the account is kept, and how its session is obtained.
+     * @param handle The account's handle.
+     * @param pdsUrl The personal data server that holds the account.
+     * @param did The account's decentralized identifier.
+     * @param association Whether an association needs approval.
+     * @param sessionRef The secret that holds the session.
+     */
     public record Spec(
             @OneOf(IdentityMode.class) String mode,
             @OmitEmpty @Nullable String handle,
@@ -52,6 +62,7 @@ public record MarketIdentity(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty @Nullable String did,

@@ -29,6 +29,7 @@ public record MarketNetwork(
         return new MarketNetwork(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             String profile,
             @OmitEmpty boolean suspend,

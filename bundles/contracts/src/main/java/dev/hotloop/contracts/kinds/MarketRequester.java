@@ -27,6 +27,17 @@ public record MarketRequester(
         return new MarketRequester(metadata, spec, null);
     }
 
+    /**
+     * The deployment to run.
+     *
+     * @param profile A name for this kind of deployment, which the status repeats.
+     * @param suspend Takes the deployment off the market, and keeps its components.
+     * @param components Overrides for components, by Kind or Kind/name.
+     * @param identity The account to sign in with.
+     * @param network Passed on to the components. The identity mode localRepo needs it.
+     * @param bidderDids Passed on to the component that trades.
+     * @param association RequireApproval or Skip, unless the identity says which.
+     */
     public record Spec(
             String profile,
             @OmitEmpty boolean suspend,

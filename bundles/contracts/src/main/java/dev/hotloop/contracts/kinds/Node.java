@@ -20,10 +20,12 @@ public record Node(
         return new Node(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(LocalRef clusterRef) implements NodeSpecWithers {
         public static final Spec EMPTY = NodeSpecWithers.empty();
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @Nullable Long nodeExpiry,

@@ -26,6 +26,13 @@ public record NodeClaim(
         return new NodeClaim(metadata, spec, null);
     }
 
+    /**
+     * The node to rent.
+     *
+     * @param nodeName The name under which the guest joins.
+     * @param ownerDid The DID of the cluster's owner.
+     * @param denyBidderDids Bidders whose bids are not considered.
+     */
     public record Spec(
             LocalRef clusterRef,
             String nodeName,
@@ -64,6 +71,7 @@ public record NodeClaim(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @NotRequired ContractState contract,

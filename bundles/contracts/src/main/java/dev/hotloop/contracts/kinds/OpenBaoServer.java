@@ -28,6 +28,7 @@ public record OpenBaoServer(
         return new OpenBaoServer(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty @Nullable String unit,
             @OmitEmpty @Nullable String slice,
@@ -56,6 +57,7 @@ public record OpenBaoServer(
 
     public record Database(String socketDir, String user, String database) implements OpenBaoServerDatabaseWithers {}
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             boolean initialized,

@@ -27,6 +27,7 @@ public record Pds(
         return new Pds(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

@@ -23,6 +23,7 @@ public record Plc(
         return new Plc(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

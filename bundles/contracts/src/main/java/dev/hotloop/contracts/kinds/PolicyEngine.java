@@ -23,6 +23,7 @@ public record PolicyEngine(
         return new PolicyEngine(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty boolean bundledActionsEnabled,
@@ -41,6 +42,7 @@ public record PolicyEngine(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty boolean ready,

@@ -22,6 +22,7 @@ public record Postgres(
         return new Postgres(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty @Nullable String version,
             @OmitEmpty @Nullable String dataDir,
@@ -37,6 +38,7 @@ public record Postgres(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

@@ -25,6 +25,7 @@ public record Relay(
         return new Relay(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

@@ -9,6 +9,12 @@ import tools.jackson.databind.JsonNode;
 /**
  * The status of every root. Only a {@link MarketNetwork} has {@code bidderPdsUrl}, {@code network} and {@code apps};
  * only the others have {@code profile}, {@code did}, {@code store}, {@code quotas} and {@code market}.
+ *
+ * @param phase How far the deployment has come.
+ * @param observedGeneration The generation that this status is about.
+ * @param message Why it is in that phase.
+ * @param components The state of each component.
+ * @param did The DID of the account that it trades under.
  */
 public record RootStatus(
         @OneOf(Phase.class) @OmitEmpty @Nullable String phase,

@@ -25,6 +25,7 @@ public record Service(
         return new Service(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             ObjectRef targetRef,
             @OneOf(Protocol.class) String protocol,
@@ -51,6 +52,7 @@ public record Service(
         }
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty boolean ready,

@@ -28,6 +28,7 @@ public record SshGateway(
         return new SshGateway(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             String profile,
             @OmitEmpty boolean suspend,

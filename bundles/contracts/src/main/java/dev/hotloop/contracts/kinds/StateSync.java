@@ -24,6 +24,7 @@ public record StateSync(
         return new StateSync(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(
             String idempotencyKey,
             Sink sink,
@@ -89,6 +90,7 @@ public record StateSync(
         public static final Retry EMPTY = StateSyncRetryWithers.empty();
     }
 
+    /** What was last observed. */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @OmitEmpty long observedGeneration,

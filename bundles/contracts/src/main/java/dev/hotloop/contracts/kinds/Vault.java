@@ -21,10 +21,12 @@ public record Vault(
         return new Vault(metadata, spec, null);
     }
 
+    /** What is asked for. */
     public record Spec(ObjectRef backendRef) implements VaultSpecWithers {
         public static final Spec EMPTY = VaultSpecWithers.empty();
     }
 
+    /** What was last observed. */
     public record Status(
             @OmitEmpty long observedGeneration,
             @OmitEmpty @Nullable String address,

@@ -97,7 +97,13 @@ final class Operations {
     }
 
     private Rollout start(
-            Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean tellsHosts, boolean judged, Caller caller)
+            Jar jar,
+            Workspaces where,
+            DeployOptions options,
+            int upToWave,
+            boolean tellsHosts,
+            boolean judged,
+            Caller caller)
             throws InterruptedException {
         String symbolicName = jar.symbolicName();
         try {

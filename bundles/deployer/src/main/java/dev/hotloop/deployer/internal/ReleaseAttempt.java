@@ -1,12 +1,12 @@
 package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.Change;
+import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.deployer.internal.Release.Artifact;
 import dev.hotloop.deployer.internal.Release.Phase;
 import dev.hotloop.deployer.internal.Release.State;
 import dev.hotloop.deployer.internal.Release.Status;
 import dev.hotloop.deployer.internal.source.SourceException;
-import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.runtime.Workspaces;
 import java.util.HashMap;
 import java.util.List;

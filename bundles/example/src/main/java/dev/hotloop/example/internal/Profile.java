@@ -5,6 +5,7 @@ import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.schema.Claim;
 import dev.hotloop.runtime.schema.Column;
+import dev.hotloop.runtime.schema.Rule;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for a ConfigMap that tells applications the DID of a MarketIdentity. */
@@ -13,7 +14,14 @@ import org.jspecify.annotations.Nullable;
 @Column(name = "Identity", path = ".spec.identity")
 @Column(name = "DID", path = ".status.did")
 public record Profile(Meta metadata, Spec spec, @Nullable Status status) implements Resource {
-    public record Spec(String identity) {}
+    /**
+     * What to publish.
+     *
+     * @param identity The name of a MarketIdentity in this workspace.
+     */
+    public record Spec(
+            @Rule(value = "self != ''", message = "must name an identity")
+            String identity) {}
 
     public record Status(@Nullable String did) {}
 }

@@ -162,7 +162,7 @@ class TutorialTest {
 
     private void type(String written) throws Exception {
         String[] parts =
-                written.replace("~/.hotloop", environment.get("HOTLOOP_HOME")).split(" +# shows ");
+                written.replace("~/.hotloop", environment.get("HOTLOOP_HOME")).split(" +# (shows|fails with) ");
         String command = parts[0];
         if (command.startsWith("export ")) {
             String[] assignment = command.substring("export ".length()).split("=", 2);
@@ -173,6 +173,8 @@ class TutorialTest {
             Program dev = leaveRunning(command);
             dev.awaitOutput("waiting for a save");
             assertThat(dev.output()).contains(SWAPPED);
+        } else if (written.contains("# fails with ")) {
+            assertThat(start(command).endsWith(1)).contains(parts[1]);
         } else if (command.contains(" get ")) {
             eventually(() -> assertThat(start(command).endsWith(0)).contains(parts[1]));
         } else {

@@ -45,7 +45,8 @@ abstract class UpgradeContract {
         create(disks, "large", "{size: 500Gi}");
         create(disks, "small", "{}");
 
-        Disks renamed = disks.withSpec("required: [tier], properties: {capacity: {type: string}, tier: {type: string}}");
+        Disks renamed =
+                disks.withSpec("required: [tier], properties: {capacity: {type: string}, tier: {type: string}}");
         assertRefused(renamed, "spec.size is removed (2 objects)", "required field spec.tier (2 objects)");
         assertRefused(
                 disks.withSpec("properties: {size: {type: string, default: 10Gi, enum: [10Gi]}}"),
@@ -110,9 +111,9 @@ abstract class UpgradeContract {
     }
 
     void assertRefused(Disks state, String... reasons) {
-            // A virtual workspace shows a new binding, and its objects, a moment late.
-            eventually(() -> assertThat(String.join("\n", installer.diff(manifests(state))))
-                    .contains(reasons));
+        // A virtual workspace shows a new binding, and its objects, a moment late.
+        eventually(() ->
+                assertThat(String.join("\n", installer.diff(manifests(state)))).contains(reasons));
         List<String> before = installed();
         for (Runnable run : List.<Runnable>of(
                 () -> installer.dryRun(manifests(state), false), () -> installer.install(manifests(state)))) {

@@ -26,22 +26,26 @@ public final class Generator {
 
     /**
      * Takes the classes folder, which the context class loader must see, along with what it was compiled against.
+     * A second argument names the folder of the sources, whose Javadoc becomes the descriptions.
      *
      * @throws ManifestException for a mistake in the project
      */
     public static void main(String[] args) throws IOException, ClassNotFoundException {
         Path folder = Path.of(args[0]);
         if (Files.isDirectory(folder)) {
-            generate(CompiledClass.under(folder, Thread.currentThread().getContextClassLoader()), folder);
+            generate(
+                    CompiledClass.under(folder, Thread.currentThread().getContextClassLoader()),
+                    args.length > 1 ? Descriptions.in(Path.of(args[1])) : Descriptions.NONE,
+                    folder);
         }
     }
 
-    static void generate(List<CompiledClass> classes, Path root) throws IOException {
+    static void generate(List<CompiledClass> classes, Descriptions descriptions, Path root) throws IOException {
         Path folder = root.resolve(Manifests.FOLDER);
         Map<String, List<Kind<?>>> exports = kindsByExport(classes);
         removeGenerated(folder);
         for (Map.Entry<String, List<Kind<?>>> export : exports.entrySet()) {
-            String yaml = Yaml.write(documents(export.getKey(), export.getValue()));
+            String yaml = Yaml.write(documents(export.getKey(), export.getValue(), descriptions));
             Path file = Files.createDirectories(folder).resolve(export.getKey() + ".yaml");
             if (Files.exists(file)) {
                 throw new ManifestException(Manifests.FOLDER + "/" + file.getFileName()
@@ -49,7 +53,13 @@ public final class Generator {
             }
             Files.writeString(file, HEADER + yaml);
         }
-        new ControllerChecks(classes, Manifests.in(List.of(root))).check();
+        Manifests manifests = Manifests.in(List.of(root));
+        for (ObjectNode schema : manifests.schemas()) {
+            if (schema.findValue(Rules.KEY) != null) {
+                RuleCheck.check(schema);
+            }
+        }
+        new ControllerChecks(classes, manifests).check();
     }
 
     private static Map<String, List<Kind<?>>> kindsByExport(List<CompiledClass> classes) {
@@ -72,13 +82,17 @@ public final class Generator {
         return exports;
     }
 
-    /** The APIResourceSchema of each kind, and then the APIExport. */
+    /** The APIResourceSchema of each kind, without descriptions, and then the APIExport. */
     public static List<ObjectNode> documents(String export, List<Kind<?>> kinds) {
+        return documents(export, kinds, Descriptions.NONE);
+    }
+
+    private static List<ObjectNode> documents(String export, List<Kind<?>> kinds, Descriptions descriptions) {
         List<ObjectNode> documents = new ArrayList<>();
         List<Export.Served> resources = new ArrayList<>();
         List<Export.Claimed> claims = new ArrayList<>();
         for (Kind<?> kind : kinds) {
-            ObjectNode schema = Schemas.of(kind);
+            ObjectNode schema = Schemas.of(kind, descriptions);
             documents.add(schema);
             resources.add(new Export.Served(
                     kind.group(), kind.plural(), schema.at("/metadata/name").asString()));

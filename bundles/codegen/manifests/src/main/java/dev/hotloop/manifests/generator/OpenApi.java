@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,15 +39,26 @@ final class OpenApi {
     static final String KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields";
 
     private final Deque<Class<?>> enclosing = new ArrayDeque<>();
+    private final Deque<String> path = new ArrayDeque<>();
+    private final Set<String> enums = new TreeSet<>();
+    private final Descriptions descriptions;
 
-    private OpenApi() {}
+    OpenApi(Descriptions descriptions) {
+        this.descriptions = descriptions;
+    }
 
-    static ObjectNode of(Class<?> kind) {
-        ObjectNode schema = new OpenApi().ofRecord(kind, kind.getSimpleName());
+    ObjectNode of(Class<?> kind) {
+        ObjectNode schema = ofRecord(kind, kind.getSimpleName());
+        Rules.guardImmutableFields(schema);
         ObjectNode properties = schema.withObjectProperty("properties");
         properties.set("apiVersion", typed("string"));
         properties.set("kind", typed("string"));
         return schema;
+    }
+
+    /** The fields met so far that can hold only the constants of a Java enum, such as {@code spec.parts[*].day}. */
+    Set<String> enums() {
+        return enums;
     }
 
     private ObjectNode ofRecord(Class<?> type, String where) {
@@ -68,8 +80,10 @@ final class OpenApi {
             } else if (top && component.getType() == Meta.class) {
                 properties.put(name, typed("object"));
             } else if (jackson(component, JsonIgnore.class).isEmpty()) {
-                ObjectNode property = ofType(component.getAnnotatedType(), field);
+                ObjectNode property = ofField(top ? name : "." + name, component.getAnnotatedType(), field);
                 new Constraints(component, field).addTo(property);
+                Rules.add(component, property, field);
+                describe(property, descriptions.of(component));
                 properties.put(name, property);
                 // No object is created with a status, whatever its record says.
                 if (isRequired(component) && !(top && name.equals("status"))) {
@@ -82,7 +96,28 @@ final class OpenApi {
                 (name, property) -> schema.withObjectProperty("properties").set(name, property));
         required.forEach(name -> schema.withArrayProperty("required").add(name));
         RoundTrip.check(type, schema, where);
+        Rules.add(type, schema, where);
+        return describe(schema, descriptions.of(type));
+    }
+
+    private ObjectNode ofField(String step, AnnotatedType type, String where) {
+        path.addLast(step);
+        ObjectNode schema = ofType(type, where);
+        path.removeLast();
         return schema;
+    }
+
+    private static ObjectNode describe(ObjectNode schema, String description) {
+        return description.isEmpty() ? schema : schema.put("description", description);
+    }
+
+    private static boolean readsAnyName(Class<?> enumType) {
+        try {
+            Json.read(Json.tree("no such constant"), enumType);
+            return true;
+        } catch (JacksonException e) {
+            return false;
+        }
     }
 
     private ObjectNode ofType(AnnotatedType type, String where) {
@@ -109,7 +144,10 @@ final class OpenApi {
                 return typed("object").put(KEEPS_UNKNOWN, true);
             }
             if (plain.isEnum()) {
-                return ofEnum(plain, where);
+                if (!readsAnyName(plain)) {
+                    enums.add(String.join("", path));
+                }
+                return describe(ofEnum(plain, where), descriptions.of(plain));
             }
             if (plain.isRecord()) {
                 return ofRecord(plain, where);
@@ -122,7 +160,7 @@ final class OpenApi {
 
     /** Unless told otherwise, the server refuses a null in a list, and drops one from a map. */
     private ObjectNode ofElement(AnnotatedType type, String where) {
-        ObjectNode schema = ofType(type, where);
+        ObjectNode schema = ofField("[*]", type, where);
         return isNullable(type) ? schema.put("nullable", true) : schema;
     }
 

@@ -1,6 +1,7 @@
 package dev.hotloop.manifests.generator;
 
 import dev.hotloop.manifests.ManifestException;
+import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
@@ -22,9 +23,10 @@ final class Schemas {
     private Schemas() {}
 
     /** kcp never lets a schema change, so its name holds a hash of its content. */
-    static ObjectNode of(Kind<?> kind) {
+    static ObjectNode of(Kind<?> kind, Descriptions descriptions) {
         check(kind);
-        ObjectNode spec = spec(kind);
+        OpenApi fields = new OpenApi(descriptions);
+        ObjectNode spec = spec(kind, fields.of(kind.type()));
         ObjectNode schema =
                 Json.object().put("apiVersion", "apis.kcp.io/v1alpha1").put("kind", "APIResourceSchema");
         ObjectNode metadata = schema.putObject("metadata")
@@ -32,17 +34,25 @@ final class Schemas {
         for (SchemaLabel label : kind.type().getAnnotationsByType(SchemaLabel.class)) {
             metadata.withObjectProperty("labels").put(label.key(), label.value());
         }
+        if (!fields.enums().isEmpty()) {
+            // A host needs this to tell whether the jar can read a wider enum.
+            metadata.putObject("annotations").put("hotloop.dev/enums", String.join(" ", fields.enums()));
+        }
         return schema.set("spec", spec);
     }
 
-    private static ObjectNode spec(Kind<?> kind) {
-        ObjectNode openApi = OpenApi.of(kind.type());
+    private static ObjectNode spec(Kind<?> kind, ObjectNode openApi) {
         ObjectNode spec = Json.object().put("group", kind.group());
         spec.putObject("names")
                 .put("kind", kind.name())
                 .put("listKind", kind.name() + "List")
                 .put("plural", kind.plural())
                 .put("singular", kind.name().toLowerCase(Locale.ROOT));
+        ApiKind api = kind.type().getAnnotation(ApiKind.class);
+        if (api != null) {
+            addNames(kind, spec, "shortNames", api.shortNames());
+            addNames(kind, spec, "categories", api.categories());
+        }
         spec.put("scope", kind.namespaced() ? "Namespaced" : "Cluster");
         ObjectNode version = spec.putArray("versions").addObject();
         version.put("name", kind.version()).put("served", true).put("storage", true);
@@ -59,6 +69,13 @@ final class Schemas {
         column(columns, "Age", "date", ".metadata.creationTimestamp");
         version.set("schema", openApi);
         return spec;
+    }
+
+    private static void addNames(Kind<?> kind, ObjectNode spec, String key, String[] names) {
+        for (String name : names) {
+            checkName(kind, key, name, "(?=[a-z])" + LABEL, "a lower-case word");
+            spec.withObjectProperty("names").withArrayProperty(key).add(name);
+        }
     }
 
     private static ObjectNode column(ArrayNode columns, String name, String type, String path) {

@@ -88,7 +88,7 @@ class OpenApiTest {
     @ParameterizedTest
     @MethodSource("mistakes")
     void aRecordThatNoSchemaFitsFailsTheBuild(Class<?> record, String message) {
-        assertThatThrownBy(() -> OpenApi.of(record))
+        assertThatThrownBy(() -> new OpenApi(Descriptions.NONE).of(record))
                 .isInstanceOf(ManifestException.class)
                 .hasMessageStartingWith(record.getSimpleName())
                 .hasMessageContaining(message);
@@ -103,7 +103,10 @@ class OpenApiTest {
             }
         }
 
-        assertThat(OpenApi.of(Renamed.class).path("properties").propertyNames())
+        assertThat(new OpenApi(Descriptions.NONE)
+                        .of(Renamed.class)
+                        .path("properties")
+                        .propertyNames())
                 .contains("URL")
                 .doesNotContain("url");
     }

@@ -73,7 +73,7 @@ class ReadabilityTest {
             @Nullable ObjectNode object,
             Map<String, JsonNode> trees) {}
 
-    private static final ObjectNode SCHEMA = OpenApi.of(Everything.class);
+    private static final ObjectNode SCHEMA = new OpenApi(Descriptions.NONE).of(Everything.class);
 
     /** Pieces of durations, URIs and Base64, good and bad. The schema's patterns pick from their concatenations. */
     private static final Arbitrary<String> TEXTS = Arbitraries.oneOf(

@@ -79,8 +79,8 @@ final class Readability {
             }
         }
         own.path("properties")
-                .forEachEntry((name, field) ->
-                        field(below(path, name), field, served.path("properties").path(name)));
+                .forEachEntry((name, field) -> field(
+                        below(path, name), field, served.path("properties").path(name)));
         for (String entries : List.of("items", "additionalProperties")) {
             field(path + "[*]", own.path(entries), served.path(entries));
         }
