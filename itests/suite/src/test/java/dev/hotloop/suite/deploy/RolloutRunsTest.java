@@ -143,7 +143,8 @@ class RolloutRunsTest {
         } else if (killed.add(victim)) {
             victim.kill();
             victim.start();
-            victim.awaitReady();
+            // It is not ready if it lacks a version that the other host has meanwhile made the wanted one.
+            eventually(() -> assertThat(victim.version()).isNotEmpty());
             return victim;
         }
         return null;
