@@ -25,7 +25,7 @@ spec:
             name: {type: integer}
             spec:
               type: object
-              required: [class]
+              required: [class, needed]
               properties:
                 class: {type: string, enum: ["*/", "\\u000a"], default: "*/"}
                 "true": {type: boolean}
@@ -49,6 +49,9 @@ spec:
                 port: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}
                 ports: {type: array, items: {x-kubernetes-int-or-string: true}}
                 since: {type: string, format: date-time}
+                needed: {type: array, nullable: true, items: {type: string}}
+                unlimited: {type: integer, nullable: true, default: 10}
+                unsaid: {type: integer, nullable: true, default: 10}
                 none: {type: array, items: {type: string}}
                 absent: {type: array, items: {type: string}}
                 free: {x-kubernetes-preserve-unknown-fields: true}

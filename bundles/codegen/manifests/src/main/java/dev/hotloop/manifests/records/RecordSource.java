@@ -110,7 +110,7 @@ final class RecordSource {
             }
             String name = JavaText.fieldName(wire);
             name = unique(names, name, name + "_");
-            String type = type(owner, wire, property.getValue());
+            String type = tellsNullFromAbsent(schema, wire) ? "JsonNode" : type(owner, wire, property.getValue());
             String annotations = name.equals(wire) ? "" : "@JsonProperty(" + JavaText.literal(wire) + ") ";
             if (type.endsWith(">")) {
                 annotations += "@JsonInclude(JsonInclude.Include.NON_NULL) @JsonSetter(nulls = Nulls.SET) ";
@@ -194,6 +194,16 @@ final class RecordSource {
 
     private static String initials(List<Component> components) {
         return components.stream().map(Component::initial).collect(joining(", "));
+    }
+
+    /** Whether the server keeps a null in that field, and would refuse or default the object without it. */
+    private static boolean tellsNullFromAbsent(JsonNode schema, String field) {
+        JsonNode property = schema.path("properties").path(field);
+        return property.path("nullable").asBoolean(false)
+                && (property.has("default")
+                        || schema.path("required")
+                                .valueStream()
+                                .anyMatch(name -> name.asString("").equals(field)));
     }
 
     /** Whether the server keeps fields that the schema does not declare. */

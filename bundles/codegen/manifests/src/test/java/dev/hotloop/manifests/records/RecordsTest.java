@@ -75,6 +75,7 @@ class RecordsTest {
                    "a_b": "3", "URLPath": "u", "3d": "d", "_": "_", "": "empty", "größe": "ö",
                    "quote\\"\\\\u0022\\n": "q", "EMPTY": "e", "port": 8080, "ports": ["http", "80", 5000000000],
                    "since": "2026-01-01T02:00:00.10+02:00", "none": [], "free": [1, null, {}],
+                   "needed": null, "unlimited": null,
                    "values": {"a": null, "b": {}, "c": []}, "template": {"kind": "Pod", "metadata": {}},
                    "string": {}, "list": {"most": 1}, "byName": {"a": [], "b": [{"most": 2}]},
                    "spec": {"otherFields": "declared", "otherFields_": "not", "more": {"a": null}, "nothing": null}}}""");
