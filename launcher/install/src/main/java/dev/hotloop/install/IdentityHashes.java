@@ -2,8 +2,6 @@ package dev.hotloop.install;
 
 import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.Export.Claimed;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +11,9 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Finds the identity hash that kcp wants in a claim on a kind that another export serves. Anyone can export a kind of any
- * name, so what the provider workspace itself exports or binds counts first. Only then are all workspaces searched.
+ * name, so only what the provider workspace itself binds or exports counts.
  */
 final class IdentityHashes {
-    private static final int MOST_WORKSPACES = 1000;
-
     /** What kcp 0.32 serves itself, and lets an export claim without a hash. */
     private static final Set<String> BUILT_IN_GROUPS = Set.of(
             "apis.kcp.io",
@@ -67,14 +63,11 @@ final class IdentityHashes {
         Map<String, String> exportsByHash = new TreeMap<>();
         addBindings(resource, exportsByHash);
         if (exportsByHash.isEmpty()) {
-            addExports(provider.workspace(), resource, exportsByHash);
+            addExports(resource, exportsByHash);
         }
         if (exportsByHash.isEmpty()) {
-            search(resource, exportsByHash);
-        }
-        if (exportsByHash.isEmpty()) {
-            throw new InstallException("no export that you can see serves " + resource
-                    + ", which a jar claims; correct the @Claim, install its provider first, or " + bindIt());
+            throw new InstallException("a jar claims " + resource + ", which " + provider.workspace()
+                    + " neither binds nor exports; correct the @Claim, or " + bindIt());
         }
         if (exportsByHash.size() > 1) {
             throw new InstallException("a jar claims " + resource + ", which several exports serve: "
@@ -99,34 +92,18 @@ final class IdentityHashes {
         }
     }
 
-    private void addExports(String workspace, String resource, Map<String, String> exportsByHash) {
-        Store store = new Store(provider.plane(), workspace, provider.report());
+    private void addExports(String resource, Map<String, String> exportsByHash) {
         // kcp gives an export its hash a moment after its creation.
         List<JsonNode> serving = Polling.SHORT.until(
-                () -> store.list(Exports.API, "APIExport").orElse(List.of()).stream()
+                () -> provider.list(Exports.API, "APIExport").orElse(List.of()).stream()
                         .filter(export -> Export.of(export).resources().stream()
                                 .anyMatch(served -> served.id().equals(resource)))
                         .toList(),
                 exports -> exports.stream().noneMatch(export -> hashOf(export).isEmpty()));
         serving.stream()
                 .filter(export -> !hashOf(export).isEmpty())
-                .forEach(export -> exportsByHash.put(hashOf(export), workspace + ":" + Documents.name(export)));
-    }
-
-    private void search(String resource, Map<String, String> exportsByHash) {
-        Deque<String> left = new ArrayDeque<>(List.of("root"));
-        for (int searched = 0; !left.isEmpty(); searched++) {
-            if (searched + left.size() > MOST_WORKSPACES) {
-                throw new InstallException("a jar claims " + resource + ", and there are over " + MOST_WORKSPACES
-                        + " workspaces in which to look for its export; " + bindIt());
-            }
-            String workspace = left.remove();
-            addExports(workspace, resource, exportsByHash);
-            new Store(provider.plane(), workspace, provider.report())
-                    .list("tenancy.kcp.io/v1alpha1", "Workspace")
-                    .orElse(List.of())
-                    .forEach(child -> left.add(workspace + ":" + Documents.name(child)));
-        }
+                .forEach(export ->
+                        exportsByHash.put(hashOf(export), provider.workspace() + ":" + Documents.name(export)));
     }
 
     private String bindIt() {

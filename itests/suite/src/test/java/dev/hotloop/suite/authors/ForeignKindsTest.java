@@ -102,7 +102,6 @@ class ForeignKindsTest {
     void itIsWrittenAndWatchedOnAServer() throws Exception {
         Installer post = installer(hotloop.unboundWorkspace());
         post.install(jar("post", serving("post", POST)));
-        // Other runs may share the server, and have such an export too.
         post.bind(hotloop.provider().path());
         hotloop.install(GadgetJars.build(folder, "porters", Porter.class));
         Workspace tenant = hotloop.unboundWorkspace();
@@ -115,30 +114,31 @@ class ForeignKindsTest {
 
     @Test
     @Tag("full")
-    void theOnlyExportThatFitsIsFoundAndOfSeveralTheOneThatTheProviderBinds() throws IOException {
+    void onlyAnExportThatTheProviderBindsIsClaimed() throws IOException {
         String group = hotloop.unique("post") + ".test";
         Manifests claiming = jar("claiming", claiming(group));
         Workspace early = hotloop.unboundWorkspace();
         Workspace late = hotloop.unboundWorkspace();
         Workspace post = hotloop.unboundWorkspace();
         Workspace rival = hotloop.unboundWorkspace();
+        installer(rival).install(jar("post", serving("post", group)));
+        said.clear();
         assertThatThrownBy(() -> installer(early).install(claiming))
+                .as("the only export of that name may be a tenant's")
                 .isInstanceOf(InstallException.class)
-                .hasMessageContaining("no export that you can see serves parcels." + group);
+                .hasMessageContainingAll("parcels." + group, "neither binds nor exports", "hotloop bind");
         assertThat(said).isEmpty();
 
         installer(post).install(jar("post", serving("post", group)));
+        installer(post).bind(early.path());
         assertThat(installer(early).dryRun(claiming, false)).contains(hashOf(post));
         installer(early).install(claiming);
         assertThat(claimedHashes(early)).containsExactly(hashOf(post));
         assertThat(said).contains("the claim on parcels." + group + " is for the export " + post + ":post");
 
-        installer(rival).install(jar("post", serving("post", group)));
         said.clear();
         installer(early).install(claiming);
         assertThat(said).as("what tenants have accepted stays").isEmpty();
-        assertThatThrownBy(() -> installer(late).install(claiming))
-                .hasMessageContainingAll("several exports", post + ":post", rival + ":post", "hotloop bind");
         installer(rival).bind(late.path());
         installer(late).install(claiming);
         assertThat(claimedHashes(late)).containsExactly(hashOf(rival));
