@@ -20,6 +20,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Event;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -81,6 +82,29 @@ class WritingOnFakeHostTest {
                 "default",
                 "a",
                 map -> assertThat(map.getData()).containsEntry("by", "fabric8"));
+    }
+
+    @Test
+    void aChildWithTheLabelsOfAnOwnerThatIsInASetItselfIsPruned(Workspace workspace) {
+        run((request, shelf, client) -> {
+            Map<String, String> labels = shelf.metadata().labels();
+            client.applyChildren(
+                    shelf,
+                    shelf.spec().items().stream()
+                            .map(item ->
+                                    Meta.named(item).withNamespace("default").withLabels(labels))
+                            .map(meta -> Untyped.of(Kind.of(ConfigMap.class), meta))
+                            .toList());
+            return Result.done();
+        });
+        Shelf shelf = workspace.create(Shelf.of("a"));
+        workspace.patch(shelf, """
+                {"metadata": {"labels": {"children.hotloop.dev/aisles-0": "1"}}, "spec": {"items": ["book"]}}""");
+        ConfigMap book = workspace.await(ConfigMap.class, "book");
+
+        workspace.edit(shelf, now -> now.holding("lamp"));
+
+        workspace.awaitGone(book);
     }
 
     @Test

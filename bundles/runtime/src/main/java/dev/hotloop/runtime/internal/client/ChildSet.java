@@ -8,6 +8,7 @@ import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The children that one controller, as one field manager, keeps for one owner through {@link Client#applyChildren}.
@@ -45,29 +47,58 @@ final class ChildSet {
     private final Object owner;
     private final String ownerUid;
     private final String label;
+    /** Every kind that the set can hold. */
+    private final List<Kind<?>> kinds;
+    /** Whether the owner controls an object. Tools copy labels, so the label alone does not tell. */
+    private final Predicate<Untyped> controlled;
 
-    ChildSet(Client client, String controller, String manager, Object owner) {
+    ChildSet(Client client, Session session, Object owner) {
+        ControllerSpec<?> controller = session.permit().controller();
+        if (controller == null) {
+            throw new IllegalStateException("applyChildren needs a controller's client, since it prunes the kinds that"
+                    + " the controller owns. Call it in a reconcile, or use applyChild.");
+        }
         this.client = client;
         this.owner = owner;
         this.ownerUid = Owner.of(owner).uid();
+        this.label = labelOf(controller.name(), session.fieldManager());
+        if (session.on().isEmpty()) {
+            this.kinds = controller.watches().stream()
+                    .filter(ControllerSpec.Watch::ownerOnly)
+                    .<Kind<?>>map(ControllerSpec.Watch::kind)
+                    .distinct()
+                    .toList();
+            this.controlled = child -> child.metadata()
+                    .controller()
+                    .filter(reference -> reference.uid().equals(ownerUid))
+                    .isPresent();
+        } else {
+            DistantParent parent = DistantParent.of(owner, controller.kind());
+            this.kinds = controller.kindsOn(session.on());
+            this.controlled = child -> parent.controls(child.json());
+        }
+    }
+
+    private static String labelOf(String controller, String manager) {
         String hash = UUID.nameUUIDFromBytes((controller + "\n" + manager).getBytes(UTF_8))
                 .toString();
-        this.label = LABEL_PREFIX + controller.substring(0, Math.min(controller.length(), LONGEST_NAME)) + "-"
+        return LABEL_PREFIX + controller.substring(0, Math.min(controller.length(), LONGEST_NAME)) + "-"
                 + hash.substring(hash.lastIndexOf('-') + 1);
     }
 
-    /**
-     * @param kinds every kind that the set can hold
-     * @param controlled whether the owner controls an object. Tools copy labels, so the label alone does not tell.
-     */
-    <T> List<T> apply(List<T> wanted, List<Kind<?>> kinds, Predicate<Untyped> controlled) {
+    <T> List<T> apply(List<T> wanted) {
         List<Untyped> documents = wanted.stream().map(Untyped::of).toList();
-        check(documents, kinds);
+        check(documents);
         List<T> applied = new ArrayList<>();
         Set<Id> kept = new HashSet<>();
         for (int i = 0; i < documents.size(); i++) {
             Untyped document = documents.get(i);
-            document.json().withObject("/metadata/labels").put(label, ownerUid);
+            ObjectNode labels = document.json().withObject("/metadata/labels");
+            // Another set's label, as when the owner's labels are passed on, would keep the child from being pruned.
+            labels.remove(labels.propertyNames().stream()
+                    .filter(key -> key.startsWith(LABEL_PREFIX))
+                    .toList());
+            labels.put(label, ownerUid);
             Untyped child = client.applyChild(owner, document);
             kept.add(Id.of(child));
             applied.add(Kind.ofObject(wanted.get(i)).decode(child.json()));
@@ -82,7 +113,7 @@ final class ChildSet {
         return applied;
     }
 
-    private static void check(List<Untyped> documents, List<Kind<?>> kinds) {
+    private void check(List<Untyped> documents) {
         Set<Id> seen = new HashSet<>();
         for (Untyped document : documents) {
             Id id = Id.of(document);

@@ -8,7 +8,6 @@ import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
-import dev.hotloop.runtime.Owner;
 import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.cache.Key;
@@ -179,7 +178,8 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     }
 
     private @Nullable Stored applyDistantChild(Object owner, Kind<?> kind, ObjectNode encoded) {
-        DistantParent parent = distantParent(owner);
+        DistantParent parent = DistantParent.of(
+                owner, Objects.requireNonNull(session.permit().controller()).kind());
         if (encoded.at("/metadata/namespace").asString("").isEmpty()) {
             encoded.withObjectProperty("metadata")
                     .put("namespace", parent.namespace().isEmpty() ? "default" : parent.namespace());
@@ -189,37 +189,9 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         return applier(name, Part.MAIN).applyChild(name.document(encoded, Map.of()), parent);
     }
 
-    private DistantParent distantParent(Object owner) {
-        return DistantParent.of(
-                owner, Objects.requireNonNull(session.permit().controller()).kind());
-    }
-
     @Override
     public <T> List<T> applyChildren(Object owner, List<T> wanted) {
-        ControllerSpec<?> controller = session.permit().controller();
-        if (controller == null) {
-            throw new IllegalStateException("applyChildren needs a controller's client, since it prunes the kinds that"
-                    + " the controller owns. Call it in a reconcile, or use applyChild.");
-        }
-        if (!session.on().isEmpty()) {
-            DistantParent parent = distantParent(owner);
-            return new ChildSet(this, controller.name(), session.fieldManager(), owner)
-                    .apply(wanted, controller.kindsOn(session.on()), child -> parent.controls(child.json()));
-        }
-        List<Kind<?>> kinds = controller.watches().stream()
-                .filter(ControllerSpec.Watch::ownerOnly)
-                .<Kind<?>>map(ControllerSpec.Watch::kind)
-                .distinct()
-                .toList();
-        String uid = Owner.of(owner).uid();
-        return new ChildSet(this, controller.name(), session.fieldManager(), owner)
-                .apply(
-                        wanted,
-                        kinds,
-                        child -> child.metadata()
-                                .controller()
-                                .filter(reference -> reference.uid().equals(uid))
-                                .isPresent());
+        return new ChildSet(this, session, owner).apply(wanted);
     }
 
     @Override
