@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -12,15 +13,21 @@ import java.util.Set;
  * by the store's lock.
  */
 final class FunctionIndex {
-    /** The values come from tenants and are outside the budget. Those of a larger object are worked out each time. */
-    private static final int MOST_BYTES = 16 << 10;
+    /**
+     * The values come from tenants and are outside the budget, so they may take this much, and {@link #BYTES_EACH} for
+     * each object. Those that do not fit are worked out each time.
+     */
+    private static final int SPARE_BYTES = 4 << 20;
 
+    private static final int BYTES_EACH = 256;
     private static final int OVERHEAD = 100;
 
     private final Map<Key, Set<String>> valuesOf = new HashMap<>();
     private final Map<String, Set<Key>> byValue = new HashMap<>();
     /** Linked, so that going through it costs its size, and not the size that it once had. */
     private final Set<Key> unindexed = new LinkedHashSet<>();
+
+    private long bytes;
 
     Set<Key> withValue(String value) {
         return byValue.getOrDefault(value, Set.of());
@@ -31,8 +38,9 @@ final class FunctionIndex {
     }
 
     void changed(Key key, boolean exists) {
-        Set<String> values = valuesOf.remove(key);
-        for (String value : values == null ? Set.<String>of() : values) {
+        Set<String> values = Objects.requireNonNullElse(valuesOf.remove(key), Set.of());
+        bytes -= bytesOf(values);
+        for (String value : values) {
             Set<Key> keys = byValue.get(value);
             if (keys != null && keys.remove(key) && keys.isEmpty()) {
                 byValue.remove(value);
@@ -47,12 +55,17 @@ final class FunctionIndex {
 
     /** @param values of the key's present state */
     void put(Key key, Set<String> values) {
-        long bytes =
-                values.stream().mapToLong(value -> value.length() + OVERHEAD).sum();
-        if (bytes <= MOST_BYTES && unindexed.remove(key) && !values.isEmpty()) {
+        long after = bytes + bytesOf(values);
+        boolean fits = after <= SPARE_BYTES + (valuesOf.size() + 1L) * BYTES_EACH;
+        if ((fits || values.isEmpty()) && unindexed.remove(key) && !values.isEmpty()) {
+            bytes = after;
             valuesOf.put(key, values);
             values.forEach(value ->
                     byValue.computeIfAbsent(value, absent -> new HashSet<>(2)).add(key));
         }
+    }
+
+    private static long bytesOf(Set<String> values) {
+        return values.stream().mapToLong(value -> value.length() + OVERHEAD).sum();
     }
 }

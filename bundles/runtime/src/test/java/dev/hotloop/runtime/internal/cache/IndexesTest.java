@@ -114,6 +114,27 @@ class IndexesTest {
     }
 
     @Example
+    void longValuesAreKeptOnlyUpToALimitAndAllAreFound() {
+        String secret = "s".repeat(10_000);
+        for (int version = 1; version <= 1000; version++) {
+            put("n" + version, version, secret);
+        }
+        lookUp(secret);
+        asked.clear();
+
+        assertThat(lookUp(secret)).hasSize(1000);
+        assertThat(asked).as("4 MB hold about 400").hasSizeBetween(550, 600);
+
+        for (int version = 1; version <= 1000; version++) {
+            put("n" + version, 1000 + version, "short");
+        }
+        lookUp("short");
+        asked.clear();
+        assertThat(lookUp("short")).hasSize(1000);
+        assertThat(asked).isEmpty();
+    }
+
+    @Example
     void aStoreDoesNotKeepAnIndexAlive() {
         put("one", 1, "s");
         Index<Untyped> passing = bySecret();
