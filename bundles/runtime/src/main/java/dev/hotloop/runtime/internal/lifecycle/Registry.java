@@ -16,6 +16,7 @@ import dev.hotloop.runtime.internal.routing.VersionId;
 import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.internal.topology.Source;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -51,7 +52,7 @@ public final class Registry {
 
     /**
      * @param stopping whether the whole bundle is stopping. Its controllers then drain together, with the first to close.
-     * @throws IllegalArgumentException if the name is another bundle's
+     * @throws IllegalArgumentException if the name is another bundle's, or the {@link Stage} another controller's
      */
     public Registration register(ControllerVersion<?> version, BooleanSupplier stopping) {
         ControllerBundle bundle = bundleOf(version.origin());
@@ -60,6 +61,7 @@ public final class Registry {
             if (closed) {
                 throw new IllegalStateException("The runtime has stopped.");
             }
+            requireAloneInStage(version);
             Slot slot =
                     slots.computeIfAbsent(version.spec().name(), name -> new Slot(name, bundle.symbolicName, context));
             if (!slot.symbolicName().equals(bundle.symbolicName)) {
@@ -215,6 +217,29 @@ public final class Registry {
 
     boolean closed() {
         return closed;
+    }
+
+    /** Another version of the same bundle does not count, so that a deploy can rename the controller. */
+    private void requireAloneInStage(ControllerVersion<?> version) {
+        Stage stage = Stage.of(version.source().export());
+        if (stage == null) {
+            return;
+        }
+        for (Slot slot : slots.values()) {
+            boolean sameBundle = slot.symbolicName().equals(version.origin().symbolicName());
+            boolean rival = slot.versions().stream()
+                    .map(running -> running.code)
+                    .anyMatch(other -> other.source().export().equals(stage.export())
+                            && (!sameBundle
+                                    || other.origin().id() == version.origin().id()));
+            if (rival && !slot.name().equals(version.spec().name())) {
+                throw new IllegalArgumentException("The WorkspaceType " + stage.type() + " has the "
+                        + stage.phase().role
+                        + " " + slot.name() + " already, and the first of two to succeed would let a workspace go on."
+                        + " Give " + version.spec().name() + " a type of its own, and let " + stage.type()
+                        + " extend that.");
+            }
+        }
     }
 
     private ControllerBundle bundleOf(Origin origin) {

@@ -7,8 +7,10 @@ import static dev.hotloop.runtime.internal.dispatch.FakeCluster.object;
 import static dev.hotloop.runtime.internal.dispatch.FakeHost.bundle;
 import static dev.hotloop.runtime.internal.dispatch.FakeHost.widgets;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Workspaces;
@@ -103,6 +105,19 @@ class HandOverTest {
         host.register(1, widgets().gone((request, last, client) -> host.log.add("gone " + last.name())));
 
         host.expect("gone a");
+    }
+
+    @Test
+    void aWorkspaceTypeHasOneInitializerWhichADeployMayRename() {
+        host.register(1, Definition.initializer("quota", "team"));
+        host.register(1, Definition.terminator("sweep", "team"));
+        host.register(1, Definition.initializer("other", "guest"));
+
+        assertThatThrownBy(() -> host.register(1, Definition.initializer("roles", "team")))
+                .hasMessageContaining("team has the initializer quota already");
+        host.register(2, Definition.initializer("limits", "team"));
+
+        assertThat(host.registry.slots()).map(Slot::name).containsExactly("limits", "other", "quota", "sweep");
     }
 
     @Test
