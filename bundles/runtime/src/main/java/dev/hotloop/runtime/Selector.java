@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +40,7 @@ public record Selector(List<Term> terms) {
     /**
      * Holds if the subject has one of the values or, if none is given, any value.
      *
-     * @param key the label's name or the field's path
+     * @param key the label's name, the field's path, or the owner's namespace
      */
     public record Term(Subject subject, String key, boolean negated, List<String> values) {
         public Term {
@@ -53,12 +54,13 @@ public record Selector(List<Term> terms) {
 
         @Override
         public String toString() {
+            String name = subject == Subject.CONTROLLER ? "controller" : key;
             if (values.isEmpty()) {
-                return (negated ? "!" : "") + key;
+                return (negated ? "!" : "") + name;
             }
             return values.size() == 1
-                    ? key + (negated ? "!=" : "=") + values.get(0)
-                    : key + (negated ? " notin (" : " in (") + String.join(",", values) + ")";
+                    ? name + (negated ? "!=" : "=") + values.get(0)
+                    : name + (negated ? " notin (" : " in (") + String.join(",", values) + ")";
         }
 
         private @Nullable String valueIn(JsonNode object) {
@@ -117,10 +119,9 @@ public record Selector(List<Term> terms) {
 
     /** The children of an object that was read from the server: those of which it is the controlling owner. */
     public static Selector controlledBy(Object owner) {
-        Selector children = new Selector(List.of(new Term(
-                Subject.CONTROLLER, "controller", false, List.of(Owner.of(owner).uid()))));
-        String namespace = Meta.of(owner).namespace();
-        return namespace == null || namespace.isEmpty() ? children : children.and(namespace(namespace));
+        String namespace = Objects.requireNonNullElse(Meta.of(owner).namespace(), "");
+        return new Selector(List.of(new Term(
+                Subject.CONTROLLER, namespace, false, List.of(Owner.of(owner).uid()))));
     }
 
     public Selector and(Selector other) {

@@ -10,7 +10,6 @@ import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Registration;
-import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.Untyped;
@@ -37,18 +36,18 @@ abstract class ConfinementContract {
 
     @BeforeEach
     void start() {
-        running = run(new Controller<Untyped>() {
-            @Override
-            public Definition<Untyped> define() {
-                return Definition.of("confined", Databases.KIND).ownsOn("fleet", ConfigMap.class);
-            }
+        start(Selector.ALL);
+    }
 
-            @Override
-            public Result reconcile(Request request, Untyped db, Client client) {
-                clients.put(request.workspace(), client);
-                return Result.done();
-            }
-        });
+    private void start(Selector owners) {
+        running = run(Controller.of(
+                Definition.of("confined", Databases.KIND)
+                        .selects(Databases.KIND, owners)
+                        .ownsOn("fleet", ConfigMap.class),
+                (request, db, client) -> {
+                    clients.put(request.workspace(), client);
+                    return Result.done();
+                }));
     }
 
     @Test
@@ -117,6 +116,9 @@ abstract class ConfinementContract {
         fleet.create(map(real, "by-hand"));
 
         client.applyChildren(one, List.of(map("default", "a"), map("default", "b"), map("x".repeat(63), "c")));
+        for (Client reader : List.of(client, client.live())) {
+            assertThat(reader.list(ConfigMap.class, Selector.controlledBy(one))).hasSize(3);
+        }
         client.applyChildren(one, List.of(map("default", "b")));
 
         assertThat(names(fleet)).containsExactlyInAnyOrder("b", "others", "by-hand");
@@ -152,6 +154,32 @@ abstract class ConfinementContract {
         shop.remove();
         fleet.awaitList(ConfigMap.class, all -> assertThat(all).isEmpty());
         Databases.awaitNamespacesDeleted(fleet);
+    }
+
+    @Test
+    void anOwnerThatIsOnlyOutOfSightKeepsItsChildren(Workspace shop) {
+        running.close();
+        start(Selector.labels("!hidden"));
+        Untyped hidden = Databases.create(shop, "hidden");
+        Client client = fleetOf(shop);
+        Workspace fleet = onFleet(shop);
+        client.applyChild(hidden, map("default", "kept"));
+
+        shop.patch(hidden, "{\"metadata\": {\"labels\": {\"hidden\": \"yes\"}}}");
+
+        // The third collection begins after a whole one has judged the hidden owner.
+        for (String name : List.of("first", "second", "third")) {
+            Untyped deleted = Databases.create(shop, name);
+            ConfigMap child = client.applyChild(deleted, map("default", name));
+            shop.delete(deleted);
+            fleet.awaitGone(child);
+        }
+        assertThat(names(fleet)).containsExactly("kept");
+        assertThat(clients.get(shop.path())
+                        .live()
+                        .list(Databases.KIND, Selector.fields("metadata.name=hidden,metadata.namespace=default")))
+                .as("the collector asks the server in this way")
+                .hasSize(1);
     }
 
     private Client fleetOf(Workspace workspace) {

@@ -69,7 +69,7 @@ final class MetadataIndex {
     }
 
     private @Nullable Map<String, Set<Key>> indexOf(Term term, Map<Key, Stored> objects) {
-        Attribute attribute = new Attribute(term.subject(), term.key());
+        Attribute attribute = new Attribute(term.subject(), term.subject() == Subject.CONTROLLER ? "" : term.key());
         if (!byAttribute.containsKey(attribute)
                 && (term.subject() != Subject.LABEL || byAttribute.size() < MOST_LABELS)) {
             Map<String, Set<Key>> byValue = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.hotloop.runtime.internal.children;
 
+import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Bounds;
@@ -68,7 +69,8 @@ final class Absence {
                 .put("name", owner.name())
                 .put("namespace", owner.namespace())
                 .put("uid", uid);
-        return provider.whyGone(owners, Scanner.scan(Json.bytes(last), owner.cluster())) != null;
+        // UNBOUND means that the workspace went out of sight meanwhile, and that the server was not asked.
+        return provider.whyGone(owners, Scanner.scan(Json.bytes(last), owner.cluster())) == Gone.Reason.DELETED;
     }
 
     /**

@@ -156,9 +156,18 @@ record Remote(
         return "The " + resource + " of " + workspace;
     }
 
+    /** In a workspace, an owner that has a namespace can have children only there. On a service cluster it can anywhere. */
     private Selector confined(Selector selector) {
         Confinement confinement = confinement();
-        return confinement == null ? selector : confinement.confine(selector);
+        if (confinement != null) {
+            return confinement.confine(selector);
+        }
+        return selector.terms().stream()
+                .filter(term -> term.subject() == Selector.Subject.CONTROLLER
+                        && !term.negated()
+                        && !term.key().isEmpty())
+                .map(term -> Selector.namespace(term.key()))
+                .reduce(selector, Selector::and);
     }
 
     private ApiException refusal(Reply reply, String failed, String name) {
