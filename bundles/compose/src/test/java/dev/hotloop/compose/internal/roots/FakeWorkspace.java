@@ -5,6 +5,7 @@ import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.Untyped;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -84,7 +85,7 @@ final class FakeWorkspace {
             case "get" ->
                 Optional.ofNullable(objects.get(((Kind<?>) arguments[0]).name() + "/" + arguments[2]))
                         .map(found -> ((Kind<?>) arguments[0]).decode(Json.tree(found)));
-            case "list" -> list((Kind<?>) arguments[0], (Map<?, ?>) arguments[1]);
+            case "list" -> list((Kind<?>) arguments[0], (Selector) arguments[1]);
             case "create", "apply", "forceApply" -> put(arguments[0], manager);
             case "applyStatus" ->
                 Kind.ofObject(arguments[0]).decode(Json.tree(setStatus(key(Untyped.of(arguments[0])), arguments[1])));
@@ -98,10 +99,10 @@ final class FakeWorkspace {
         };
     }
 
-    private List<?> list(Kind<?> kind, Map<?, ?> labels) {
+    private List<?> list(Kind<?> kind, Selector selector) {
         return objects.values().stream()
                 .filter(each -> each.kind().name().equals(kind.name()))
-                .filter(each -> each.metadata().labels().entrySet().containsAll(labels.entrySet()))
+                .filter(each -> selector.matches(each.json()))
                 .map(each -> kind.decode(Json.tree(each)))
                 .toList();
     }

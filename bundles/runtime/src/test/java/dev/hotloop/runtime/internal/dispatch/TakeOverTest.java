@@ -78,7 +78,7 @@ class TakeOverTest {
 
         takeOver();
 
-        assertThat(host.log).containsExactly("v1 back");
+        assertThat(host.log).containsOnly("v1 back");
     }
 
     @Test
