@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -165,8 +166,13 @@ class LauncherTest {
     void installLeavesASchemaThatItDidNotMake() throws Exception {
         Workspace provider = hotloop.unboundWorkspace();
         Path jar = Hotloop.jar("example");
-        ObjectNode foreign =
-                Yaml.read(cli.run("install", "--dry-run", jar), "the dry run").get(0);
+        Cli offline = new Cli(
+                cli.script(),
+                cli.folder(),
+                Map.of("KUBECONFIG", cli.folder().resolve("none").toString()));
+        String preview = offline.run("install", "--dry-run", jar);
+        assertThat(preview).contains("# not compared with a server");
+        ObjectNode foreign = Yaml.read(preview, "the dry run").get(0);
         String name = foreign.at("/metadata/name").asString();
         foreign.putObject("metadata").put("name", name);
         boolean namespaced = foreign.at("/spec/scope").asString().equals("Namespaced");
