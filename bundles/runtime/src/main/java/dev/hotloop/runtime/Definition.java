@@ -163,7 +163,8 @@ public final class Definition<T> extends SpecProvider<T> {
 
     /**
      * Watches and caches only the matching objects of a kind, which is the controller's own or one that it watches. Others
-     * wake nothing, and are read from the server. Several selectors add up.
+     * wake nothing, and are read from the server. Several selectors add up. A kind that the controller both {@link #owns}
+     * and {@link #references} cannot be selected by label.
      *
      * <p>An object of the controller's own kind that stops matching is not {@link #gone}. If it has the
      * {@link #finalizer}, it is still cleaned up when it is deleted.
@@ -334,11 +335,7 @@ public final class Definition<T> extends SpecProvider<T> {
         }
         Options<T> options = new Options<>();
         steps.forEach(step -> step.accept(options));
-        Reading.check(
-                name,
-                options.readings,
-                kind,
-                options.watches.stream().<Kind<?>>map(Watch::kind).toList());
+        Reading.check(name, options.readings, kind, options.watches);
         Selector own = Reading.selectorOf(options.readings, kind);
         if (!own.equals(Selector.ALL) && !options.finalizer.isEmpty()) {
             // The cache then has objects outside the selector too, which are only to be cleaned up.

@@ -59,6 +59,21 @@ class SelectorTest {
     }
 
     @Test
+    void theChildrensLabelsMayNotHideWhatATenantNames() {
+        Definition<Widget> both =
+                Definition.of("widgets", Widget.class).owns(Part.class).references(Part.class, widget -> List.of("a"));
+
+        assertThatThrownBy(() -> ControllerSpec.of(both.selects(Part.class, Selector.labels("by=us"))))
+                .hasMessageContainingAll("owns and references Part", "by=us", "metadataOnly");
+        assertThat(List.of(
+                        both.metadataOnly(Part.class),
+                        both.selects(Part.class, Selector.namespace("a").and(Selector.labels("!ignored"))),
+                        both.selects(Widget.class, Selector.labels("by=us"))))
+                .allSatisfy(allowed ->
+                        assertThat(ControllerSpec.of(allowed).readings()).hasSize(1));
+    }
+
+    @Test
     void aDefinitionThatCannotWorkIsRefused() {
         Definition<Widget> widgets = Definition.of("widgets", Widget.class);
 

@@ -3,6 +3,7 @@ package dev.hotloop.runtime.spi;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.spi.ControllerSpec.Watch;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -15,7 +16,17 @@ public sealed interface Reading {
         return kind().group().equals(other.group()) && kind().plural().equals(other.plural());
     }
 
-    record Selects(Kind<?> kind, Selector selector) implements Reading {}
+    record Selects(Kind<?> kind, Selector selector) implements Reading {
+        /** Whether it selects children by label, while the same watch serves {@code references}. */
+        private boolean hidesReferences(List<Watch<?>> watches) {
+            List<Watch<?>> narrowed =
+                    watches.stream().filter(watch -> concerns(watch.kind())).toList();
+            return selector.terms().stream()
+                            .anyMatch(term -> term.subject() == Selector.Subject.LABEL && !term.negated())
+                    && narrowed.stream().anyMatch(Watch::ownerOnly)
+                    && narrowed.stream().anyMatch(watch -> watch.mapper() instanceof References);
+        }
+    }
 
     record MetadataOnly(Kind<?> kind) implements Reading {}
 
@@ -32,10 +43,11 @@ public sealed interface Reading {
     }
 
     /**
-     * @param watched the kinds of the watches, each with the type that its mapper takes
-     * @throws IllegalArgumentException if one would have no effect, or would hand out part of an object as the whole
+     * @throws IllegalArgumentException if one would have no effect, would hand out part of an object as the whole, or would
+     *     hide the objects that tenants name
      */
-    static void check(String controller, List<Reading> all, Kind<?> own, List<Kind<?>> watched) {
+    static void check(String controller, List<Reading> all, Kind<?> own, List<Watch<?>> watches) {
+        List<Kind<?>> watched = watches.stream().<Kind<?>>map(Watch::kind).toList();
         for (Reading each : all) {
             String start = "Controller " + controller + " ";
             if (each instanceof MetadataOnly && each.concerns(own)) {
@@ -47,6 +59,11 @@ public sealed interface Reading {
                         + (each.concerns(own)
                                 ? "For its own kind, use onChange."
                                 : "Add owns, references or watches."));
+            }
+            if (each instanceof Selects selects && selects.hidesReferences(watches)) {
+                throw new IllegalArgumentException(start + "both owns and references " + each.kind()
+                        + ", so one that a tenant names would wake nothing unless it had the labels " + selects.selector
+                        + ". Replace that selects with metadataOnly.");
             }
             Stream<Kind<?>> tested =
                     all.stream().filter(WakesWhen.class::isInstance).map(Reading::kind);
