@@ -20,7 +20,10 @@ final class Refusals {
     static ApiException of(ApiResource resource, Reply reply, String failed, String name) {
         if (reply.status() == 404 && (name.isEmpty() || !reply.lacks(name))) {
             return new ApiException.Unavailable(failed + ": the server does not serve " + resource
-                    + " there. Check that the export has or claims the kind, and run `hotloop install`.");
+                    + " there. Check that the export has or claims the kind, and run `hotloop install`."
+                    + (resource.builtIn()
+                            ? ""
+                            : " If it is claimed from another export, the workspace must bind that one too."));
         }
         // Quotas and admission refuse with 403 too, in other words.
         if (reply.status() == 403 && reply.message().contains(" cannot ")) {

@@ -44,7 +44,10 @@ public record Session(String fieldManager, String export, Set<Source> cached, Ri
                 && !kindsOn(on).stream().map(ApiResource::of).toList().contains(ApiResource.of(kind))) {
             throw new ApiException.Forbidden("Cannot " + verb + " " + ApiResource.of(kind) + " on " + on
                     + ", because the controller does not declare that. Add ownsOn(\"" + on + "\", " + kind.name()
-                    + ".class) to its definition.");
+                    + ".class) to its definition."
+                    + (verb.equals("list")
+                            ? " A list there has only what this host made; get any other object by name."
+                            : ""));
         }
     }
 

@@ -218,7 +218,7 @@ public final class ServiceCluster {
             case 401 -> cluster + " refuses the credential. Put a fresh kubeconfig at " + fileOf(name) + ".";
             case 403 ->
                 cluster + " does not let the user of " + fileOf(name) + " list and watch " + resource
-                        + " in all namespaces. Grant that.";
+                        + " in all namespaces. Grant that, or give that user a credential if it has none.";
             case 404 -> cluster + " does not serve " + resource + ". Install the kind there.";
             default ->
                 cluster + " answers HTTP " + trouble.status() + " for " + resource + ": " + trouble.message()

@@ -48,7 +48,10 @@ public final class ProblemMessages {
                         ? "The kind " + resource + " is not served. Run `hotloop install` with the controller's jar."
                         : "The kind " + resource + " is not served by the export " + export
                                 + ". Check the kind's export, or add a"
-                                + " claim for it, and run `hotloop install` with the controller's jar.";
+                                + " claim for it, and run `hotloop install` with the controller's jar."
+                                + (resource.builtIn()
+                                        ? ""
+                                        : " If it is claimed from another export, kcp serves it only once some workspace binds that one.");
             default ->
                 "The endpoint " + endpoint.url() + " answers HTTP " + trouble.status() + " for " + resource + ": "
                         + trouble.message() + ". Check the server's log.";

@@ -109,8 +109,8 @@ class TopologyTest {
 
         topology.hold(gadgets, this::hear);
 
-        await().untilAsserted(() ->
-                assertThat(topology.health().waitsFor(List.of(gadgets))).contains("is not served", "hotloop install"));
+        await().untilAsserted(() -> assertThat(topology.health().waitsFor(List.of(gadgets)))
+                .contains("is not served", "hotloop install", "some workspace binds"));
     }
 
     @Test
