@@ -19,15 +19,9 @@ import org.osgi.framework.Constants;
 import org.osgi.framework.Version;
 
 /** The host's own copies of deployed jars, named by their hash. What is checked and run is always the copy. */
-final class Jars {
+record Jars(Path directory) {
     private static final long MEBIBYTE = 1024 * 1024;
     private static final int UNPACKED_FACTOR = 20;
-
-    private final Path directory;
-
-    Jars(Path directory) {
-        this.directory = directory;
-    }
 
     /** Copies the file in, if it is a sound bundle. */
     Jar copyIn(Path source, int limitMegabytes) {

@@ -1,16 +1,17 @@
 package dev.hotloop.runtime.internal.hosts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+
 import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.support.Failures;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import tools.jackson.databind.JsonNode;
 
 /** The disabled set in the host's home. A crash leaves the old file or the new one, never a mixture. */
@@ -43,23 +44,21 @@ final class DisabledFile {
     /** @throws IllegalStateException if it cannot be written; the old one then stands */
     void write(Content content) {
         JsonNode json = Decisions.NONE.with(content.disabled).tree().set("shared", Decisions.tree(content.shared));
-        Path draft = file.resolveSibling(file.getFileName() + ".new");
         try {
-            Files.createDirectories(file.resolveSibling("."));
-            try (FileChannel out = FileChannel.open(
-                    draft, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
-                ByteBuffer bytes = StandardCharsets.UTF_8.encode(json.toPrettyString() + "\n");
-                while (bytes.hasRemaining()) {
-                    out.write(bytes);
-                }
-                out.force(true);
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            replace(file, json);
         } catch (IOException e) {
             throw new IllegalStateException(
                     "Nothing was changed, because " + file + " cannot be written (" + Failures.describe(e)
                             + "). Free some space, or correct its permissions.",
                     e);
         }
+    }
+
+    /** Writes a draft through to the disk, and moves it over the file. */
+    static void replace(Path file, JsonNode json) throws IOException {
+        Path draft = file.resolveSibling(file.getFileName() + ".new");
+        Files.createDirectories(file.resolveSibling("."));
+        Files.write(draft, (json.toPrettyString() + "\n").getBytes(UTF_8), CREATE, TRUNCATE_EXISTING, SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 }

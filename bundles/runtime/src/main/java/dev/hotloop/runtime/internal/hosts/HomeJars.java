@@ -5,8 +5,6 @@ import dev.hotloop.runtime.internal.support.Failures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -72,16 +70,8 @@ final class HomeJars {
             return;
         }
         content.withObjectProperty("bundles").set(bundle, Json.tree(versions));
-        Path draft = file.resolveSibling("wanted.json.new");
         try {
-            Files.createDirectories(file.resolveSibling("."));
-            Files.writeString(
-                    draft,
-                    content.toPrettyString() + "\n",
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.TRUNCATE_EXISTING,
-                    StandardOpenOption.SYNC);
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            DisabledFile.replace(file, content);
         } catch (IOException e) {
             LOG.warn("Cannot write {}: {}", file, Failures.describe(e));
         }
