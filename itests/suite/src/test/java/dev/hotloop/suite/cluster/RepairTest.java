@@ -46,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What goes wrong around a Cluster, and what the Pass does about it. */
+@Tag("full")
 class RepairTest {
     private static final String HOSTS = freshHostWorkspace();
 
@@ -183,7 +184,6 @@ class RepairTest {
         lab.awaitParts(List.of());
     }
 
-    @Tag("full")
     @Test
     void aClusterThatVanishedUnseenLeavesItsDataForItsSuccessor(Host host) {
         Lab lab = lab("restored", running(did, 0));
@@ -208,7 +208,6 @@ class RepairTest {
                 .isEqualTo(store.metadata().uid());
     }
 
-    @Tag("full")
     @Test
     void deletingTheHomeItselfTearsItsClusterDown() {
         Lab lab = lab("demolished", running(did, 1));

@@ -34,12 +34,14 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A bad object, workspace or reconciler, or one that is past a limit, harms only itself. */
+@Tag("full")
 class ContainmentTest {
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost().exports("faults");

@@ -26,12 +26,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the network and a busy server do to watches and writes. */
+@Tag("full")
 class NetworkFaultsTest {
     private static final Predicate<Call> WATCH = call -> call.isWatch() && call.concerns("gadgets");
     private static final Predicate<Call> CREATE =

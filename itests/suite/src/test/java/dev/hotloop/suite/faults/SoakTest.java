@@ -22,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The short form of the soak, and the proofs that its checks can fail. Takes the system property {@code soak.seed}. */
+@Tag("full")
 class SoakTest {
     private static final long SEED = Long.getLong("soak.seed", 1);
 
@@ -71,7 +72,6 @@ class SoakTest {
     }
 
     @Test
-    @Tag("full")
     void aQuietTenantsWrongResultEndsTheRunWithinTheDeck() {
         Soak soak = planted(Bug.RUNS_TWICE, 0, Duration.ofSeconds(20));
         soak.traffic.start();
@@ -80,7 +80,6 @@ class SoakTest {
     }
 
     @Test
-    @Tag("full")
     void aQuietTenantThatWaitsForAHangingOneEndsTheRun() {
         Soak soak = planted(Bug.ONE_WORKER, 1, Duration.ofSeconds(20));
         soak.traffic.start();

@@ -28,10 +28,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Run it with another order of mishaps by {@code -Dhotloop.seed=N}. */
+@Tag("full")
 class RentalsThroughSwapsTest {
     private static final String PREFIX = "swapped-rental";
     private static final long SEED = Long.getLong("hotloop.seed", 1);

@@ -39,11 +39,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.osgi.framework.wiring.BundleWiring;
 
 /** Subscribers and handles in a real host. The tests share two workspaces, so each uses names of its own. */
+@Tag("full")
 class SubscribersTest {
     private static final String BUNDLE = "marketintents";
     private static final int OBJECT_BYTES = 32_768;
