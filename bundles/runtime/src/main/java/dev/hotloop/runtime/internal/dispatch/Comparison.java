@@ -5,7 +5,6 @@ import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Attempt;
-import dev.hotloop.runtime.internal.dispatch.Verdict.Group;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Outcome;
 import dev.hotloop.runtime.internal.queue.Next;
 import dev.hotloop.runtime.internal.queue.Wake;
@@ -30,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe: its lock guards the verdict, and is taken before the scheduler's.
  */
 public final class Comparison {
-    /** The cause of an earlier version's run. */
-    public static final String CAUSE = "compared with the new version";
+    /** The reason for an earlier version's run. */
+    public static final Wake WAKE = Wake.fresh("compared with the new version");
 
     /** The longest back-offs during a trial, which must not wait minutes for its evidence. */
     private static final Duration OPEN_RETRY = Duration.ofMillis(200);
@@ -90,10 +89,13 @@ public final class Comparison {
 
     /** Stops runs that hang, and forgets objects that have left. To be called several times a second. */
     public synchronized void review(Duration reconcileLimit) {
-        hangs.review(verdict, reconcileLimit);
+        // A controller without a predecessor has no times to be judged by.
+        if (options.earlier().stream().anyMatch(id -> versions.apply(id) != null)) {
+            hangs.review(verdict, reconcileLimit);
+        }
         for (Key key : verdict.failing()) {
             if (!willRun(key)) {
-                verdict.forget(key);
+                verdict.forget(key, System.nanoTime());
             }
             if (!verdict.isOpen(key)) {
                 awaited.remove(key);
@@ -140,9 +142,11 @@ public final class Comparison {
 
     /** The objects that wait for a run of that earlier version. */
     public synchronized List<Key> dueTo(long bundleId) {
-        int index = options.earlier().indexOf(bundleId);
         return verdict.failing().stream()
-                .filter(key -> verdict.dueTo(key) == index)
+                .filter(key -> {
+                    ControllerVersion<?> earlier = nextToRun(key);
+                    return earlier != null && earlier.id().bundleId() == bundleId;
+                })
                 .toList();
     }
 
@@ -155,14 +159,26 @@ public final class Comparison {
 
     /** The earlier version that must run the key before the new one lets go of it, if any. */
     synchronized @Nullable ControllerVersion<?> borrower(Key key) {
-        while (lendsKeys && verdict.finding() == null && verdict.dueTo(key) >= 0) {
+        return lendsKeys && verdict.finding() == null ? nextToRun(key) : null;
+    }
+
+    /** The earlier version that the key is due to, after passing over those that must not be given it. */
+    private @Nullable ControllerVersion<?> nextToRun(Key key) {
+        while (verdict.dueTo(key) >= 0) {
             ControllerVersion<?> version = versions.apply(options.earlier().get(verdict.dueTo(key)));
-            if (version != null) {
+            if (version != null && handles(version, key)) {
                 return version;
             }
-            excuse(key);
+            verdict.earlierVersionIgnores(key, System.nanoTime());
+            settle(key);
         }
         return null;
+    }
+
+    /** A version without {@code gone} would use up a deletion that the new one has yet to hear of. */
+    private boolean handles(ControllerVersion<?> version, Key key) {
+        return scheduler.routing().to().covers(version.id(), scheduler.lastPathOf(key.cluster()))
+                && (version.spec().gone() != null || scheduler.oldestTombstone(key) == null);
     }
 
     /** Called before each run of any version. */
@@ -170,7 +186,8 @@ public final class Comparison {
         Key key = job.item().key();
         Invocation invocation = job.invocation();
         if (isNew(invocation)) {
-            if (!options.allowDeletes() && (awaited.contains(key) || groupOf(job) == Group.REPLAYED)) {
+            if (!options.allowDeletes()
+                    && (awaited.contains(key) || job.item().wake().type() == Wake.Type.HANDED_OVER)) {
                 guarded.add(key);
             }
             if (guarded.contains(key)) {
@@ -205,8 +222,7 @@ public final class Comparison {
                 if (called || outcome != Outcome.SUCCEEDED) {
                     verdict.earlierVersionRan(key, run, deletes);
                 } else {
-                    // It does not handle such objects, so it says nothing about the new version.
-                    excuse(key);
+                    verdict.earlierVersionIgnores(key, run.ended());
                 }
                 settle(key);
                 onProgress.run();
@@ -217,9 +233,9 @@ public final class Comparison {
             guarded.remove(key);
         }
         if (called || outcome != Outcome.SUCCEEDED) {
-            verdict.newVersionRan(key, groupOf(job), run);
+            verdict.newVersionRan(key, job.item().wake().type(), run);
         } else {
-            verdict.forget(key);
+            verdict.forget(key, run.ended());
         }
         settle(key);
         return sooner(key, next);
@@ -282,13 +298,6 @@ public final class Comparison {
                 || scheduler.jobs().stream()
                         .noneMatch(job -> job.item().key().equals(key)
                                 && job.invocation().routedTo.bundleId() != options.bundleId());
-    }
-
-    private static Group groupOf(Scheduler.Job job) {
-        String cause = job.item().cause();
-        return cause.equals(Wake.HANDED_OVER.cause())
-                ? Group.REPLAYED
-                : cause.equals(EventHandler.CREATED) ? Group.CREATED : Group.CHANGED;
     }
 
     private static Outcome outcomeOf(Invocation invocation, Run.Outcome result, Next next) {

@@ -23,8 +23,6 @@ import java.util.stream.Collectors;
  * keeps no object of any bundle, so it goes on while no version is registered.
  */
 public final class EventHandler implements Topology.Listener {
-    static final String CREATED = "created";
-
     /** What the registered versions watch, or what the last one did. */
     public record Watched(Set<Source> own, Set<Source> all, boolean everyChange) {}
 
@@ -90,13 +88,16 @@ public final class EventHandler implements Topology.Listener {
         switch (change.type()) {
             case KNOWN -> {}
             case LISTED -> scheduler.enqueue(object.key(), Wake.replay("listed"));
-            case CREATED -> scheduler.enqueue(object.key(), new Wake(CREATED, true, change.stamp()));
+            case CREATED -> scheduler.enqueue(object.key(), Wake.created(change.stamp()));
             case CHANGED -> {
                 if (watched.everyChange || EventFilter.alwaysWakes(change)) {
                     Stored before = change.before();
                     boolean deletionBegan = before != null && before.deleting() != object.deleting();
-                    String cause = deletionBegan ? "its deletion began" : "changed";
-                    scheduler.enqueue(object.key(), new Wake(cause, true, change.stamp()));
+                    scheduler.enqueue(
+                            object.key(),
+                            deletionBegan
+                                    ? new Wake(Wake.Type.DELETED, "its deletion began", true, change.stamp())
+                                    : new Wake("changed", true, change.stamp()));
                 }
             }
             case DELETED -> removed(source, object, Gone.Reason.DELETED, "deleted");
@@ -114,7 +115,8 @@ public final class EventHandler implements Topology.Listener {
             // The binding has not been seen. If it still arrives, its replay queues the other keys again.
             discard(last.key().cluster());
         } else {
-            scheduler.addTombstone(new Tombstone(source.resource(), last, path, reason), Wake.fresh(cause));
+            scheduler.addTombstone(
+                    new Tombstone(source.resource(), last, path, reason), new Wake(Wake.Type.DELETED, cause, true, 0));
         }
     }
 

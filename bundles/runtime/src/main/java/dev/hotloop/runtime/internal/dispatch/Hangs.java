@@ -60,7 +60,7 @@ final class Hangs {
             if (now - run.started < SECOND || run.returned) {
                 continue;
             }
-            boolean replayed = job.item().cause().equals(Wake.HANDED_OVER.cause());
+            boolean replayed = job.item().wake().type() == Wake.Type.HANDED_OVER;
             OptionalLong before = history.of(key).stream()
                     .filter(this::isEarlier)
                     .mapToLong(earlier -> earlier.took().toNanos())

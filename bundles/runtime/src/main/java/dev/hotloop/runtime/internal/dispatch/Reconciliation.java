@@ -10,6 +10,7 @@ import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.client.Permit;
 import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
+import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.support.Failures;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ final class Reconciliation<T> {
     /** Whether the host's Lease let the run begin. */
     boolean permitted;
 
-    String cause;
+    Wake wake;
 
     private final ControllerVersion<T> version;
     private final ControllerSpec<T> spec;
@@ -47,7 +48,7 @@ final class Reconciliation<T> {
         this.lease = context.lease();
         this.request = job.item().key().request(job.invocation().path);
         this.client = job.invocation().openClient(context, request.cluster());
-        this.cause = job.item().cause();
+        this.wake = job.item().wake();
     }
 
     Result run() throws Exception {
@@ -70,7 +71,7 @@ final class Reconciliation<T> {
             // Re-read before the next tombstone is looked up, so that `gone` runs before a recreated object is
             // reconciled.
             stored = read(key);
-            cause = stored == null ? cause : EventHandler.CREATED;
+            wake = stored == null ? wake : Wake.created(0);
         }
         if (stored == null) {
             return Result.done();

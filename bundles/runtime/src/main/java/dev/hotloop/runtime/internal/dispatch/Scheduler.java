@@ -134,7 +134,7 @@ public final class Scheduler {
             if (tombstones.isFull(key.cluster())
                     && (tombstones.isStuck(key.cluster())
                             || tombstones.first(key) != null
-                            || queue.withdraw(key, EventHandler.CREATED))) {
+                            || queue.withdrawIfNew(key))) {
                 return;
             }
             tombstones.add(tombstone);
@@ -240,7 +240,7 @@ public final class Scheduler {
      * handed over. Call {@link #endLoan} before the job is finished.
      */
     @Nullable
-    Job lend(Job job, ControllerVersion<?> borrower, String cause) {
+    Job lend(Job job, ControllerVersion<?> borrower, Wake wake) {
         return locked(() -> {
             Invocation lender = job.invocation;
             if (!routing.route(lender.path).equals(new Route.To(lender.routedTo))
@@ -250,7 +250,7 @@ public final class Scheduler {
             Invocation loan = begin(borrower, lender.routedTo, lender.path, Thread.currentThread());
             // The place stays the lender's.
             loan.abandoned = true;
-            WorkQueue.Item item = new WorkQueue.Item(job.item.key(), cause, Duration.ZERO, job.item.failures());
+            WorkQueue.Item item = new WorkQueue.Item(job.item.key(), wake, Duration.ZERO, job.item.failures());
             Job lent = new Job(loan, item, job.pool, job.place);
             jobs.put(loan, lent);
             return lent;

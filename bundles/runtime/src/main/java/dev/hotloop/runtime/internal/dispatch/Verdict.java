@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.internal.cache.Key;
+import dev.hotloop.runtime.internal.queue.Wake;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -35,8 +36,10 @@ final class Verdict {
     private static final long PROMPT_CURE = Duration.ofSeconds(1).toNanos();
     /** The least time between two comparisons of an excused object. */
     private static final long EXCUSED_FOR = Duration.ofSeconds(5).toNanos();
-    /** Further failing objects are not followed. That many are an outage, or enough for a verdict. */
+    /** Beyond this many failing objects, only a few in each workspace are followed. */
     private static final int MOST_CASES = 1000;
+    /** So one tenant's own failures hide nothing in the other workspaces. */
+    private static final int CASES_FOR_EACH_WORKSPACE = 5;
 
     /** A run hangs only if it takes this many times as long as the earlier version's. */
     static final int SLOWER = 3;
@@ -53,13 +56,6 @@ final class Verdict {
         DELETES
     }
 
-    /** Why an object first ran. Shares are counted for each, so that many old objects do not hide a few new ones. */
-    enum Group {
-        REPLAYED,
-        CREATED,
-        CHANGED
-    }
-
     /**
      * @param state identifies the state of the object that the run was given
      * @param detail the error, or what it would have deleted
@@ -71,7 +67,7 @@ final class Verdict {
 
     /** An object whose last run under the new version failed. */
     private static final class Case {
-        final Group group;
+        final Wake.Type group;
         final long openedAt;
         Attempt last;
         int streak;
@@ -86,7 +82,7 @@ final class Verdict {
 
         boolean everExcused;
 
-        Case(Group group, Attempt first) {
+        Case(Wake.Type group, Attempt first) {
             this.group = group;
             this.openedAt = first.ended;
             this.last = first;
@@ -101,8 +97,9 @@ final class Verdict {
     private final int failures;
     private final int percent;
     private final Map<Key, Case> cases = new HashMap<>();
-    private final Map<Group, Long> objects = new EnumMap<>(Group.class);
-    private final Map<Group, Long> cured = new EnumMap<>(Group.class);
+    private final Map<String, Integer> casesByCluster = new HashMap<>();
+    private final Map<Wake.Type, Long> objects = new EnumMap<>(Wake.Type.class);
+    private final Map<Wake.Type, Long> cured = new EnumMap<>(Wake.Type.class);
     private long successes;
     private @Nullable Long noiseAt;
     /** Cures since the last noise, each of which began after the one before. One outage cannot explain two of those. */
@@ -118,7 +115,8 @@ final class Verdict {
         this.percent = percent;
     }
 
-    void newVersionRan(Key key, Group group, Attempt run) {
+    /** @param group why it ran. Shares are counted for each, so that many old objects do not hide a few new ones. */
+    void newVersionRan(Key key, Wake.Type group, Attempt run) {
         Case known = cases.get(key);
         if (known == null) {
             objects.merge(group, 1L, Long::sum);
@@ -126,10 +124,15 @@ final class Verdict {
         if (run.outcome == Outcome.SUCCEEDED) {
             successes++;
             if (known != null) {
-                cases.remove(key);
+                close(key);
                 recovered(key, known, run);
             }
-        } else if (known != null || cases.size() < MOST_CASES) {
+        } else if (known != null
+                || cases.size() < MOST_CASES
+                || casesByCluster.getOrDefault(key.cluster(), 0) < CASES_FOR_EACH_WORKSPACE) {
+            if (known == null) {
+                casesByCluster.merge(key.cluster(), 1, Integer::sum);
+            }
             Case failing = cases.computeIfAbsent(key, same -> new Case(group, run));
             failing.last = run;
             failing.streak += failing.wasStopped() || run.outcome == Outcome.GAVE_UP ? failures : 1;
@@ -194,14 +197,29 @@ final class Verdict {
         }
     }
 
+    /** For an earlier version that does not handle the object. That excuses a failure, but the version deletes nothing. */
+    void earlierVersionIgnores(Key key, long now) {
+        Case known = cases.get(key);
+        if (known != null) {
+            Outcome outcome = known.last.outcome == Outcome.DELETES ? Outcome.SUCCEEDED : Outcome.FAILED;
+            earlierVersionRan(key, new Attempt(outcome, known.last.state, now, now, ""), Set.of());
+        }
+    }
+
     /** For evidence that no run can give. The first finding stands. */
     void fail(Finding found) {
         finding = finding == null ? found : finding;
     }
 
-    /** For an object that will not run here again. */
-    void forget(Key key) {
-        cases.remove(key);
+    /** For an object that will not run here again. If an earlier version has just finished its clean-up, that is a cure. */
+    void forget(Key key, long now) {
+        Case known = cases.get(key);
+        if (known != null) {
+            close(key);
+            if (known.blames > 0 && known.streak == 0) {
+                recovered(key, known, new Attempt(Outcome.SUCCEEDED, 0, now, now, ""));
+            }
+        }
     }
 
     /** Why the new version must go, if it must. */
@@ -245,6 +263,11 @@ final class Verdict {
     boolean earlierDeleted(Key key, String target) {
         Case known = cases.get(key);
         return known != null && known.earlierDeletes.contains(target);
+    }
+
+    private void close(Key key) {
+        cases.remove(key);
+        casesByCluster.computeIfPresent(key.cluster(), (cluster, count) -> count == 1 ? null : count - 1);
     }
 
     private void recovered(Key key, Case known, Attempt run) {

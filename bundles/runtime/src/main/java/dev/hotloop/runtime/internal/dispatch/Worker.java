@@ -90,7 +90,7 @@ public final class Worker implements Runnable {
     }
 
     private void borrow(Scheduler.Job job, Comparison comparison) {
-        Scheduler.Job lent = scheduler.lend(job, version, Comparison.CAUSE);
+        Scheduler.Job lent = scheduler.lend(job, version, Comparison.WAKE);
         if (lent != null) {
             try {
                 perform(lent, comparison);
@@ -126,14 +126,14 @@ public final class Worker implements Runnable {
                             version.origin().id(),
                             version.origin().version(),
                             run.request,
-                            run.cause,
+                            run.wake.cause(),
                             started,
                             job.item().waited(),
                             Duration.ofNanos(System.nanoTime() - invocation.started),
                             outcome.kind,
                             outcome.message,
                             job.item().failures(),
-                            run.cause.equals(EventHandler.CREATED)));
+                            run.wake.type() == Wake.Type.CREATED));
         }
         return comparison == null || !run.permitted
                 ? outcome.next
@@ -160,9 +160,7 @@ public final class Worker implements Runnable {
     private RunResult cancelled(Scheduler.Job job) {
         if (job.invocation().cancelled == Invocation.Cancellation.HANDED_OVER) {
             return new RunResult(
-                    Run.Outcome.CANCELLED,
-                    "",
-                    new Next.Again(Wake.fresh(job.item().cause())));
+                    Run.Outcome.CANCELLED, "", new Next.Again(job.item().wake().again()));
         }
         if (job.invocation().cancelled == Invocation.Cancellation.DELETES) {
             String message = "It may not delete " + job.invocation().stoppedDelete + " yet: "

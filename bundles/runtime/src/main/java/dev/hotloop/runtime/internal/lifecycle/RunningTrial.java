@@ -296,13 +296,8 @@ final class RunningTrial implements Trial {
             Map<Subject, List<Key>> due =
                     subjects.stream().collect(Collectors.toMap(each -> each, each -> each.comparison.dueTo(earlier)));
             Set<String> paths = new HashSet<>();
-            due.forEach((subject, keys) -> {
-                if (subject.slot.versionOf(earlier) == null) {
-                    keys.forEach(subject.comparison::excuse);
-                } else {
-                    keys.forEach(key -> paths.add(subject.slot.scheduler().lastPathOf(key.cluster())));
-                }
-            });
+            due.forEach((subject, keys) ->
+                    keys.forEach(key -> paths.add(subject.slot.scheduler().lastPathOf(key.cluster()))));
             if (!paths.isEmpty()) {
                 lend(new Choice.Loan(earlier, paths), due);
                 return true;
@@ -315,7 +310,7 @@ final class RunningTrial implements Trial {
         bundle.choose(bundle.choice().with(loan));
         due.forEach((subject, keys) -> subject.comparison.dueTo(loan.to()).stream()
                 .filter(keys::contains)
-                .forEach(key -> subject.slot.scheduler().enqueue(key, Wake.fresh(Comparison.CAUSE))));
+                .forEach(key -> subject.slot.scheduler().enqueue(key, Comparison.WAKE)));
         long deadline = System.nanoTime() + options.hang().toNanos();
         while (!closed && System.nanoTime() - deadline < 0) {
             long seen = progress.count();

@@ -40,7 +40,7 @@ public final class WorkQueue<R> {
     private static final Wake NO_RETRY = Wake.fresh("no retry");
 
     /** @param failures in a row, before this run */
-    public record Item(Key key, String cause, Duration waited, int failures) {}
+    public record Item(Key key, Wake wake, Duration waited, int failures) {}
 
     /** @param dueIn null if it has no timer. A key that neither runs, waits nor is due has failed for good. */
     public record Status<R>(
@@ -106,14 +106,14 @@ public final class WorkQueue<R> {
         }
     }
 
-    /** Removes the key if it waits for its first run, and for that fresh cause. */
-    public boolean withdraw(Key key, String cause) {
+    /** Removes the key if it waits for its first run, as a new object. */
+    public boolean withdrawIfNew(Key key) {
         Lane<R> lane = lanes.get(key.cluster());
         Entry entry = lane == null ? null : lane.entries.get(key);
         if (lane == null
                 || entry == null
                 || entry.wake == null
-                || !entry.wake.cause().equals(cause)
+                || entry.wake.type() != Wake.Type.CREATED
                 || !entry.lastCause.isEmpty()
                 || !lane.fresh.remove(entry)) {
             return false;
@@ -136,13 +136,13 @@ public final class WorkQueue<R> {
         if (entry == null) {
             return null;
         }
-        entry.lastCause = Objects.requireNonNull(entry.wake).cause();
+        Wake wake = Objects.requireNonNull(entry.wake);
+        entry.lastCause = wake.cause();
         entry.wake = null;
         entry.running = true;
         entry.stamps = Set.of();
         queued--;
-        return new Item(
-                entry.key, entry.lastCause, Duration.ofNanos(nanos.getAsLong() - entry.queuedAt), entry.failures);
+        return new Item(entry.key, wake, Duration.ofNanos(nanos.getAsLong() - entry.queuedAt), entry.failures);
     }
 
     public void finish(Key key, Next next) {

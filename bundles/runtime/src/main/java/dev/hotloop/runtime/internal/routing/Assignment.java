@@ -63,6 +63,12 @@ public record Assignment(
                 || (route.equals(UNDECIDED) && contains(version) && choice.bundleFor(path) == version.bundleId());
     }
 
+    /** Whether the version is known to be willing to serve the path, whoever has it. */
+    public boolean covers(VersionId version, String path) {
+        Candidate candidate = candidates.get(version.bundleId());
+        return candidate != null && Boolean.TRUE.equals(candidate.scope.covers(path));
+    }
+
     public boolean contains(VersionId version) {
         Candidate candidate = candidates.get(version.bundleId());
         return candidate != null && candidate.id.equals(version);

@@ -10,8 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Attempt;
-import dev.hotloop.runtime.internal.dispatch.Verdict.Group;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Outcome;
+import dev.hotloop.runtime.internal.queue.Wake;
 import java.time.Duration;
 import java.util.Random;
 import java.util.Set;
@@ -24,7 +24,7 @@ class VerdictTest {
     static final Key A = key(0);
 
     Verdict verdict = new Verdict(1, 3, 10);
-    Group group = Group.REPLAYED;
+    Wake.Type group = Wake.Type.HANDED_OVER;
     long now;
     long state = 1;
 
@@ -83,7 +83,7 @@ class VerdictTest {
     @Test
     void oneNewObjectThatOnlyTheOldVersionHandlesIsNotHiddenByManyOldOnes() {
         succeed(1000);
-        group = Group.CREATED;
+        group = Wake.Type.CREATED;
 
         cure(A, FAILED);
 
@@ -184,6 +184,37 @@ class VerdictTest {
             }
             assertThat(verdict.finding()).as("seed %d", seed).isNull();
         }
+    }
+
+    @Test
+    void thousandsOfOneTenantsOwnFailuresHideNothingInAnotherWorkspace() {
+        for (int i = 0; i < 3000; i++) {
+            newRuns(key(i), GAVE_UP);
+            oldRuns(key(i), GAVE_UP);
+        }
+        Key elsewhere = new Key("other", "", "object");
+
+        for (int i = 0; i < 8; i++) {
+            newRuns(elsewhere, GAVE_UP);
+            oldRuns(elsewhere, SUCCEEDED);
+        }
+
+        assertThat(verdict.finding().key()).isEqualTo(elsewhere);
+        assertThat(verdict.failing()).hasSize(1001);
+    }
+
+    @Test
+    void aCleanUpThatOnlyTheOldVersionFinishesFailsTheVersion() {
+        succeed(1000);
+        group = Wake.Type.DELETED;
+
+        failUntilDue(key(1), FAILED);
+        verdict.forget(key(1), now);
+        assertThat(verdict.finding()).isNull();
+        round(A, FAILED, SUCCEEDED);
+        verdict.forget(A, now);
+
+        assertThat(verdict.finding().key()).isEqualTo(A);
     }
 
     private void succeed(int objects) {

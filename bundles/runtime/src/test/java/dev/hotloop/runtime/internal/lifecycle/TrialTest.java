@@ -10,6 +10,7 @@ import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.internal.dispatch.FakeHost;
+import dev.hotloop.runtime.internal.dispatch.Invocation;
 import dev.hotloop.runtime.internal.routing.Route;
 import dev.hotloop.runtime.internal.routing.Waves;
 import dev.hotloop.runtime.internal.support.Signal;
@@ -40,6 +41,9 @@ class TrialTest {
     final Signal changed = new Signal();
     final Set<String> reached = ConcurrentHashMap.newKeySet();
     final Semaphore gate = new Semaphore(0);
+    /** Only the tests of hangs make it short, since a busy machine can hold up any run. */
+    Duration hang = Duration.ofMinutes(1);
+
     Trial trial;
 
     @AfterEach
@@ -92,6 +96,7 @@ class TrialTest {
 
     @Test
     void aVersionThatHangsIsStopped() throws InterruptedException {
+        hang = Duration.ofSeconds(1);
         start(FakeHost.widgets(), GOOD, (request, object, client) -> {
             gate.acquire();
             return Result.done();
@@ -103,6 +108,7 @@ class TrialTest {
 
     @Test
     void aVersionThatHangsAndIgnoresItsInterruptIsStopped() throws InterruptedException {
+        hang = Duration.ofSeconds(1);
         start(FakeHost.widgets(), GOOD, (request, object, client) -> {
             gate.acquireUninterruptibly();
             return Result.done();
@@ -134,12 +140,118 @@ class TrialTest {
         assertThat(reached).containsExactly(first);
     }
 
+    @Test
+    void aGoneThatOnlyTheOldVersionGetsThroughFailsTheVersion() throws InterruptedException {
+        runOld(FakeHost.widgets().gone((request, last, client) -> {}), GOOD);
+        startNew(
+                FakeHost.widgets().gone((request, last, client) -> {
+                    throw new IllegalStateException("smudged");
+                }),
+                GOOD);
+        trial.allow(3);
+        await(Trial.Status::settled);
+
+        // A cure that is slow does not count alone.
+        for (int i = 0; i < PATHS.size() && trial.status().failure() == null; i++) {
+            long seen = changed.count();
+            deleteIn(PATHS.get(i));
+            changed.awaitAfter(seen, TimeUnit.SECONDS.toNanos(1));
+        }
+
+        assertThat(failure().reason()).contains("smudged");
+    }
+
+    @Test
+    void anOldVersionWithoutGoneDoesNotUseUpADeletion() throws InterruptedException {
+        CountDownLatch calls = new CountDownLatch(6);
+        runOld(FakeHost.widgets(), GOOD);
+        startNew(
+                FakeHost.widgets().gone((request, last, client) -> {
+                    calls.countDown();
+                    if (calls.getCount() > 0) {
+                        throw new IllegalStateException("not yet");
+                    }
+                }),
+                GOOD);
+        trial.allow(3);
+        await(Trial.Status::settled);
+
+        deleteIn(PATHS.get(0));
+
+        assertThat(calls.await(30, TimeUnit.SECONDS)).isTrue();
+        assertThat(trial.status().failure()).isNull();
+    }
+
+    @Test
+    void anOldVersionIsNotRunOutsideItsWorkspaces() throws InterruptedException {
+        CountDownLatch failures = new CountDownLatch(6);
+        runOld(FakeHost.widgets().inWorkspaces(PATHS::contains), (request, object, client) -> {
+            if (!PATHS.contains(request.workspace())) {
+                host.log.add("the old version ran " + request);
+            }
+            return Result.done();
+        });
+        startNew(FakeHost.widgets(), (request, object, client) -> {
+            if (PATHS.contains(request.workspace())) {
+                return Result.done();
+            }
+            failures.countDown();
+            throw new IllegalStateException("the tenant's own fault");
+        });
+        trial.allow(3);
+        await(Trial.Status::settled);
+
+        host.cluster.put(WIDGET, "other", "widget");
+
+        assertThat(failures.await(30, TimeUnit.SECONDS)).isTrue();
+        assertThat(host.log).isEmpty();
+    }
+
+    @Test
+    void aNewControllerThatWouldDeleteOnAReplayIsStopped() throws InterruptedException {
+        runOld(FakeHost.widgets(), GOOD);
+        startNew(Definition.of("janitor", WIDGET), (request, object, client) -> {
+            Invocation.current().beforeDelete("Part a", () -> true);
+            return Result.done();
+        });
+
+        trial.allow(3);
+
+        assertThat(await(status -> status.failure() != null).failure().reason())
+                .contains("would delete Part a", "--allow-deletes");
+    }
+
+    @Test
+    void aNewControllerMayTakeLongerThanTheOldVersionsOthers() throws InterruptedException {
+        hang = Duration.ofMillis(100);
+        runOld(FakeHost.widgets(), GOOD);
+        startNew(Definition.of("backup", WIDGET), (request, object, client) -> {
+            if (request.workspace().equals(PATHS.get(0))) {
+                Thread.sleep(1500);
+                host.log.add("backed up");
+            }
+            return Result.done();
+        });
+
+        trial.allow(1);
+
+        host.expect("backed up");
+    }
+
+    private void deleteIn(String path) {
+        host.cluster.delete(WIDGET, host.cluster.objectIn(path.substring("root:".length()), "widget", 1, 0));
+    }
+
     private void start(Definition<Untyped> definition, Reconciler<Untyped> old, Reconciler<Untyped> next)
             throws InterruptedException {
+        runOld(definition, old);
+        startNew(definition, next);
+    }
+
+    private void runOld(Definition<Untyped> definition, Reconciler<Untyped> old) throws InterruptedException {
         CountDownLatch ran = new CountDownLatch(PATHS.size());
         Set<String> seen = ConcurrentHashMap.newKeySet();
-        Definition<Untyped> quick = definition.backoff(Duration.ofMillis(5), Duration.ofMillis(20));
-        host.register(1, quick, (request, object, client) -> {
+        host.register(1, quick(definition), (request, object, client) -> {
             if (seen.add(request.workspace())) {
                 ran.countDown();
             }
@@ -151,14 +263,21 @@ class TrialTest {
         while (!host.scheduler().load().runningFor().isEmpty()) {
             Thread.yield();
         }
-        host.register(2, quick, (request, object, client) -> {
+    }
+
+    private void startNew(Definition<Untyped> definition, Reconciler<Untyped> next) {
+        host.register(2, quick(definition), (request, object, client) -> {
             reached.add(request.workspace());
             return next.reconcile(request, object, client);
         });
         trial = host.registry.startTrial(
                 FakeHost.bundle(2),
-                new Trial.Options(2, List.of(1L), Workspaces.ALL, false, false, 3, 10, Duration.ofSeconds(1)),
+                new Trial.Options(2, List.of(1L), Workspaces.ALL, false, false, 3, 10, hang),
                 changed::raise);
+    }
+
+    private static Definition<Untyped> quick(Definition<Untyped> definition) {
+        return definition.backoff(Duration.ofMillis(5), Duration.ofMillis(20));
     }
 
     private Trial.Failure failure() throws InterruptedException {

@@ -35,7 +35,7 @@ class WorkQueueTest {
         WorkQueue.Item first = queue.take(ROUTE);
 
         assertThat(first.key()).isEqualTo(KEY);
-        assertThat(first.cause()).isEqualTo("changed");
+        assertThat(first.wake().cause()).isEqualTo("changed");
         assertThat(queue.queued()).isEqualTo(100);
     }
 
@@ -91,7 +91,7 @@ class WorkQueueTest {
         pass(Duration.ofMillis(4999));
         assertThat(queue.has(ROUTE)).isFalse();
         pass(Duration.ofMillis(1));
-        assertThat(queue.take(ROUTE).cause()).isEqualTo("changed");
+        assertThat(queue.take(ROUTE).wake().cause()).isEqualTo("changed");
     }
 
     @Test
