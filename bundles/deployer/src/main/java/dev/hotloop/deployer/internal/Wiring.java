@@ -33,8 +33,9 @@ record Wiring(FrameworkWiring framework) {
     void requireFit(Bundle candidate, List<Bundle> leaving) {
         String missing = unmet(candidate, leaving);
         if (!missing.isEmpty()) {
-            throw new DeployException("it needs " + missing
-                    + ", which this host lacks. Embed that in the jar, or deploy a bundle that provides it first.");
+            throw new DeployException(
+                    "it needs " + missing + ", which this host lacks. If the host has another version"
+                            + " of that, rebuild the jar against it. Otherwise embed it in the jar, or first deploy a bundle that provides it.");
         }
         for (Bundle old : leaving) {
             for (Bundle dependant : dependants(old)) {

@@ -47,7 +47,8 @@ class BadDeploysTest {
         HALF_A_JAR("is cut short or damaged", "Copy or build it again"),
         NOT_A_JAR("is not a jar"),
         NOT_A_BUNDLE("is not an OSGi bundle", "Build it with bnd"),
-        MISSING_IMPORT("it needs package com.acme.ink 2.0.0 up to 3.0.0", "Embed that in the jar"),
+        MISSING_IMPORT(
+                "it needs package com.acme.ink 2.0.0 up to 3.0.0", "rebuild the jar against it", "embed it in the jar"),
         CLASS_TOO_NEW("was compiled for Java 99", "--release"),
         CONSTRUCTOR_THROWS("failed to activate", "no ink"),
         NAME_OF_ANOTHER_BUNDLE("controller stamper cannot be registered", "test.stamper");
