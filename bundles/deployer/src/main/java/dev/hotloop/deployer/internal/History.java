@@ -79,8 +79,8 @@ final class History {
         update(change, Change.STARTED, message, false);
     }
 
-    /** Turns the last change that brought the version to failed. */
-    void revoke(String bundle, String version) {
+    /** Turns the last change that brought the version to failed, with the reason why it failed its probation. */
+    void revoke(String bundle, String version, String because) {
         changes.stream()
                 .filter(change -> change.bundle().equals(bundle)
                         && change.to().equals(version)
@@ -88,8 +88,8 @@ final class History {
                         && Stream.of(Action.DEPLOY, Action.CANARY, Action.PROMOTE)
                                 .anyMatch(action -> action.matches(change)))
                 .reduce((older, newer) -> newer)
-                .ifPresent(change ->
-                        update(change, Change.FAILED, change.message() + " It was rolled back later.", false));
+                .ifPresent(change -> update(
+                        change, Change.FAILED, change.message() + " It was rolled back later: " + because, false));
     }
 
     private Change end(Change change, String outcome, String message) {

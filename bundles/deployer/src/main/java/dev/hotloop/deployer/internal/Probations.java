@@ -160,12 +160,13 @@ final class Probations {
         String to = labelOf(decision, earlier.get(0));
         Change change = history.begin("probation", name, Action.ROLLBACK, from, to);
         decisions.put(decision.backTo(earlier, services.clock().millis()));
-        history.revoke(name, from);
+        String because =
+                "the host kept ending without being stopped, as when a version fills the heap or ends the JVM.";
+        history.revoke(name, from, because);
         history.done(
                 change,
                 (to.isEmpty() ? "Removed %s %s." : "Rolled %s back from %s to " + to + ".").formatted(name, from)
-                        + " It failed its probation: the host kept ending without being stopped, as when a version"
-                        + " fills the heap or ends the JVM.");
+                        + " It failed its probation: " + because);
     }
 
     private String labelOf(Decision decision, String hash) {

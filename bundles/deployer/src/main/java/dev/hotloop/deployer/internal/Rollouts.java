@@ -322,7 +322,7 @@ final class Rollouts {
             String what = stored.canary() == null
                     ? "Rolled %s back from %s to %s.".formatted(name, from, to)
                     : "Ended the canary of %s. %s serves every workspace.".formatted(name, to);
-            history.revoke(name, from);
+            history.revoke(name, from, because);
             ended = history.done(change, what + " It failed its probation: " + because + told);
         }
         end(rollout, Phase.FAILED, ended.message());

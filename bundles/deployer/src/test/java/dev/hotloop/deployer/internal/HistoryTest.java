@@ -12,6 +12,19 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HistoryTest {
     @Test
+    void aDeployThatIsRolledBackLaterSaysWhy(@TempDir Path home) {
+        History history = new History(home.resolve("history.json"), Clock.systemUTC());
+        history.done(history.begin("ada", "shop", Action.DEPLOY, "1", "2"), "Deployed.");
+
+        history.revoke("shop", "2", "it hung.");
+
+        assertThat(history.all()).singleElement().satisfies(change -> {
+            assertThat(change.outcome()).isEqualTo(Change.FAILED);
+            assertThat(change.message()).isEqualTo("Deployed. It was rolled back later: it hung.");
+        });
+    }
+
+    @Test
     void aFileOfTheFirstReleaseIsReadWhole(@TempDir Path home) throws Exception {
         Path file = Files.writeString(home.resolve("history.json"), """
                 {"version": 1, "changes": [{"id": "1", "time": "2026-12-01T10:00:00.123Z", "who": "ada", "bundle": "shop",
