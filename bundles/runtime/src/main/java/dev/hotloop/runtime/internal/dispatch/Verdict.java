@@ -106,6 +106,9 @@ final class Verdict {
     private int curesInTurn;
 
     private long lastCureAt;
+    /** When the new version was last blamed for a hang, unless it has succeeded since. */
+    private @Nullable Long hangBlamedAt;
+
     private @Nullable Finding finding;
 
     /** See {@link dev.hotloop.runtime.admin.Trial.Options}. */
@@ -123,6 +126,7 @@ final class Verdict {
         }
         if (run.outcome == Outcome.SUCCEEDED) {
             successes++;
+            hangBlamedAt = null;
             if (known != null) {
                 close(key);
                 recovered(key, known, run);
@@ -191,7 +195,13 @@ final class Verdict {
         } else {
             boolean quiet = known.wasStopped()
                     || (isQuiet(run.ended) && !known.everExcused && failed.outcome != Outcome.UNAVAILABLE);
-            if (++known.blames >= (quiet ? ROUNDS : NOISY_ROUNDS)) {
+            // A round of a hang takes long, so the next one counts on any object.
+            boolean hungAgain = false;
+            if (failed.outcome == Outcome.HUNG) {
+                hungAgain = hangBlamedAt != null && failed.started - hangBlamedAt > 0;
+                hangBlamedAt = run.ended;
+            }
+            if (++known.blames >= (quiet ? ROUNDS : NOISY_ROUNDS) || hungAgain) {
                 fail(new Finding(key, known.earlier, failed));
             }
         }

@@ -217,6 +217,18 @@ class VerdictTest {
         assertThat(verdict.finding().key()).isEqualTo(A);
     }
 
+    @Test
+    void twoHangsInARowFailTheVersionEvenOnDifferentObjects() {
+        round(key(1), HUNG, SUCCEEDED);
+        newRuns(key(9), SUCCEEDED);
+        round(key(2), HUNG, SUCCEEDED);
+        assertThat(verdict.finding()).isNull();
+
+        round(key(3), HUNG, SUCCEEDED);
+
+        assertThat(verdict.finding().key()).isEqualTo(key(3));
+    }
+
     private void succeed(int objects) {
         for (int i = 1; i <= objects; i++) {
             newRuns(key(i), SUCCEEDED);
