@@ -4,7 +4,6 @@ import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.LocalJar;
 import dev.hotloop.deployer.Preview;
-import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.shell.internal.text.Table;
 import dev.hotloop.shell.internal.text.Text;
@@ -96,22 +95,7 @@ record DeployCommands(Services services, Client client, Commands.Format format) 
     }
 
     private Caller caller() {
-        return new Caller() {
-            @Override
-            public String name() {
-                return client.who();
-            }
-
-            @Override
-            public void tell(String progress) {
-                client.err().accept(Escapes.line(progress) + "\n");
-            }
-
-            @Override
-            public void restarting(String changeId) {
-                client.resume().accept(List.of("history", "--await", changeId, "-o", format.name()));
-            }
-        };
+        return new ClientCaller(client, format);
     }
 
     private static Report report(Change change) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hotloop.deployer.Caller;
 import dev.hotloop.deployer.LocalJar;
-import dev.hotloop.host.Escapes;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.shell.internal.plan.JsonPlan;
@@ -42,8 +41,9 @@ record PlanCommand(Services services, Client client, Commands.Format format) {
                                 .getDataFile("")
                                 .toPath())
                         : new TextPlan(client.colours())) {
-            Run run = new Run(client, output);
-            print(output, services.deployer().plan(jar.file(), where, run, run));
+            Caller caller = new ClientCaller(client, format);
+            Run run = new Run(client, caller, output);
+            print(output, services.deployer().plan(jar.file(), where, caller, run));
             return Report.printed(run.status);
         }
     }
@@ -60,25 +60,17 @@ record PlanCommand(Services services, Client client, Commands.Format format) {
         out.flush();
     }
 
-    private static final class Run implements Caller, Plan.Listener {
+    private static final class Run implements Plan.Listener {
         private final Client client;
+        private final Caller caller;
         private final PlanOutput output;
         private long toldAt = System.nanoTime();
         private int status;
 
-        Run(Client client, PlanOutput output) {
+        Run(Client client, Caller caller, PlanOutput output) {
+            this.caller = caller;
             this.client = client;
             this.output = output;
-        }
-
-        @Override
-        public String name() {
-            return client.who();
-        }
-
-        @Override
-        public void tell(String progress) {
-            client.err().accept(Escapes.line(progress) + "\n");
         }
 
         @Override
@@ -97,7 +89,10 @@ record PlanCommand(Services services, Client client, Commands.Format format) {
         public boolean progress(int done, int total) {
             if (System.nanoTime() - toldAt > BETWEEN_PROGRESS.toNanos()) {
                 toldAt = System.nanoTime();
-                tell(total == 0 ? "Waiting for the objects to be listed." : "Planned " + done + " of " + total + ".");
+                caller.tell(
+                        total == 0
+                                ? "Waiting for the objects to be listed."
+                                : "Planned " + done + " of " + total + ".");
             }
             return client.connected().getAsBoolean();
         }
