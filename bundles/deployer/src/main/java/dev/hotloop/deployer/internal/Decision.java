@@ -89,6 +89,11 @@ record Decision(
                 .with(rest.isEmpty() ? null : Probation.beginning(rest, true, now));
     }
 
+    /** A main version whose probation the canary's had replaced is on probation again. */
+    Decision withoutCanary(long now) {
+        return canary == null ? this : probation == null ? withCanary(null) : backTo(probation.earlier(), now);
+    }
+
     Decision with(@Nullable Probation other) {
         return new Decision(symbolicName, jars, canary, standalone, other);
     }

@@ -105,7 +105,7 @@ public final class DeployerComponent implements Deployer {
         Bundles bundles = new Bundles(context);
         Decisions decisions = new Decisions(data.resolve("decisions.json"));
         inventory = new Inventory(services, bundles, decisions);
-        plans = new Plans(context, inventory);
+        plans = new Plans(context, inventory, data.resolve("planning"));
         jars = new Jars(data.resolve("jars"));
         downloads = data.resolve("downloads");
         history = new History(data.resolve("history.json"), services.clock());
@@ -132,7 +132,7 @@ public final class DeployerComponent implements Deployer {
             try {
                 plans.discardCopies();
                 restart.resume();
-                restore.install();
+                restore.install(plans.clearMarker());
                 if (!restore.standalone().isEmpty()) {
                     starting = announceStarting(context);
                 }

@@ -131,7 +131,8 @@ final class Operations {
                 return run(new Target(jar, where, decision, terms, success), change, caller);
             }
             // The same jar again proves nothing, so its probation goes on.
-            Probation probation = before.canary() == null ? before.probation() : null;
+            Probation probation =
+                    before.withoutCanary(services.clock().millis()).probation();
             return run(new Target(jar, where, decision.with(probation), null, success), change, caller);
         });
     }
@@ -242,11 +243,7 @@ final class Operations {
         String from = inventory.canary(decision).map(Inventory::labelOf).orElse("");
         Change change = history.begin(caller.name(), Jar.shortName(symbolicName), Action.ROLLBACK, from, to);
         return complete(symbolicName, change, () -> {
-            // A main version whose probation the canary's had replaced is on probation again.
-            Probation probation = decision.probation();
-            Decision after = probation == null
-                    ? decision.withCanary(null)
-                    : decision.backTo(probation.earlier(), services.clock().millis());
+            Decision after = decision.withoutCanary(services.clock().millis());
             if (main.isPresent()) {
                 serve(main.get(), Workspaces.ALL, after);
             } else {

@@ -10,6 +10,8 @@ import dev.hotloop.runtime.admin.Planner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,9 +49,12 @@ final class Plans {
     private final Inventory inventory;
     private final HostServices services;
     private final Bundles bundles;
+    private final Path marker;
     private final Semaphore turn = new Semaphore(1);
 
-    Plans(BundleContext context, Inventory inventory) {
+    /** @param marker a file that exists while planned code runs */
+    Plans(BundleContext context, Inventory inventory, Path marker) {
+        this.marker = marker;
         this.context = context;
         this.inventory = inventory;
         this.services = inventory.services();
@@ -70,6 +75,7 @@ final class Plans {
                 return plan(serially.call(() -> stage(source.call())), where, listener);
             } finally {
                 try {
+                    clearMarker();
                     discardCopies();
                 } finally {
                     wiring.unregister();
@@ -78,6 +84,11 @@ final class Plans {
         } finally {
             turn.release();
         }
+    }
+
+    /** Returns whether it was there. When the host starts, that means that the last one ended during a plan. */
+    boolean clearMarker() {
+        return marker.toFile().delete();
     }
 
     /** For a deployer that starts, since its predecessor may have stopped during a plan. */
@@ -137,6 +148,7 @@ final class Plans {
             if (planner == null) {
                 throw new DeployException("the runtime is not running. See `lb` and the host's log.");
             }
+            Files.writeString(marker, staged.jar + "\n");
             start(staged.copy);
             for (Planner.Baseline baseline : staged.baselines) {
                 startBaseline(bundles.withId(baseline.bundleId()).orElseThrow());
@@ -145,6 +157,9 @@ final class Plans {
             return planner.plan(staged.copy.getBundleId(), staged.baselines, where, patience, listener);
         } catch (DeployException | IllegalArgumentException e) {
             throw refused(staged.jar, e);
+        } catch (IOException e) {
+            throw new DeployException(
+                    "Cannot write " + marker + ": " + Causes.of(e) + ". Check the disk's space and permissions.");
         } finally {
             if (planner != null) {
                 context.ungetService(reference);

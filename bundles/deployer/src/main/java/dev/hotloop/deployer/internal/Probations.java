@@ -46,7 +46,7 @@ final class Probations {
      * Counts how the last host ended, before any deployed jar runs. If versions have seen too many ends, the one that was
      * deployed last is rolled back.
      *
-     * @param excused whether it ended during a change, whose version is then the likelier cause
+     * @param excused whether it ended during a change or a plan, whose version is then the likelier cause
      * @return the symbolic name of that bundle
      */
     Optional<String> countRestart(boolean excused) {

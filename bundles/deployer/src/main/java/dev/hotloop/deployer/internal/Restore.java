@@ -49,12 +49,13 @@ final class Restore {
         this.checkpoint = new JsonFile<>(checkpoint, Progress.class);
     }
 
-    void install() throws InterruptedException {
+    /** @param inAPlan whether the last host ended during a plan */
+    void install(boolean inAPlan) throws InterruptedException {
         if (checkpoint.read().isEmpty()) {
             boolean inAChange = history.all().stream()
                     .anyMatch(change -> change.outcome().equals(Change.STARTED) && !Action.RESTORE.matches(change));
             List<String> settled = new ArrayList<>(closeInterrupted());
-            probations.countRestart(inAChange).ifPresent(settled::add);
+            probations.countRestart(inAChange || inAPlan).ifPresent(settled::add);
             checkpoint.write(new Progress(List.of(), false, settled));
         }
         probations.started();

@@ -39,6 +39,17 @@ class ProbationTest {
     }
 
     @Test
+    void theEndOfACanaryLeavesTheMainVersionOnItsOwnProbation() {
+        Decision main = Decision.none("test.shop").deploying(A).deploying(B).with(begun);
+        Decision canary = main.withCanary(new Decision.Canary(C, List.of("root:beta")));
+
+        assertThat(canary.with(Probation.beginning(List.of(B, A), true, 5)).withoutCanary(0))
+                .isEqualTo(main);
+        assertThat(canary.withoutCanary(0)).isEqualTo(main.with(null));
+        assertThat(main.withoutCanary(9)).isEqualTo(main);
+    }
+
+    @Test
     void aRollbackResumesTheProbationOfTheVersionThatComesBack() {
         Decision three = Decision.none("test.shop").deploying(A).deploying(B).deploying(C);
 

@@ -1,6 +1,7 @@
 package dev.hotloop.suite.deploy;
 
 import static dev.hotloop.suite.deploy.Operator.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.testkit.Hotloop;
@@ -73,6 +74,36 @@ class CrashTest {
 
         assertThat(operator.lastChange().path("outcome").asString()).isEqualTo("failed");
         assertThat(operator.lastChange().path("interrupted").asBoolean()).isTrue();
+    }
+
+    @Test
+    void aPlanThatFillsTheHeapLeavesNothingBehindAndDoesNotCountAgainstTheVersionOnProbation() throws IOException {
+        operator.runs("deploy", StamperJar.labelled("innocent").writeTo(folder));
+        workspace.await(
+                workspace.create(Note.of("planned", 1)),
+                note -> assertThat(note.isStampedBy("innocent")).isTrue());
+        Path glutton = StamperJar.labelled("glutton")
+                .header("Service-Component", "OSGI-INF/glutton.xml")
+                .entry("dev/hotloop/suite/deploy/Glutton.class", StamperJar.bytesOf("Glutton"))
+                .entry("OSGI-INF/glutton.xml", """
+                        <scr:component xmlns:scr='http://www.osgi.org/xmlns/scr/v1.4.0' name='glutton'>
+                          <service><provide interface='dev.hotloop.runtime.Controller'/></service>
+                          <implementation class='dev.hotloop.suite.deploy.Glutton'/>
+                        </scr:component>
+                        """.getBytes(UTF_8))
+                .writeTo(folder);
+
+        assertThat(operator.tries("plan", glutton).status()).isNotZero();
+        eventually(() -> assertThat(host.isAlive()).isFalse());
+        host.start();
+        host.awaitReady();
+
+        assertThat(host.version()).isEqualTo("innocent");
+        assertThat(operator.runs("lb")).doesNotContain("glutton");
+        Path data = operator.home().resolve("data/deployer");
+        assertThat(data.resolve("planning")).doesNotExist();
+        assertThat(data.resolve("decisions.json")).content().containsPattern("\"strikes\" *: *0");
+        operator.runs("rollback", "stamper");
     }
 
     @ParameterizedTest
