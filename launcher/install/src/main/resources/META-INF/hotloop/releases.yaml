@@ -61,7 +61,8 @@ spec:
             type: object
             properties:
               observedGeneration: {type: integer, format: int64}
-              attempt: {type: integer, format: int64, description: The generation with which this rollout began.}
+              attempt: {type: integer, format: int64, description: Rises with each rollout.}
+              restarts: {type: integer, description: How often the waves began again because a host ended in one.}
               phase: {type: string, description: 'Pending, Rolling, Probation, Released, Canary or Failed.'}
               bundle: {type: string, description: The jar's symbolic name.}
               version: {type: string}

@@ -75,6 +75,7 @@ record Release(String name, String uid, String created, long generation, Spec sp
     record Status(
             long observedGeneration,
             long attempt,
+            int restarts,
             Phase phase,
             String bundle,
             String version,
@@ -134,6 +135,7 @@ record Release(String name, String uid, String created, long generation, Spec sp
         return new Status(
                 json.path("observedGeneration").asLong(0),
                 json.path("attempt").asLong(0),
+                json.path("restarts").asInt(0),
                 Phase.valueOf(json.path("phase").asString(Phase.Pending.name())),
                 text(json, "bundle"),
                 text(json, "version"),

@@ -112,7 +112,7 @@ final class ReleaseAttempt implements AutoCloseable {
     }
 
     /**
-     * The Release was deleted or names another jar now. Waves that were under way are taken back.
+     * The Release was deleted, names another jar now, or begins again. Waves that were under way are taken back.
      *
      * @param successor the status of the next attempt, if there is one
      */
@@ -120,7 +120,10 @@ final class ReleaseAttempt implements AutoCloseable {
         Status status = release.status();
         if (status.phase() == Phase.Rolling
                 && (successor == null || !status.target().equals(successor.current()))) {
-            revert(successor == null ? "its Release was deleted" : "its Release was changed");
+            revert(
+                    successor == null
+                            ? "its Release was deleted"
+                            : successor.restarts() > 0 ? "a host ended in the waves" : "its Release was changed");
         }
     }
 

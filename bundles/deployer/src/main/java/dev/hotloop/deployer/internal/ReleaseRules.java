@@ -22,12 +22,16 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * Pending -> Rolling -> Probation -> Released or Canary      each when every live host has got there
  * Pending, Rolling or Probation -> Failed                    when one host has failed
+ * Rolling -> Pending                                         when a host has ended in a wave
  * </pre>
  */
 final class ReleaseRules {
     private static final Comparator<Release> PRECEDENCE = Comparator.comparing((Release release) -> !release.governs())
             .thenComparing(Release::created)
             .thenComparing(Release::name);
+
+    /** If a host ends in a wave once more, the jar is taken to be the cause. */
+    private static final int MOST_RESTARTS = 2;
 
     private ReleaseRules() {}
 
@@ -39,9 +43,15 @@ final class ReleaseRules {
                 && (last.phase() != Phase.Failed || last.observedGeneration() == release.generation())) {
             return release;
         }
-        return release.with(new Status(
+        return release.with(newAttempt(release, 0));
+    }
+
+    private static Status newAttempt(Release release, int restarts) {
+        Status last = release.status();
+        return new Status(
                 release.generation(),
-                release.generation(),
+                Math.max(release.generation(), last.attempt() + 1),
+                restarts,
                 Phase.Pending,
                 last.current() == null ? "" : last.bundle(),
                 "",
@@ -52,7 +62,23 @@ final class ReleaseRules {
                 last.current(),
                 last.previous(),
                 List.of(),
-                last.conditions()));
+                last.conditions());
+    }
+
+    /**
+     * A host that has gone without passing a wave that could begin. The others pass a wave without its workspaces, so
+     * those have had no verdict.
+     */
+    private static Optional<Host> endedInAWave(Release release, Map<String, String> live) {
+        List<Host> hosts = release.status().hosts();
+        int least = hosts.stream().mapToInt(Host::wave).min().orElse(0);
+        int most = hosts.stream().mapToInt(Host::wave).max().orElse(0);
+        return hosts.stream()
+                .filter(host -> release.status().phase() == Phase.Rolling && !live.containsKey(host.lease()))
+                .filter(host -> host.state() == State.Rolling)
+                .filter(host -> host.wave() < most
+                        || (host.wave() == least && !release.spec().paused()))
+                .findFirst();
     }
 
     /** The other Release that has the bundle: the one that is in effect, or else the oldest. */
@@ -66,7 +92,7 @@ final class ReleaseRules {
 
     /** The last wave that may begin: none until the jar has started everywhere, then the first that some host has not passed. */
     static int allowedWave(Release release, Map<String, String> live) {
-        return release.spec().paused()
+        return release.spec().paused() || endedInAWave(release, live).isPresent()
                 ? 0
                 : entries(release.status().hosts(), live).stream()
                         .mapToInt(host -> host.state().serves()
@@ -82,8 +108,22 @@ final class ReleaseRules {
      */
     static Status next(Release release, Host own, @Nullable Jar jar, Map<String, String> live, Instant now) {
         Status last = release.status();
+        Optional<Host> ended = endedInAWave(release, live).filter(host -> own.state() != State.Failed);
+        if (ended.isPresent() && last.restarts() < MOST_RESTARTS) {
+            return newAttempt(release, last.restarts() + 1);
+        }
+        Host reported = ended.map(host -> new Host(
+                        own.name(),
+                        own.lease(),
+                        own.version(),
+                        State.Failed,
+                        0,
+                        0,
+                        "A host has ended in its waves three times, the last time " + host.name() + " in wave "
+                                + (host.wave() + 1) + ". The jar may end the JVM or fill the heap."))
+                .orElse(own);
         List<Host> hosts = entries(last.hosts(), live).stream()
-                .map(host -> host.lease().equals(own.lease()) ? own : host)
+                .map(host -> host.lease().equals(own.lease()) ? reported : host)
                 .toList();
         Phase phase = phase(release, hosts);
         Artifact current = last.current();
@@ -106,6 +146,7 @@ final class ReleaseRules {
         return new Status(
                 release.generation(),
                 last.attempt(),
+                last.restarts(),
                 phase,
                 last.bundle().isEmpty() && jar != null ? jar.symbolicName() : last.bundle(),
                 jar == null ? last.version() : jar.label(),

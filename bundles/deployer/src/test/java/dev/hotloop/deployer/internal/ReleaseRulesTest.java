@@ -38,8 +38,10 @@ class ReleaseRulesTest {
         assertThat(allowed()).isZero();
         assertThat(ready()).startsWith("False Paused");
 
-        apply("one", false);
+        report("b", State.Rolling, 2);
         live.remove("b");
+        report("a", State.Rolling, 2);
+        apply("one", false);
         assertThat(allowed()).isEqualTo(3);
         report("a", State.Done, 3);
         assertThat(ready()).isEqualTo("True Released Every host runs the jar.");
@@ -70,6 +72,38 @@ class ReleaseRulesTest {
         assertThat(ready()).startsWith("False");
         report("c", State.Done, 1);
         assertThat(ready()).startsWith("True");
+    }
+
+    @Test
+    void aHostThatEndsInAWaveStartsTheWavesAgainAndTheThirdFailsTheRelease() {
+        apply("one", false);
+        for (int ended = 0; ended < 3; ended++) {
+            assertThat(read().status().phase()).isEqualTo(Phase.Pending);
+            assertThat(read().status().attempt()).isEqualTo(1 + ended);
+            live.put("b", "host-b");
+            live.keySet().forEach(host -> report(host, State.Fetched, 0));
+            report("b", State.Rolling, 0);
+            report("a", State.Rolling, 1);
+
+            live.remove("b");
+            assertThat(allowed()).isZero();
+            report("a", State.Rolling, 1);
+        }
+        assertThat(ready()).startsWith("False Failed").contains("three times", "host-b in wave 1");
+    }
+
+    @Test
+    void aHostThatEndsAfterItsPartOfAWaveStartsNothingAgain() {
+        apply("one", false);
+        live.keySet().forEach(host -> report(host, State.Fetched, 0));
+        report("a", State.Rolling, 0);
+        report("b", State.Rolling, 1);
+
+        live.remove("b");
+        report("a", State.Rolling, 1);
+
+        assertThat(read().status().restarts()).isZero();
+        assertThat(allowed()).isEqualTo(2);
     }
 
     private void rollOut(String sha256, State end) {

@@ -55,6 +55,7 @@ class ReleaseTest {
         StamperJar.labelled("two").writeTo(jars);
         StamperJar.labelled("bad").fault("reconcile-throws").writeTo(jars);
         StamperJar.labelled("slow").fault("activation-hangs").writeTo(jars);
+        StamperJar.labelled("stuck").fault("gated").writeTo(jars);
         StamperJar.labelled("late").fault("fails-new").writeTo(jars);
     }
 
@@ -195,6 +196,26 @@ class ReleaseTest {
         await("stamper", "Released");
         assertThat(answers()).containsOnly("two");
         assertThat(active.trace()).noneMatch(line -> line.startsWith("enter slow"));
+    }
+
+    @Test
+    @Tag("full")
+    void theWavesBeginAgainIfTheHostThatHasTheWorkEndsInOne() throws Exception {
+        List<Host> hosts = twoHostsOnOne(0);
+        Map<String, Object> patient =
+                Map.of("sources", address("").replace(".jar", ""), "probationSeconds", 0, "hangSeconds", 600);
+        hosts.get(0).configure("hotloop.deployer", patient);
+        new Operator(hosts.get(1).home()).openGate();
+
+        apply("stamper", "stuck", "");
+        new Operator(hosts.get(0).home()).awaitTrace("hang stuck");
+        eventually(() -> assertThat(release("stamper").at("/status/hosts").findValuesAsString("wave"))
+                .containsExactlyInAnyOrder("0", "1"));
+        hosts.get(0).close();
+        new Operator(hosts.get(0).home()).openGate();
+
+        assertThat(await("stamper", "Released").at("/status/restarts").asInt()).isEqualTo(1);
+        assertThat(answers()).containsOnly("stuck");
     }
 
     @Test

@@ -114,7 +114,8 @@ public class Stamper implements Controller<Note>, Runnable {
         if (fault.equals("hangs")) {
             Thread.sleep(Long.MAX_VALUE);
         }
-        if (fault.equals("reconcile-hangs") && note.spec().number() == STICKY) {
+        if (fault.equals("gated")
+                || (fault.equals("reconcile-hangs") && note.spec().number() == STICKY)) {
             hang(request);
         }
         if (note.spec().number() == DEADLY) {
