@@ -15,28 +15,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Hears both sides of a {@link Family}. It wakes the owner of a child that changed, and tells the {@link Collector} where
+ * Hears both sides of one {@link OwnedKinds}. It wakes the owner of a child that changed, and tells the {@link Collector} where
  * an owner or a binding may have gone.
  *
  * <p>It runs on the watches' threads. The owners' store is called under a child's store's lock, so the listeners of the
  * owners and the topology must not call a child's store.
  */
 final class ChildWatch implements Topology.Listener {
-    final Family family;
+    final OwnedKinds owned;
     final Collector collector;
 
     private final String scope;
     private final List<Registration> inputs = new ArrayList<>();
 
-    ChildWatch(Family family, Permit lease) {
-        this.family = family;
-        this.scope = family.scope();
-        this.collector = new Collector(family, lease);
-        inputs.add(family.provider().listen(this));
-        inputs.add(family.provider().watch(family.owners(), this::ownerChanged));
-        inputs.add(family.cluster().hold(ServiceCluster.NAMESPACES, this::namespaceChanged));
-        for (ApiResource kind : family.kinds()) {
-            inputs.add(family.cluster().hold(kind, change -> childChanged(kind, change)));
+    ChildWatch(OwnedKinds owned, Permit lease) {
+        this.owned = owned;
+        this.scope = owned.scope();
+        this.collector = new Collector(owned, lease);
+        inputs.add(owned.provider().listen(this));
+        inputs.add(owned.provider().watch(owned.owners(), this::ownerChanged));
+        inputs.add(owned.cluster().hold(ServiceCluster.NAMESPACES, this::namespaceChanged));
+        for (ApiResource kind : owned.kinds()) {
+            inputs.add(owned.cluster().hold(kind, change -> childChanged(kind, change)));
         }
     }
 
@@ -47,7 +47,7 @@ final class ChildWatch implements Topology.Listener {
 
     @Override
     public void workspaceChanged(String workspace, String export) {
-        if (export.equals(family.owners().export())) {
+        if (export.equals(owned.owners().export())) {
             collector.bindingChanged(workspace);
         }
     }
@@ -69,7 +69,7 @@ final class ChildWatch implements Topology.Listener {
         if (change.type() == Change.Type.DELETED) {
             // No child could be made there while it was being deleted.
             wake(Request.inCluster(tenancy.workspace(), Request.ALL), ServiceCluster.NAMESPACES, change);
-        } else if (!family.isBound(tenancy.workspace())) {
+        } else if (!owned.isBound(tenancy.workspace())) {
             collector.check(tenancy.workspace());
         }
     }
@@ -80,9 +80,9 @@ final class ChildWatch implements Topology.Listener {
         if (!tenancy.scope().equals(scope)) {
             return;
         }
-        Key owner = family.ownerOf(child);
+        Key owner = owned.ownerOf(child);
         Stored before = change.before();
-        Key earlier = before == null ? null : family.ownerOf(before);
+        Key earlier = before == null ? null : owned.ownerOf(before);
         if (earlier != null && !earlier.equals(owner)) {
             wake(earlier.request(""), kind, change);
         }
@@ -93,7 +93,7 @@ final class ChildWatch implements Topology.Listener {
             wake(Request.inCluster(tenancy.workspace(), Request.ALL), kind, change);
         }
         if (change.type() != Change.Type.DELETED
-                && (owner == null ? !child.isWhole() : !family.isCached(owner, child))) {
+                && (owner == null ? !child.isWhole() : !owned.isCached(owner, child))) {
             collector.check(tenancy.workspace());
         }
     }
@@ -101,8 +101,8 @@ final class ChildWatch implements Topology.Listener {
     private void wake(Request owner, ApiResource kind, Change change) {
         Change.Type type = change.type();
         String cause = kind.kind() + " " + change.object().key() + " on "
-                + family.cluster().name() + (type == Change.Type.DELETED ? " was deleted" : " changed");
+                + owned.cluster().name() + (type == Change.Type.DELETED ? " was deleted" : " changed");
         boolean fresh = type != Change.Type.KNOWN && type != Change.Type.LISTED;
-        family.slot().scheduler().enqueue(family.owners(), owner, new Wake(cause, fresh, change.stamp()));
+        owned.slot().scheduler().enqueue(owned.owners(), owner, new Wake(cause, fresh, change.stamp()));
     }
 }

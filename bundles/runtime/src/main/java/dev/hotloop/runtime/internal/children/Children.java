@@ -63,7 +63,7 @@ public final class Children implements AutoCloseable {
 
     /** Whether every kind of children has been listed, and no collector has anything to look at now. */
     public boolean isIdle() {
-        return watches.values().stream().allMatch(watch -> watch.family.isListed() && watch.collector.isIdle());
+        return watches.values().stream().allMatch(watch -> watch.owned.isListed() && watch.collector.isIdle());
     }
 
     /** What is wrong with the service clusters. None of it makes the host unready. */
@@ -113,13 +113,13 @@ public final class Children implements AutoCloseable {
             unwatch(use);
             return;
         }
-        Family family = new Family(use.slot, use.owner, provider, cluster, kinds);
+        OwnedKinds owned = new OwnedKinds(use.slot, use.owner, provider, cluster, kinds);
         ChildWatch watch = watches.get(use);
-        if (watch != null && watch.family.equals(family)) {
+        if (watch != null && watch.owned.equals(owned)) {
             watch.collector.review();
         } else {
             // The new one opens first, so that a watch which both need is not closed in between.
-            watches.put(use, new ChildWatch(family, lease));
+            watches.put(use, new ChildWatch(owned, lease));
             if (watch != null) {
                 watch.close();
             }

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The garbage collector of a {@link Family}: it deletes the children of an owner that has gone, and the namespaces of a
+ * The garbage collector of one {@link OwnedKinds}: it deletes the children of an owner that has gone, and the namespaces of a
  * workspace that has unbound. It starts from what is on the service cluster, so it needs no finalizer and no event.
  *
  * <p>The caches only name suspects, and {@link Absence} decides. It acts only in the workspaces that the controller
@@ -51,7 +51,7 @@ final class Collector {
 
     private record Failure(long since, String message) {}
 
-    private final Family family;
+    private final OwnedKinds owned;
     private final Permit lease;
     private final String scope;
     private final Absence absence;
@@ -70,12 +70,12 @@ final class Collector {
     private volatile long sweptAt = System.nanoTime();
     private volatile boolean closed;
 
-    Collector(Family family, Permit lease) {
-        this.family = family;
+    Collector(OwnedKinds owned, Permit lease) {
+        this.owned = owned;
         this.lease = lease;
-        this.scope = family.scope();
-        this.absence = new Absence(family.provider(), family.owners());
-        this.threads = new PooledDispatcher<>(family.slot().name() + "-collector", OPTIONS, this::collect);
+        this.scope = owned.scope();
+        this.absence = new Absence(owned.provider(), owned.owners());
+        this.threads = new PooledDispatcher<>(owned.slot().name() + "-collector", OPTIONS, this::collect);
     }
 
     /** Looks for suspects in the workspace soon. Calls no store. */
@@ -101,7 +101,7 @@ final class Collector {
                 check(workspace);
             }
         });
-        Store namespaces = family.cluster().store(ServiceCluster.NAMESPACES);
+        Store namespaces = owned.cluster().store(ServiceCluster.NAMESPACES);
         if (namespaces != null && System.nanoTime() - sweptAt > BETWEEN_SWEEPS.toNanos()) {
             sweptAt = System.nanoTime();
             namespaces.all().stream()
@@ -131,11 +131,11 @@ final class Collector {
         boolean changed = changedBindings.remove(workspace);
         deferred.remove(workspace);
         try {
-            String path = family.provider().pathOf(workspace);
-            if (path != null && family.isBound(workspace)) {
+            String path = owned.provider().pathOf(workspace);
+            if (path != null && owned.isBound(workspace)) {
                 collectOrphans(tenancy, path);
             } else {
-                for (Stored namespace : family.cached(ServiceCluster.NAMESPACES, tenancy)) {
+                for (Stored namespace : owned.cached(ServiceCluster.NAMESPACES, tenancy)) {
                     collectIfUnbound(tenancy, namespace, changed);
                 }
             }
@@ -143,8 +143,8 @@ final class Collector {
             changed &= deferred.containsKey(workspace);
             return Result.done();
         } catch (IOException | ApiException e) {
-            String message = family.slot().name() + " cannot clean up the namespaces " + tenancy.prefix()
-                    + Key.PREFIX_END + "* on the cluster " + family.cluster().name() + ", so their objects stay: "
+            String message = owned.slot().name() + " cannot clean up the namespaces " + tenancy.prefix()
+                    + Key.PREFIX_END + "* on the cluster " + owned.cluster().name() + ", so their objects stay: "
                     + e.getMessage();
             failures.compute(
                     workspace, (same, last) -> new Failure(last == null ? System.nanoTime() : last.since, message));
@@ -158,12 +158,12 @@ final class Collector {
     }
 
     private void collectOrphans(Tenancy tenancy, String path) throws IOException {
-        Set<Long> living = family.cachedOwners(tenancy.workspace()).stream()
+        Set<Long> living = owned.cachedOwners(tenancy.workspace()).stream()
                 .map(Stored::uid)
                 .collect(Collectors.toSet());
         Map<List<Object>, Boolean> gone = new HashMap<>();
-        for (ApiResource kind : family.kinds()) {
-            for (Stored cached : family.cached(kind, tenancy)) {
+        for (ApiResource kind : owned.kinds()) {
+            for (Stored cached : owned.cached(kind, tenancy)) {
                 String cachedUid = cached.label(Tenancy.OWNER_UID);
                 if (cached.deleting() || (cachedUid != null && living.contains(Stored.digestOfUid(cachedUid)))) {
                     continue;
@@ -172,7 +172,7 @@ final class Collector {
                     return;
                 }
                 Stored child = cached.isWhole() ? cached : fetch(kind, cached.key());
-                Key owner = child == null ? null : family.ownerOf(child);
+                Key owner = child == null ? null : owned.ownerOf(child);
                 if (child == null || owner == null) {
                     continue;
                 }
@@ -196,7 +196,7 @@ final class Collector {
             return;
         }
         String endpoint = String.valueOf(namespace.annotation(Tenancy.ENDPOINT));
-        if (!family.cluster().installation().sign(tenancy, endpoint).equals(namespace.annotation(Tenancy.SIGNATURE))) {
+        if (!owned.cluster().installation().sign(tenancy, endpoint).equals(namespace.annotation(Tenancy.SIGNATURE))) {
             throw new ApiException.Invalid("the annotations of " + namespace.key()
                     + " were changed. If its workspace has gone, delete it yourself.");
         }
@@ -210,16 +210,16 @@ final class Collector {
                             + " changed for good, delete them yourself. The cause: " + e.getMessage(),
                     e);
         }
-        String why = path + " no longer binds " + family.owners().export();
+        String why = path + " no longer binds " + owned.owners().export();
         // A namespace can take minutes to go, and its children should not run on meanwhile.
-        for (ApiResource kind : family.kinds()) {
-            for (Stored child : family.cached(kind, tenancy)) {
-                if (child.key().namespace().equals(namespace.key().name()) && !family.isBound(tenancy.workspace())) {
+        for (ApiResource kind : owned.kinds()) {
+            for (Stored child : owned.cached(kind, tenancy)) {
+                if (child.key().namespace().equals(namespace.key().name()) && !owned.isBound(tenancy.workspace())) {
                     delete(kind, child, why);
                 }
             }
         }
-        if (!family.isBound(tenancy.workspace())) {
+        if (!owned.isBound(tenancy.workspace())) {
             delete(ServiceCluster.NAMESPACES, namespace, why);
         }
     }
@@ -233,14 +233,14 @@ final class Collector {
     }
 
     private boolean mayAct(String workspace, String path) {
-        return family.slot().route(path) instanceof Route.To
+        return owned.slot().route(path) instanceof Route.To
                 && lease.refusal().isEmpty()
-                && family.provider().pending(List.of(family.owners()), workspace) == null
-                && family.cluster().outage().isEmpty();
+                && owned.provider().pending(List.of(owned.owners()), workspace) == null
+                && owned.cluster().outage().isEmpty();
     }
 
     private @Nullable Stored fetch(ApiResource kind, Key key) throws IOException {
-        Reply reply = family.cluster().server().send("GET", address(kind, key), null);
+        Reply reply = owned.cluster().server().send("GET", address(kind, key), null);
         if (!reply.ok() && reply.status() != 404) {
             throw reply.failure("Cannot read " + kind.kind() + " " + key);
         }
@@ -255,7 +255,7 @@ final class Collector {
                 .put("propagationPolicy", "Background");
         options.putObject("preconditions").put("resourceVersion", String.valueOf(object.version()));
         String failed = "Cannot delete " + kind.kind() + " " + object.key();
-        Reply reply = family.cluster().server().send("DELETE", address(kind, object.key()), Json.bytes(options), () -> {
+        Reply reply = owned.cluster().server().send("DELETE", address(kind, object.key()), Json.bytes(options), () -> {
             String refusal = closed ? "the collector has stopped." : lease.refusal();
             if (!refusal.isEmpty()) {
                 throw new ApiException.Fenced(failed + ": " + refusal);
@@ -266,7 +266,7 @@ final class Collector {
                     "Deleted {} {} on {}, since {}.",
                     kind.kind(),
                     object.key(),
-                    family.cluster().name(),
+                    owned.cluster().name(),
                     why);
         } else if (reply.status() != 404 && reply.status() != 409) {
             throw reply.failure(failed);
@@ -274,6 +274,6 @@ final class Collector {
     }
 
     private String address(ApiResource kind, Key key) {
-        return family.cluster().url() + kind.path(key.namespace()) + "/" + Listing.escape(key.name());
+        return owned.cluster().url() + kind.path(key.namespace()) + "/" + Listing.escape(key.name());
     }
 }

@@ -132,8 +132,8 @@ public final class Comparison {
         return verdict.successes();
     }
 
-    public synchronized boolean isInDoubt() {
-        return verdict.isInDoubt();
+    public synchronized boolean hasOpenCases() {
+        return verdict.hasOpenCases();
     }
 
     public synchronized boolean seesOutage() {

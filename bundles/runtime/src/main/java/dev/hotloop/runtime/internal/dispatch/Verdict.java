@@ -259,7 +259,7 @@ final class Verdict {
     }
 
     /** Whether some object is on its way to a finding. */
-    boolean isInDoubt() {
+    boolean hasOpenCases() {
         return cases.values().stream()
                 .anyMatch(each -> each.excuse == null && (each.due || each.blames > 0 || each.wasStopped()));
     }

@@ -163,7 +163,7 @@ final class RunningTrial implements Trial {
     private void publish(@Nullable Failure failure) {
         // While an outage hides whether the version works at all, the comparison goes on.
         boolean settled = passed == waves.sizes().size()
-                && !any(Comparison::isInDoubt)
+                && !any(Comparison::hasOpenCases)
                 && !any(each -> !each.isReplayed() || (each.seesOutage() && each.successes() == 0));
         Status now = new Status(waves.sizes(), wave, passed, reached, isElsewhere(), settled, failure);
         Map<Long, VersionInfo.Wave> shown = passed == waves.sizes().size() || isResumed()
@@ -213,7 +213,7 @@ final class RunningTrial implements Trial {
     }
 
     private boolean stepHasPassed() {
-        if (any(Comparison::isInDoubt)) {
+        if (any(Comparison::hasOpenCases)) {
             return false;
         }
         boolean replayed = !any(each -> !each.isReplayed());

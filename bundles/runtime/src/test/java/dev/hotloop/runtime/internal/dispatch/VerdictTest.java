@@ -37,7 +37,7 @@ class VerdictTest {
             round(A, outcome, SUCCEEDED);
         }
         assertThat(verdict.finding()).isNull();
-        assertThat(verdict.isInDoubt()).isTrue();
+        assertThat(verdict.hasOpenCases()).isTrue();
         round(A, outcome, SUCCEEDED);
 
         assertThat(verdict.finding().key()).isEqualTo(A);
@@ -64,7 +64,7 @@ class VerdictTest {
         }
 
         assertThat(verdict.finding()).isNull();
-        assertThat(verdict.isInDoubt()).isFalse();
+        assertThat(verdict.hasOpenCases()).isFalse();
         assertThat(verdict.isOpen(A)).isFalse();
         assertThat(verdict.seesOutage()).isEqualTo(outcome == UNAVAILABLE);
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param owners the controller's own kind
  * @param kinds of the children
  */
-record Family(Slot slot, Source owners, ClusterConnection provider, ServiceCluster cluster, Set<ApiResource> kinds) {
+record OwnedKinds(
+        Slot slot, Source owners, ClusterConnection provider, ServiceCluster cluster, Set<ApiResource> kinds) {
 
     String scope() {
         return Tenancy.scopeOf(cluster.installation().id(), owners.export());
