@@ -2,8 +2,6 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.runtime.ApiException;
-import java.util.Optional;
-import org.osgi.framework.Bundle;
 
 /** Tells the other hosts which jars are wanted. */
 record OtherHosts(Inventory inventory) {
@@ -29,14 +27,14 @@ record OtherHosts(Inventory inventory) {
      * Asks for the bundle's work, so that a host that stands by can try a new version in real waves. What is wanted then is
      * the main version with the new one beside it, which only this host has.
      *
-     * @return false if another host has tried the new version, or the main one here is not the wanted one
+     * @return false if the main version here is not the wanted one, as when another host has tried the new one already
      */
-    boolean takeOver(Bundle main, Bundle next) {
-        String symbolicName = main.getSymbolicName();
-        Optional<String> wanted = inventory.services().admin().wantedVersion(symbolicName);
-        return inventory.decisions().of(symbolicName).canary() == null
-                && !wanted.equals(Optional.of(Inventory.labelOf(next)))
-                && wanted.map(Inventory.labelOf(main)::equals).orElse(true)
-                && tell(symbolicName, true).isEmpty();
+    boolean takeOver(String symbolicName) {
+        try {
+            return inventory.decisions().of(symbolicName).canary() == null
+                    && inventory.services().admin().requireIfMainIsWanted(symbolicName);
+        } catch (ApiException | DeployException unreachable) {
+            return false;
+        }
     }
 }

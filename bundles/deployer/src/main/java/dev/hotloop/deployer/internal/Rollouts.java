@@ -94,7 +94,7 @@ final class Rollouts {
         TrialRollout rollout = start(bundle, earlier, where, options);
         rollout.request = request;
         bySymbolicName.put(symbolicName, rollout);
-        if (request.tellsHosts() && rollout.trial.status().elsewhere() && otherHosts.takeOver(main, bundle)) {
+        if (request.tellsHosts() && rollout.trial.status().elsewhere() && otherHosts.takeOver(symbolicName)) {
             rollout.tookOver = true;
             rollout.takeOverBy = rollout.began.plusSeconds(services.settings().startSeconds());
         }

@@ -103,6 +103,13 @@ public interface Admin {
      */
     void requireOnAllHosts(String symbolicName, boolean required);
 
+    /**
+     * Like {@link #requireOnAllHosts}, but only if the server shows that no main version is wanted, or this host's.
+     *
+     * @return whether that was so
+     */
+    boolean requireIfMainIsWanted(String symbolicName);
+
     /** Whether there are other hosts, and {@link #requireOnAllHosts} is in force for the bundle. */
     boolean bindsOtherHosts(String symbolicName);
 

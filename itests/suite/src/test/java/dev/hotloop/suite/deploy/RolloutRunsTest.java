@@ -158,7 +158,9 @@ class RolloutRunsTest {
             assertThat(tenant.get(Note.class, Stamper.CHILD)).isPresent();
         }
         for (KillableHost host : hosts) {
-            eventually(() -> assertThat(host.version()).isEqualTo(good));
+            eventually(() -> assertThat(host.version())
+                    .as(() -> host.operator.runs("history"))
+                    .isEqualTo(good));
             assertThat(host.operator.runs("history")).doesNotContainPattern("back from 1.0.0.(good|first)");
         }
     }

@@ -3,10 +3,13 @@ package dev.hotloop.suite.deploy;
 import static dev.hotloop.suite.deploy.Operator.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hotloop.testkit.Fault;
+import dev.hotloop.testkit.FaultProxy;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,27 @@ class StandbyDeployTest {
         first.close();
 
         assertServedBy(tenants, 3, "good");
+    }
+
+    @Test
+    void aStandbyThatHasNotHeardOfADeployYetDoesNotUndoIt(@TempDir Path jars) throws Exception {
+        hotloop.install(StamperJar.manifests(jars));
+        List<Workspace> tenants = hotloop.workspaces(2);
+        FaultProxy proxy = hotloop.proxy();
+        List<Operator> hosts = List.of(
+                new Operator(hotloop.startHost().home()),
+                new Operator(hotloop.startHost(proxy).home()));
+        Path good = StamperJar.labelled("good").writeTo(jars);
+        hosts.forEach(host -> host.runs("deploy", good));
+        assertServedBy(tenants, 1, "good");
+
+        Path better = StamperJar.labelled("better").writeTo(jars);
+        try (var slow = proxy.inject(call -> call.concerns("configmaps"), new Fault.Delay(Duration.ofSeconds(2)))) {
+            hosts.forEach(host -> host.runs("deploy", better));
+        }
+
+        assertServedBy(tenants, 2, "better");
+        assertThat(hosts).allSatisfy(host -> assertThat(host.runs("history")).doesNotContain("back from"));
     }
 
     private static void assertServedBy(List<Workspace> tenants, int number, String label) {

@@ -222,6 +222,31 @@ public final class Coordinator implements AutoCloseable {
         changed.raise();
     }
 
+    /** Compares with the ConfigMap as it is stored, since a host that has just started has not read it yet. */
+    public boolean requireIfMainIsWanted(String bundle) {
+        ServedVersions build = registry.servedVersions().get(bundle);
+        if (build == null) {
+            return false;
+        }
+        Wanted jars = new Wanted(build, homeJars.isDeployed(build.main()));
+        synchronized (deciding) {
+            wanted = decisions
+                    .update(before -> {
+                        Wanted stored = before.wanted().get(bundle);
+                        return stored == null || stored.versions().main().equals(build.main())
+                                ? before.wanting(bundle, jars)
+                                : before;
+                    })
+                    .wanted();
+            changed.raise();
+            boolean required = jars.equals(wanted.get(bundle));
+            if (required) {
+                homeJars.asks(bundle, build.main());
+            }
+            return required;
+        }
+    }
+
     /** Returns once the host's work has drained and other hosts may have it. */
     @Override
     public void close() {

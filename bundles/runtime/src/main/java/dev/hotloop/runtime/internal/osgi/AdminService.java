@@ -175,6 +175,11 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     }
 
     @Override
+    public boolean requireIfMainIsWanted(String symbolicName) {
+        return engine.coordinator().requireIfMainIsWanted(symbolicName);
+    }
+
+    @Override
     public boolean bindsOtherHosts(String symbolicName) {
         return engine.coordinator().bindsOthers(symbolicName);
     }
