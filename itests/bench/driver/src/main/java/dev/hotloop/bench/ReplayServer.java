@@ -114,7 +114,8 @@ final class ReplayServer implements AutoCloseable {
                 return;
             }
             boolean reads = exchange.getRequestMethod().equals("GET");
-            if (!reads || (discovery.isEmpty() && !path.matches(".*/(counters|apibindings|apiexportendpointslices)"))) {
+            boolean listed = path.matches("/apis/[^/]+/[^/]+/(counters|apibindings|apiexportendpointslices)");
+            if (!reads || (discovery.isEmpty() && !listed)) {
                 writes.addAndGet(reads ? 0 : 1);
                 exchange.sendResponseHeaders(404, -1);
                 return;
