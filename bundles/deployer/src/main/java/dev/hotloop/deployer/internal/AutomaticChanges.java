@@ -3,7 +3,6 @@ package dev.hotloop.deployer.internal;
 import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.runtime.Workspaces;
-import dev.hotloop.runtime.admin.Admin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -44,7 +43,7 @@ final class AutomaticChanges {
     boolean run() throws InterruptedException, IOException {
         boolean ended = reviewRollouts();
         probations.review();
-        if (!retryWhenReady.isEmpty() && isReady()) {
+        if (!retryWhenReady.isEmpty() && services.isReady()) {
             retryWhenReady.forEach(folder::forget);
             retryWhenReady.clear();
         }
@@ -91,23 +90,15 @@ final class AutomaticChanges {
     }
 
     private void deploy(Path jar) throws InterruptedException {
-        boolean readyBefore = isReady();
+        boolean readyBefore = services.isReady();
         Rollout rollout =
                 operations.deploy(jar, Workspaces.ALL, DeployOptions.DEFAULT, () -> "deploy/" + jar.getFileName());
         if (rollout instanceof Rollout.Ended ended && ended.change().outcome().equals(Change.FAILED)) {
             Change change = ended.change();
             LOG.warn(change.message());
-            if (!readyBefore && !isReady() && !change.to().isEmpty()) {
+            if (!readyBefore && !services.isReady() && !change.to().isEmpty()) {
                 retryWhenReady.add(jar);
             }
         }
-    }
-
-    private boolean isReady() {
-        return services.runtime()
-                .get()
-                .map(Admin::host)
-                .filter(host -> host.ready())
-                .isPresent();
     }
 }

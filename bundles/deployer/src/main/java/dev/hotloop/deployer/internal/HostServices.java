@@ -28,6 +28,10 @@ record HostServices(
         return runtime.get().isPresent();
     }
 
+    boolean isReady() {
+        return runtime.get().filter(admin -> admin.host().ready()).isPresent();
+    }
+
     Admin admin() {
         return runtime.get()
                 .orElseThrow(() -> new DeployException("the runtime is not running. See `lb` and the host's log."));

@@ -1,12 +1,17 @@
 package dev.hotloop.deployer.internal;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.hotloop.runtime.Workspaces;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A Release, as it is read. The installer's {@code releases.yaml} describes the fields.
@@ -14,12 +19,19 @@ import tools.jackson.databind.JsonNode;
  * @param created by the server's clock, in a form that sorts
  */
 record Release(String name, String uid, String created, long generation, Spec spec, Status status) {
+    /** Reads what is absent as empty or zero. */
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .withConfigOverride(
+                    String.class, type -> type.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+            .withConfigOverride(
+                    List.class, type -> type.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+            .build();
+
     /** Where a jar is, and its hash in lower-case hex. */
     record Artifact(String source, String sha256) {
-        static Artifact of(JsonNode json) {
-            return new Artifact(
-                    text(json, "source"),
-                    text(json, "sha256").toLowerCase(Locale.ROOT).replace("sha256:", ""));
+        Artifact {
+            sha256 = sha256.toLowerCase(Locale.ROOT).replace("sha256:", "");
         }
     }
 
@@ -88,6 +100,11 @@ record Release(String name, String uid, String created, long generation, Spec sp
             List<Host> hosts,
             List<Condition> conditions) {
 
+        Status {
+            phase = Objects.requireNonNullElse(phase, Phase.Pending);
+            target = Objects.requireNonNullElse(target, new Artifact("", ""));
+        }
+
         Workspaces where() {
             return canary.isEmpty() ? Workspaces.ALL : new Workspaces(canary);
         }
@@ -102,19 +119,20 @@ record Release(String name, String uid, String created, long generation, Spec sp
     static Release of(JsonNode json) {
         JsonNode metadata = json.path("metadata");
         JsonNode spec = json.path("spec");
-        List<String> canary = texts(spec.path("canary"));
+        List<String> canary =
+                spec.path("canary").valueStream().map(JsonNode::asString).toList();
         return new Release(
-                text(metadata, "name"),
-                text(metadata, "uid"),
-                text(metadata, "creationTimestamp"),
+                metadata.path("name").asString(""),
+                metadata.path("uid").asString(""),
+                metadata.path("creationTimestamp").asString(""),
                 metadata.path("generation").asLong(1),
                 new Spec(
-                        Artifact.of(spec),
+                        MAPPER.treeToValue(spec, Artifact.class),
                         canary.contains("*") ? List.of() : canary,
                         spec.path("paused").asBoolean(false),
                         spec.path("atOnce").asBoolean(false),
                         spec.path("allowDeletes").asBoolean(false)),
-                status(json.path("status")));
+                MAPPER.treeToValue(json.has("status") ? json.get("status") : MAPPER.createObjectNode(), Status.class));
     }
 
     Release with(Status changed) {
@@ -129,52 +147,5 @@ record Release(String name, String uid, String created, long generation, Spec sp
     /** The name under which the history records this attempt, and no other. */
     String caller() {
         return "release/" + name + "#" + status.attempt() + "." + uid.replaceFirst("-.*", "");
-    }
-
-    private static Status status(JsonNode json) {
-        return new Status(
-                json.path("observedGeneration").asLong(0),
-                json.path("attempt").asLong(0),
-                json.path("restarts").asInt(0),
-                Phase.valueOf(json.path("phase").asString(Phase.Pending.name())),
-                text(json, "bundle"),
-                text(json, "version"),
-                json.path("wave").asInt(0),
-                json.path("waves").asInt(0),
-                Artifact.of(json.path("target")),
-                texts(json.path("canary")),
-                json.has("current") ? Artifact.of(json.path("current")) : null,
-                json.has("previous") ? Artifact.of(json.path("previous")) : null,
-                json.path("hosts").valueStream().map(Release::host).toList(),
-                json.path("conditions").valueStream().map(Release::condition).toList());
-    }
-
-    private static Host host(JsonNode json) {
-        return new Host(
-                text(json, "name"),
-                text(json, "lease"),
-                text(json, "version"),
-                State.valueOf(text(json, "state")),
-                json.path("wave").asInt(0),
-                json.path("waves").asInt(0),
-                text(json, "message"));
-    }
-
-    private static Condition condition(JsonNode json) {
-        return new Condition(
-                text(json, "type"),
-                text(json, "status"),
-                text(json, "reason"),
-                text(json, "message"),
-                json.path("observedGeneration").asLong(0),
-                text(json, "lastTransitionTime"));
-    }
-
-    private static String text(JsonNode json, String field) {
-        return json.path(field).asString("");
-    }
-
-    private static List<String> texts(JsonNode array) {
-        return array.valueStream().map(JsonNode::asString).toList();
     }
 }

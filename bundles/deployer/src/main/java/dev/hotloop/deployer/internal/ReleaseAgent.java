@@ -159,7 +159,7 @@ final class ReleaseAgent implements AutoCloseable {
             return untilNews;
         } catch (ApiException.Forbidden e) {
             // While the host cannot work at all, the runtime names the cause.
-            report(isReady() ? List.of(String.valueOf(e.getMessage())) : List.of());
+            report(tools.services().isReady() ? List.of(String.valueOf(e.getMessage())) : List.of());
             return SETTLED;
         } catch (ApiException.Unavailable toldByTheRuntime) {
             return UNSETTLED;
@@ -274,14 +274,6 @@ final class ReleaseAgent implements AutoCloseable {
                 }
             }
         }
-    }
-
-    private boolean isReady() {
-        return tools.services()
-                .runtime()
-                .get()
-                .filter(admin -> admin.host().ready())
-                .isPresent();
     }
 
     private void report(List<String> found) {

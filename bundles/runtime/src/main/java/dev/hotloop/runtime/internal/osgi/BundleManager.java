@@ -14,7 +14,7 @@ import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.dispatch.ControllerVersion;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.plan.PlannedCopy;
-import dev.hotloop.runtime.internal.plan.Trial;
+import dev.hotloop.runtime.internal.plan.PlannedRun;
 import dev.hotloop.runtime.internal.queue.PooledDispatcher;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.util.ArrayList;
@@ -171,7 +171,7 @@ final class BundleManager implements Manager {
          */
         @Override
         public @Nullable Recording recording() {
-            Recording current = Trial.ofThisThread();
+            Recording current = PlannedRun.ofThisThread();
             return current == null && planned != null ? new Recording() : current;
         }
     }

@@ -26,7 +26,7 @@ final class Findings {
     }
 
     /** @param told digests of the changes to other objects so far, since the reconciles of many can make the same one */
-    void add(Subject subject, Comparison found, Set<UUID> told) {
+    void add(Subject subject, ObjectPlan found, Set<UUID> told) {
         if (found.leftOut() || found.bothFail()) {
             countLeftOut(subject, found);
         }
@@ -89,7 +89,7 @@ final class Findings {
         }
     }
 
-    private synchronized void countLeftOut(Subject subject, Comparison found) {
+    private synchronized void countLeftOut(Subject subject, ObjectPlan found) {
         leftOut += found.leftOut() ? 1 : 0;
         if (found.bothFail() && bothFail++ == 0) {
             firstToFail = subject.version.spec().name() + " " + subject.workspace + " " + subject.key;

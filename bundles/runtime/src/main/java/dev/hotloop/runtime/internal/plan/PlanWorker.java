@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread of a plan. It takes a whole workspace at a time, since by default a workspace has one reconcile at a time. */
 final class PlanWorker implements Runnable {
-    /** The live version goes on working, so an object can change between the two versions' trials. */
+    /** The live version goes on working, so an object can change between the two versions' runs. */
     private static final int ATTEMPTS = 3;
 
     private static final Duration SLOW = Duration.ofSeconds(1);
@@ -76,7 +76,7 @@ final class PlanWorker implements Runnable {
                 try {
                     if (batch.version.spec().scope().test(batch.workspace)) {
                         batch.planned.incrementAndGet();
-                        Comparison found = compare(batch, key);
+                        ObjectPlan found = compare(batch, key);
                         findings.add(subject, found, told);
                         if (found.failure() != null && System.nanoTime() - began > SLOW.toNanos()) {
                             slowFailures.incrementAndGet();
@@ -91,7 +91,7 @@ final class PlanWorker implements Runnable {
         step = null;
     }
 
-    private Comparison compare(Batch batch, Key key) {
+    private ObjectPlan compare(Batch batch, Key key) {
         ControllerVersion<?> running = batch.running;
         boolean served = running != null && running.spec().scope().test(batch.workspace);
         Stored object = context.cluster().read(batch.version.source(), key);
@@ -101,9 +101,9 @@ final class PlanWorker implements Runnable {
                     : running.source().equals(batch.version.source())
                             ? object
                             : context.cluster().read(running.source(), key);
-            Comparison found = Comparison.of(
-                    trials(batch.version, batch.workspace, object),
-                    running == null || before == null ? null : trials(running, batch.workspace, before));
+            ObjectPlan found = ObjectPlan.of(
+                    runs(batch.version, batch.workspace, object),
+                    running == null || before == null ? null : runs(running, batch.workspace, before));
             if (found.isEmpty() || attempt == ATTEMPTS) {
                 return found;
             }
@@ -113,10 +113,10 @@ final class PlanWorker implements Runnable {
             }
             object = now;
         }
-        return Comparison.NOTHING;
+        return ObjectPlan.NOTHING;
     }
 
-    private Supplier<Trial> trials(ControllerVersion<?> version, String workspace, Stored object) {
-        return () -> new Trial(context, version, workspace, object);
+    private Supplier<PlannedRun> runs(ControllerVersion<?> version, String workspace, Stored object) {
+        return () -> new PlannedRun(context, version, workspace, object);
     }
 }

@@ -17,11 +17,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reconciles of one object by one version. Each sees what those before it wrote, and nothing that another trial wrote. So
- * a trial's memory does not grow with the plan, and two versions can be compared from the same start.
+ * Reconciles of one object by one version. Each sees what those before it wrote, and nothing that another planned run wrote. So
+ * its memory does not grow with the plan, and two versions can be compared from the same start.
  */
-public final class Trial implements Permit {
-    private static final ThreadLocal<@Nullable Trial> CURRENT = new ThreadLocal<>();
+public final class PlannedRun implements Permit {
+    private static final ThreadLocal<@Nullable PlannedRun> CURRENT = new ThreadLocal<>();
 
     private final Recording recording = new Recording();
     private final ControllerVersion<?> version;
@@ -30,7 +30,7 @@ public final class Trial implements Permit {
     private final Client client;
     private @Nullable Throwable failure;
 
-    Trial(DispatchContext context, ControllerVersion<?> version, String workspace, Stored object) {
+    PlannedRun(DispatchContext context, ControllerVersion<?> version, String workspace, Stored object) {
         Key key = object.key();
         this.version = version;
         this.object = object;
@@ -39,10 +39,10 @@ public final class Trial implements Permit {
         recording.noteRead(version.source().resource(), object);
     }
 
-    /** Where the writes of this thread belong, whichever client they go through, if it is running a trial. */
+    /** Where the writes of this thread belong, whichever client they go through, if it is in a planned run. */
     public static @Nullable Recording ofThisThread() {
-        Trial trial = CURRENT.get();
-        return trial == null ? null : trial.recording;
+        PlannedRun run = CURRENT.get();
+        return run == null ? null : run.recording;
     }
 
     /** Reconciles once more, unless the object has gone or a reconcile has failed. One that fails may have effects too. */

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  * @param secrets the Secrets that either version read or wrote
  * @param outdated whether an object that was written has really changed meanwhile
  */
-record Comparison(
+record ObjectPlan(
         List<Effect> changes,
         List<Effect> unsettled,
         @Nullable Throwable failure,
@@ -30,11 +30,11 @@ record Comparison(
         List<Stored> secrets,
         boolean outdated) {
 
-    static final Comparison NOTHING = new Comparison(List.of(), List.of(), null, false, false, List.of(), false);
+    static final ObjectPlan NOTHING = new ObjectPlan(List.of(), List.of(), null, false, false, List.of(), false);
 
     /** @param running null if no running version can be tried */
-    static Comparison of(Supplier<Trial> planned, @Nullable Supplier<Trial> running) {
-        Trial fresh = planned.get();
+    static ObjectPlan of(Supplier<PlannedRun> planned, @Nullable Supplier<PlannedRun> running) {
+        PlannedRun fresh = planned.get();
         Map<Effect.Target, Effect> first = fresh.reconcile();
         if (first.isEmpty() && fresh.failure() == null) {
             return NOTHING;
@@ -47,7 +47,7 @@ record Comparison(
         boolean leftOut = false;
         boolean bothFail = false;
         if (running != null) {
-            Trial old = running.get();
+            PlannedRun old = running.get();
             Map<Effect.Target, Effect> oldFirst = old.reconcile();
             Map<Effect.Target, Effect> oldSecond = second.isEmpty() && failure == null ? Map.of() : old.reconcile();
             secrets.addAll(old.recording().secrets());
@@ -63,7 +63,7 @@ record Comparison(
             }
             leftOut = !changes.equals(List.copyOf(first.values())) || unsettled.size() < second.size();
         }
-        return new Comparison(
+        return new ObjectPlan(
                 changes,
                 unsettled,
                 failure,
@@ -128,12 +128,12 @@ record Comparison(
 
     /** Tries both versions again, at most once, to tell a real difference from a clock's or a random value. */
     private static final class Repeat {
-        private final Supplier<Trial> planned;
-        private final Supplier<Trial> running;
+        private final Supplier<PlannedRun> planned;
+        private final Supplier<PlannedRun> running;
         private @Nullable Map<Effect.Target, Effect> plannedAgain;
         private Map<Effect.Target, Effect> runningAgain = Map.of();
 
-        Repeat(Supplier<Trial> planned, Supplier<Trial> running) {
+        Repeat(Supplier<PlannedRun> planned, Supplier<PlannedRun> running) {
             this.planned = planned;
             this.running = running;
         }
