@@ -18,6 +18,18 @@ public @interface ApiKind {
 
     String version() default "v1alpha1";
 
+    /**
+     * Marks the version in which the server stores objects. Of several records with the same group and plural, exactly one
+     * has it, and its short names and categories count. See {@link Converter}.
+     */
+    boolean storage() default false;
+
+    /** Whether clients can use this version. Objects that are stored in it stay readable in the others. */
+    boolean served() default true;
+
+    /** A warning for the clients that use this version, such as {@code use example.com/v1}. */
+    String deprecated() default "";
+
     /** The kind's name. Empty means the simple name of the class. */
     String kind() default "";
 

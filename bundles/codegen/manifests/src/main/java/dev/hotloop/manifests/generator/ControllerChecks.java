@@ -73,6 +73,10 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
             throw new ManifestException(controller + " looks for " + kind.name() + " in the export '" + kind.export()
                     + "', but '" + home.get() + "' serves it; name that export, or none");
         }
+        if (!Versions.isServed(kind)) {
+            throw new ManifestException(controller + " watches " + kind.type().getName()
+                    + ", whose version is not served; use the record of another version");
+        }
         if (home.isEmpty()
                 && (isBuiltIn(kind) || kind.type().isAnnotationPresent(ForeignKind.class))
                 && manifests.exports().contains(kind.export())

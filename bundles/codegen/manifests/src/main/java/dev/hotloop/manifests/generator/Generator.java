@@ -5,16 +5,20 @@ import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.manifests.Yaml;
 import dev.hotloop.runtime.ApiKind;
+import dev.hotloop.runtime.Converter;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.schema.Claim;
+import dev.hotloop.runtime.spi.Conversion;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -42,9 +46,13 @@ public final class Generator {
 
     static void generate(List<CompiledClass> classes, Descriptions descriptions, Path root) throws IOException {
         Path folder = root.resolve(Manifests.FOLDER);
-        Map<String, List<Kind<?>>> exports = kindsByExport(classes);
+        List<Conversion> converters = converters(classes);
+        List<Versions> kinds = kinds(classes, converters);
+        Map<String, List<Versions>> exports = kinds.stream()
+                .collect(Collectors.groupingBy(kind -> kind.stored().export(), TreeMap::new, Collectors.toList()));
         removeGenerated(folder);
-        for (Map.Entry<String, List<Kind<?>>> export : exports.entrySet()) {
+        writeConversions(root.resolve(Conversion.FILE), converters, kinds);
+        for (Map.Entry<String, List<Versions>> export : exports.entrySet()) {
             String yaml = Yaml.write(documents(export.getKey(), export.getValue(), descriptions));
             Path file = Files.createDirectories(folder).resolve(export.getKey() + ".yaml");
             if (Files.exists(file)) {
@@ -62,45 +70,81 @@ public final class Generator {
         new ControllerChecks(classes, manifests).check();
     }
 
-    private static Map<String, List<Kind<?>>> kindsByExport(List<CompiledClass> classes) {
-        Map<String, List<Kind<?>>> exports = new TreeMap<>();
-        Map<String, Class<?>> seen = new HashMap<>();
+    private static List<Conversion> converters(List<CompiledClass> classes) {
+        List<Conversion> converters = new ArrayList<>();
+        for (CompiledClass compiled : classes) {
+            Class<?> type = compiled.type();
+            if (Converter.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+                try {
+                    converters.add(Conversion.of(
+                            (Converter<?, ?>) type.getConstructor().newInstance()));
+                } catch (ReflectiveOperationException e) {
+                    throw new ManifestException(
+                            "the host could not make the converter " + type.getName()
+                                    + "; make it a public class with a public constructor that takes nothing and does not throw");
+                } catch (IllegalArgumentException e) {
+                    throw new ManifestException(String.valueOf(e.getMessage()));
+                }
+            }
+        }
+        return converters;
+    }
+
+    private static List<Versions> kinds(List<CompiledClass> classes, List<Conversion> converters) {
+        Map<String, List<Kind<?>>> records = new LinkedHashMap<>();
         for (CompiledClass compiled : classes) {
             if (compiled.type().isAnnotationPresent(ApiKind.class)) {
                 Kind<?> kind = Kind.of(compiled.type());
-                String resource = kind.plural() + "." + kind.group();
-                Class<?> other = seen.put(resource, kind.type());
-                if (other != null) {
-                    throw new ManifestException(
-                            other.getName() + " and " + kind.type().getName() + " both define " + resource
-                                    + "; keep @ApiKind on one, and read the other with Kind.as");
-                }
-                exports.computeIfAbsent(kind.export(), name -> new ArrayList<>())
+                records.computeIfAbsent(Versions.resourceOf(kind), resource -> new ArrayList<>())
                         .add(kind);
             }
         }
-        return exports;
+        return records.values().stream()
+                .map(versions -> Versions.of(versions, converters))
+                .toList();
     }
 
-    /** The APIResourceSchema of each kind, without descriptions, and then the APIExport. */
+    /** A converter that none of the kinds has belongs to a hand-written schema. */
+    private static void writeConversions(Path file, List<Conversion> converters, List<Versions> kinds)
+            throws IOException {
+        String lines = Stream.concat(converters.stream(), kinds.stream().flatMap(kind -> kind.conversions().stream()))
+                .map(conversion -> conversion.line() + "\n")
+                .distinct()
+                .collect(Collectors.joining());
+        Files.deleteIfExists(file);
+        if (!lines.isEmpty()) {
+            Files.createDirectories(file.getParent());
+            Files.writeString(file, lines);
+        }
+    }
+
+    /** The APIResourceSchema of each kind, with that one version and no descriptions, and then the APIExport. */
     public static List<ObjectNode> documents(String export, List<Kind<?>> kinds) {
-        return documents(export, kinds, Descriptions.NONE);
+        return documents(
+                export,
+                kinds.stream()
+                        .map(kind -> new Versions(List.of(kind), kind, List.of()))
+                        .toList(),
+                Descriptions.NONE);
     }
 
-    private static List<ObjectNode> documents(String export, List<Kind<?>> kinds, Descriptions descriptions) {
+    private static List<ObjectNode> documents(String export, List<Versions> kinds, Descriptions descriptions) {
         List<ObjectNode> documents = new ArrayList<>();
         List<Export.Served> resources = new ArrayList<>();
-        List<Export.Claimed> claims = new ArrayList<>();
-        for (Kind<?> kind : kinds) {
-            ObjectNode schema = Schemas.of(kind, descriptions);
+        for (Versions versions : kinds) {
+            ObjectNode schema = Schemas.of(versions, descriptions);
+            Kind<?> kind = versions.stored();
             documents.add(schema);
             resources.add(new Export.Served(
                     kind.group(), kind.plural(), schema.at("/metadata/name").asString()));
-            for (Claim claim : kind.type().getAnnotationsByType(Claim.class)) {
-                claims.add(new Export.Claimed(claim.group(), claim.resource(), "", List.of(claim.verbs())));
-            }
         }
-        boolean providerOnly = kinds.stream()
+        List<Kind<?>> records =
+                kinds.stream().flatMap(versions -> versions.all().stream()).toList();
+        List<Export.Claimed> claims = records.stream()
+                .flatMap(kind -> Stream.of(kind.type().getAnnotationsByType(Claim.class)))
+                .map(claim -> new Export.Claimed(claim.group(), claim.resource(), "", List.of(claim.verbs())))
+                .toList();
+        boolean providerOnly = records.stream()
                 .map(kind -> kind.type().getAnnotation(ApiKind.class))
                 .anyMatch(api -> api != null && api.providerOnly());
         documents.add(new Export(export, resources, claims, providerOnly).json());

@@ -9,8 +9,10 @@ import dev.hotloop.runtime.schema.Column;
 import dev.hotloop.runtime.schema.SchemaLabel;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -23,25 +25,38 @@ final class Schemas {
     private Schemas() {}
 
     /** kcp never lets a schema change, so its name holds a hash of its content. */
-    static ObjectNode of(Kind<?> kind, Descriptions descriptions) {
-        check(kind);
-        OpenApi fields = new OpenApi(descriptions);
-        ObjectNode spec = spec(kind, fields.of(kind.type()));
+    static ObjectNode of(Versions versions, Descriptions descriptions) {
+        versions.all().forEach(Schemas::check);
+        Kind<?> stored = versions.stored();
+        boolean several = versions.all().size() > 1;
+        ObjectNode spec = spec(stored);
+        List<String> enums = new ArrayList<>();
+        for (Kind<?> kind : versions.all()) {
+            OpenApi fields = new OpenApi(descriptions);
+            spec.withArrayProperty("versions").add(version(kind, kind.equals(stored), fields.of(kind.type())));
+            fields.enums().forEach(path -> enums.add(several ? kind.version() + ":" + path : path));
+        }
+        if (several) {
+            // The installer adds the webhook's address.
+            spec.putObject("conversion").put("strategy", versions.conversions().isEmpty() ? "None" : "Webhook");
+        }
         ObjectNode schema =
                 Json.object().put("apiVersion", "apis.kcp.io/v1alpha1").put("kind", "APIResourceSchema");
         ObjectNode metadata = schema.putObject("metadata")
-                .put("name", kind.version() + "-" + hash(spec) + "." + kind.plural() + "." + kind.group());
-        for (SchemaLabel label : kind.type().getAnnotationsByType(SchemaLabel.class)) {
-            metadata.withObjectProperty("labels").put(label.key(), label.value());
+                .put("name", stored.version() + "-" + hash(spec) + "." + Versions.resourceOf(stored));
+        for (Kind<?> kind : versions.all()) {
+            for (SchemaLabel label : kind.type().getAnnotationsByType(SchemaLabel.class)) {
+                metadata.withObjectProperty("labels").put(label.key(), label.value());
+            }
         }
-        if (!fields.enums().isEmpty()) {
+        if (!enums.isEmpty()) {
             // A host needs this to tell whether the jar can read a wider enum.
-            metadata.putObject("annotations").put("hotloop.dev/enums", String.join(" ", fields.enums()));
+            metadata.putObject("annotations").put("hotloop.dev/enums", String.join(" ", enums));
         }
         return schema.set("spec", spec);
     }
 
-    private static ObjectNode spec(Kind<?> kind, ObjectNode openApi) {
+    private static ObjectNode spec(Kind<?> kind) {
         ObjectNode spec = Json.object().put("group", kind.group());
         spec.putObject("names")
                 .put("kind", kind.name())
@@ -53,9 +68,18 @@ final class Schemas {
             addNames(kind, spec, "shortNames", api.shortNames());
             addNames(kind, spec, "categories", api.categories());
         }
-        spec.put("scope", kind.namespaced() ? "Namespaced" : "Cluster");
-        ObjectNode version = spec.putArray("versions").addObject();
-        version.put("name", kind.version()).put("served", true).put("storage", true);
+        return spec.put("scope", kind.namespaced() ? "Namespaced" : "Cluster");
+    }
+
+    private static ObjectNode version(Kind<?> kind, boolean stored, ObjectNode openApi) {
+        ObjectNode version = Json.object()
+                .put("name", kind.version())
+                .put("served", Versions.isServed(kind))
+                .put("storage", stored);
+        ApiKind api = kind.type().getAnnotation(ApiKind.class);
+        if (api != null && !api.deprecated().isEmpty()) {
+            version.put("deprecated", true).put("deprecationWarning", api.deprecated());
+        }
         if (openApi.path("properties").has("status")) {
             version.putObject("subresources").putObject("status");
         }
@@ -67,8 +91,7 @@ final class Schemas {
             }
         }
         column(columns, "Age", "date", ".metadata.creationTimestamp");
-        version.set("schema", openApi);
-        return spec;
+        return version.set("schema", openApi);
     }
 
     private static void addNames(Kind<?> kind, ObjectNode spec, String key, String[] names) {

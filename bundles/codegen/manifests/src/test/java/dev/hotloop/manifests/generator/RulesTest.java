@@ -151,6 +151,6 @@ class RulesTest {
     }
 
     private static ObjectNode disk(Descriptions descriptions) {
-        return Schemas.of(Kind.of(Disk.class), descriptions);
+        return Schemas.of(Versions.of(List.of(Kind.of(Disk.class)), List.of()), descriptions);
     }
 }
