@@ -29,7 +29,13 @@ public record Bidder(
         return new Bidder(metadata, spec, null);
     }
 
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param suspendParticipation Stops trading. The process goes on, to finish its contracts.
+     * @param restartedAt A new value restarts the process.
+     * @param stateDir Where the process keeps its files, on the machine that runs it.
+     */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

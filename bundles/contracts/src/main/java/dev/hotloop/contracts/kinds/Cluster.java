@@ -44,7 +44,14 @@ public record Cluster(
         }
     }
 
-    /** What was last observed. */
+    /**
+     * What was last observed.
+     *
+     * @param phase Ready while all members of the control plane are. The condition Ready has the reason.
+     * @param url Where the control plane is served.
+     * @param instance Tells this Cluster from an earlier one of its name.
+     * @param nodeExpiry When the first node expires, in Unix seconds. 0 means never.
+     */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @JsonProperty("URL") @OmitEmpty @Nullable String url,
@@ -83,6 +90,14 @@ public record Cluster(
         }
     }
 
+    /**
+     * The waits that hold back a change in the number of nodes.
+     *
+     * @param failures How many claims have failed in a row.
+     * @param backoffUntil No claim is made before this time.
+     * @param holdSince Since when a surplus node is kept.
+     * @param deniedBidders The bidders of failed claims, which new claims avoid for a while.
+     */
     public record Scaling(
             @OmitEmpty int failures,
             @OmitEmpty @Nullable String backoffUntil,

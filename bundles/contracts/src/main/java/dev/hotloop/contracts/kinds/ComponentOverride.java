@@ -6,7 +6,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What a root's author sets on one of its components. */
+/**
+ * What a root's author sets on one of its components.
+ *
+ * @param suspend Stops the component. A Bidder or Requester only stops trading.
+ * @param limits Passed on to the component. Nothing enforces them.
+ * @param comms Only for a Bidder or Requester.
+ * @param ingress Has no effect.
+ * @param settings Fields to merge into the component's spec, under the name of its kind with a small first letter.
+ */
 public record ComponentOverride(
         @Nullable Boolean suspend,
         @OneOf(RestartPolicy.class) @OmitEmpty @Nullable String restartPolicy,

@@ -6,7 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The status of every {@link ComponentResource}. Only a {@link Bidder} has {@code guestNetwork}. */
+/**
+ * The status of every {@link ComponentResource}. Only a {@link Bidder} has {@code guestNetwork}.
+ *
+ * @param observedGeneration The generation of the spec that this status is of.
+ * @param endpoints Where the component listens.
+ * @param restarts How often its process was started again.
+ */
 public record ComponentStatus(
         @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
         boolean ready,

@@ -151,6 +151,7 @@ public record ComputeVM(
         public static final Market EMPTY = ComputeVMMarketWithers.empty();
     }
 
+    /** What the guest has reported of itself. */
     public record Guest(
             @OmitEmpty @Nullable String address,
             @OmitEmpty @Nullable String reportedAt,

@@ -18,6 +18,10 @@ import tools.jackson.databind.JsonNode;
  * {@link Conditions#set}. For a kind of your own, use {@link dev.hotloop.runtime.Condition}.
  *
  * @param lastTransitionTime cut to whole seconds
+ * @param type What it is about, such as Ready.
+ * @param reason The cause, in one word for programs.
+ * @param message The cause, for people.
+ * @param observedGeneration The generation of the object that it was worked out from.
  */
 public record Condition(
         String type,

@@ -26,7 +26,12 @@ public record GuestControlPlane(
         return new GuestControlPlane(metadata, spec, null);
     }
 
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param vaultRef An OpenBaoServer in this workspace. The default is the one named bidder.
+     * @param identity The MarketIdentity that gives the DID. It must be in this workspace.
+     */
     public record Spec(
             @OmitEmpty boolean suspend,
             @OmitEmpty @Nullable String restartedAt,

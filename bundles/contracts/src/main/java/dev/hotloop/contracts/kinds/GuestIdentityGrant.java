@@ -21,7 +21,11 @@ public record GuestIdentityGrant(
         return new GuestIdentityGrant(metadata, spec, null);
     }
 
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param computeVMRef The VM that the grant is for.
+     */
     public record Spec(
             LocalRef computeVMRef, String entity, String api, String actx, List<String> scopes, List<TokenClaim> claims)
             implements GuestIdentityGrantSpecWithers {

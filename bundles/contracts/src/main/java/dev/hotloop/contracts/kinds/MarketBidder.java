@@ -41,6 +41,13 @@ public record MarketBidder(
      * @param computeKinds The kinds of guest to offer.
      * @param association RequireApproval or Skip, unless the identity says which.
      * @param kcp Settings for the GuestControlPlane.
+     * @param comms Passed on to the Bidder.
+     * @param ingress Has no effect.
+     * @param guestNetwork Has no effect.
+     * @param firecracker Has no effect.
+     * @param signingKeyRotation Has no effect.
+     * @param options Has no effect.
+     * @param quota Has no effect.
      */
     public record Spec(
             String profile,

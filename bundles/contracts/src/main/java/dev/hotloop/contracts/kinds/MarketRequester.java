@@ -37,6 +37,14 @@ public record MarketRequester(
      * @param network Passed on to the components. The identity mode localRepo needs it.
      * @param bidderDids Passed on to the component that trades.
      * @param association RequireApproval or Skip, unless the identity says which.
+     * @param comms Passed on to the Requester.
+     * @param ingress Has no effect.
+     * @param secretsFallback Has no effect.
+     * @param atircParentRef Has no effect.
+     * @param peer Has no effect.
+     * @param requesterIngress Has no effect.
+     * @param options Has no effect.
+     * @param quota Has no effect.
      */
     public record Spec(
             String profile,

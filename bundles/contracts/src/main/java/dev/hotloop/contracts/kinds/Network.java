@@ -7,7 +7,12 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** Where a deployment finds the services of its market network. */
+/**
+ * Where a deployment finds the services of its market network.
+ *
+ * @param plcDirectoryUrl The PLC directory. The identity mode localRepo needs it.
+ * @param ingressProxyHost The address of the ingress through which the components are exposed.
+ */
 public record Network(
         String plcDirectoryUrl,
         String ingressProxyHost,

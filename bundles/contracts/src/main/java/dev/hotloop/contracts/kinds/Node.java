@@ -20,12 +20,21 @@ public record Node(
         return new Node(metadata, spec, null);
     }
 
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param clusterRef The Cluster, by its name or key.
+     */
     public record Spec(LocalRef clusterRef) implements NodeSpecWithers {
         public static final Spec EMPTY = NodeSpecWithers.empty();
     }
 
-    /** What was last observed. */
+    /**
+     * What was last observed.
+     *
+     * @param phase Pending until its claim runs, and Draining once its release is decided.
+     * @param nodeExpiry When it expires, in Unix seconds. 0 means never.
+     */
     public record Status(
             @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
             @Nullable Long nodeExpiry,

@@ -5,7 +5,11 @@ import dev.hotloop.runtime.schema.MaxLength;
 import dev.hotloop.runtime.schema.OmitEmpty;
 import org.jspecify.annotations.Nullable;
 
-/** Names an object, possibly in another workspace. */
+/**
+ * Names an object, possibly in another workspace.
+ *
+ * @param workspace A workspace's path. Empty means that of the object which has the reference.
+ */
 public record ObjectRef(
         @OmitEmpty @Nullable String group,
         @MaxLength(63) String kind,

@@ -22,7 +22,12 @@ public record Postgres(
         return new Postgres(metadata, spec, null);
     }
 
-    /** What is asked for. */
+    /**
+     * What is asked for.
+     *
+     * @param databases The names of the databases to make.
+     * @param deleteData Whether the data is wiped when this object is deleted.
+     */
     public record Spec(
             @OmitEmpty @Nullable String version,
             @OmitEmpty @Nullable String dataDir,

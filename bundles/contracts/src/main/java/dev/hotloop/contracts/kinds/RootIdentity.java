@@ -8,7 +8,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The account that a root signs in with. */
+/**
+ * The account that a root signs in with.
+ *
+ * @param mode localRepo, which is the default, pdsAccount, oauthBrowser, oauthQr or oauthDelegated.
+ * @param pdsUrl The account's server. The mode pdsAccount needs it.
+ */
 public record RootIdentity(
         @OneOf(IdentityMode.class) @OmitEmpty @Nullable String mode,
         @OmitEmpty @Nullable String handle,

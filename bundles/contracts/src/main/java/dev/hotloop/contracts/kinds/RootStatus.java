@@ -15,6 +15,9 @@ import tools.jackson.databind.JsonNode;
  * @param message Why it is in that phase.
  * @param components The state of each component.
  * @param did The DID of the account that it trades under.
+ * @param componentSummary How many components are wanted, and how they stand.
+ * @param componentOverrides The entries of spec.components, each with the component that it is for.
+ * @param listeners The endpoints that the components report.
  */
 public record RootStatus(
         @OneOf(Phase.class) @OmitEmpty @Nullable String phase,
