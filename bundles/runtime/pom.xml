@@ -71,6 +71,7 @@
             Provide-Capability: \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Admin, \
+              osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Webhooks, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Handles
             -fixupmessages: "Export io.fabric8.*private references*";is:=ignore
             -noimportjava: true

@@ -40,6 +40,7 @@ class ArchitectureTest {
             "routing",
             "dispatch",
             "lifecycle",
+            "webhook",
             "children",
             "hosts",
             "report",

@@ -56,7 +56,10 @@ record HostServices(
         return runtime.get().map(Admin::controllers).orElse(List.of());
     }
 
+    /** Webhooks count, since the runtime hands them over too. */
     boolean hasControllers(String symbolicName) {
-        return controllers().stream().anyMatch(controller -> controller.bundle().equals(Jar.shortName(symbolicName)));
+        return controllers().stream().anyMatch(controller -> controller.bundle().equals(Jar.shortName(symbolicName)))
+                || readiness().stream()
+                        .anyMatch(version -> version.symbolicName().equals(symbolicName));
     }
 }

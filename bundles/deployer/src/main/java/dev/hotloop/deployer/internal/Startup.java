@@ -91,7 +91,14 @@ record Startup(HostServices services, Bundles bundles) {
 
     /** Whether the bundle has started, and the runtime knows its controllers. */
     boolean hasRegistered(Bundle bundle) {
-        return bundle.getState() == Bundle.ACTIVE && controllersOf(bundle).size() >= Math.max(1, published(bundle));
+        List<Readiness> known = controllersOf(bundle);
+        return bundle.getState() == Bundle.ACTIVE && !known.isEmpty() && withoutWebhooks(known) >= published(bundle);
+    }
+
+    private static long withoutWebhooks(List<Readiness> known) {
+        return known.stream()
+                .filter(each -> !each.controller().endsWith(Readiness.WEBHOOKS))
+                .count();
     }
 
     private static long published(Bundle bundle) {
@@ -153,7 +160,7 @@ record Startup(HostServices services, Bundles bundles) {
                         + Causes.withoutStop(each.detail()) + ".");
             }
         }
-        if (controllers.size() < published) {
+        if (withoutWebhooks(controllers) < published) {
             return Optional.of("the activation of one of its controllers has not returned");
         }
         if (controllers.isEmpty() && needsControllers) {

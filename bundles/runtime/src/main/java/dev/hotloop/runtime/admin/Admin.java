@@ -30,7 +30,7 @@ public interface Admin {
      */
     CompletableFuture<HostInfo> whenReady();
 
-    /** Every registered or rejected version of every controller, for code that decides on it. */
+    /** Every registered or rejected version of every controller, and of every bundle's webhooks, for code that decides on it. */
     List<Readiness> readiness();
 
     /** Completes when {@link #readiness} may have changed. Call this first and read second, so as to miss nothing. */

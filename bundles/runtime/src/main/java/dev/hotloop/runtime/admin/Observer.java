@@ -26,4 +26,10 @@ public interface Observer {
 
     /** @param status the HTTP status, or 0 if there was no answer */
     default void requested(String method, String host, int status, Duration took) {}
+
+    /**
+     * @param webhook one of the {@linkplain Webhooks paths}, or {@code unknown}
+     * @param status 200 if the review was accepted, else the HTTP status of the refusal
+     */
+    default void reviewed(String webhook, int status, Duration took) {}
 }

@@ -6,6 +6,9 @@ package dev.hotloop.runtime.admin;
  * @param detail for people: what it waits for or why it was rejected, else empty
  */
 public record Readiness(String controller, String symbolicName, long bundleId, Phase phase, String detail) {
+    /** After the bundle's short name, it is the {@code controller} that stands for all webhooks of a version. */
+    public static final String WEBHOOKS = "/webhooks";
+
     public enum Phase {
         /** Every kind that it watches is served. */
         READY,

@@ -20,6 +20,11 @@ public interface Permit {
         return false;
     }
 
+    /** Whether this is a webhook's client. It stays open although it cannot write, and cannot leave its workspace. */
+    default boolean isWebhook() {
+        return false;
+    }
+
     /** Not null for planned code: its writes go there and are never sent, and its reads see them. */
     default @Nullable Recording recording() {
         return null;

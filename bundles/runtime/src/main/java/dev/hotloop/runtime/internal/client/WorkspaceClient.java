@@ -45,9 +45,13 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
 
     @Override
     public Client in(String other) {
-        return other.trim().equals(workspace)
-                ? this
-                : new WorkspaceClient(clients, session, "", other.trim(), editsOnly);
+        if (other.trim().equals(workspace)) {
+            return this;
+        }
+        if (session.permit().isWebhook()) {
+            throw new ApiException.Forbidden("A webhook's client reads only in the workspace of the request.");
+        }
+        return new WorkspaceClient(clients, session, "", other.trim(), editsOnly);
     }
 
     @Override
@@ -299,7 +303,7 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
     @Override
     public void requireOpen() {
         String refusal = session.permit().refusal();
-        if (!refusal.isEmpty()) {
+        if (!refusal.isEmpty() && !session.permit().isWebhook()) {
             throw new ApiException.Fenced("The client for " + workspace + " is closed: " + refusal);
         }
     }

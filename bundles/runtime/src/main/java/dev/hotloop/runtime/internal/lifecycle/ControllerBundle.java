@@ -12,13 +12,17 @@ import dev.hotloop.runtime.internal.routing.VersionId;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The installed versions of one bundle, and its controllers' slots. Its lock lets one hand-over run at a time and is held
@@ -30,6 +34,13 @@ final class ControllerBundle {
     final SharedState state = new SharedState();
     /** The installed versions that have used the runtime. */
     final Set<Long> bundleIds = ConcurrentHashMap.newKeySet();
+
+    /** By id, the versions whose webhooks all run. */
+    final Map<Long, Origin> withWebhooks = new ConcurrentHashMap<>();
+    /** Set as a hand-over begins, since webhooks have nothing to drain. */
+    volatile Choice latestChoice = Choice.NONE;
+    /** Set while a new version is on trial. */
+    volatile @Nullable WebhookTrial webhookTrial;
 
     private final Set<Slot> slots = new LinkedHashSet<>();
     private final Supplier<Policy> policy;
@@ -46,6 +57,15 @@ final class ControllerBundle {
     synchronized void add(Slot slot, ControllerVersion<?> version) {
         slots.add(slot);
         slot.add(version);
+        reassign();
+    }
+
+    synchronized void webhooksChanged(Origin origin, BooleanSupplier running) {
+        if (running.getAsBoolean()) {
+            withWebhooks.put(origin.id(), origin);
+        } else {
+            withWebhooks.remove(origin.id());
+        }
         reassign();
     }
 
@@ -104,6 +124,7 @@ final class ControllerBundle {
     synchronized void reassign() {
         Policy now = policy.get();
         Choice choice = choice();
+        latestChoice = choice;
         List<HandOver> changes = new ArrayList<>();
         for (Slot slot : slots) {
             Assignment next = new Assignment(
@@ -130,8 +151,9 @@ final class ControllerBundle {
     }
 
     private LongStream running() {
-        return slots.stream()
-                .flatMap(slot -> slot.candidates().keySet().stream())
+        return Stream.concat(
+                        slots.stream().flatMap(slot -> slot.candidates().keySet().stream()),
+                        withWebhooks.keySet().stream())
                 .mapToLong(Long::longValue);
     }
 }

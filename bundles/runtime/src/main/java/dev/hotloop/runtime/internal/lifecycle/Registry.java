@@ -19,6 +19,7 @@ import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.spi.Stage;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,8 +31,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** All bundles with controllers, and all slots by name. Thread-safe. */
+/** All bundles with controllers or webhooks, and all slots by name. Thread-safe. */
 public final class Registry {
     /** A controller that could not be registered. */
     public record Rejection(Origin origin, String name, String reason) {}
@@ -89,6 +91,25 @@ public final class Registry {
         };
     }
 
+    /** @param running whether all of the version's webhooks run. It then counts as running, even with no controller. */
+    public void webhooksChanged(Origin origin, BooleanSupplier running) {
+        bundleOf(origin).webhooksChanged(origin, running);
+        changed.raise();
+    }
+
+    /** Which versions of the bundle answer reviews. Takes no lock. */
+    public Choice choice(String symbolicName) {
+        ControllerBundle bundle = bundles.get(symbolicName);
+        return bundle == null ? Choice.NONE : bundle.latestChoice;
+    }
+
+    /** Null unless that version is on trial. Takes no lock. */
+    public @Nullable WebhookTrial webhookTrial(Origin origin) {
+        ControllerBundle bundle = bundles.get(origin.symbolicName());
+        WebhookTrial trial = bundle == null ? null : bundle.webhookTrial;
+        return trial != null && trial.bundleId() == origin.id() ? trial : null;
+    }
+
     public ConcurrentMap<String, String> memory(Origin origin) {
         return bundleOf(origin).memory;
     }
@@ -119,6 +140,7 @@ public final class Registry {
 
     public void serve(Origin origin, Workspaces where) {
         bundleOf(origin).serve(origin.id(), where);
+        changed.raise();
     }
 
     /** @param onChange hears of each new status, and must not block */
@@ -187,20 +209,25 @@ public final class Registry {
         Map<String, ServedVersions> served = new TreeMap<>();
         for (Slot slot : slots()) {
             Assignment now = slot.assignment();
-            Choice choice = now.choice();
-            Map<Long, ControllerVersion<?>> versions = slot.versionsIn(now);
-            ControllerVersion<?> main = versions.get(choice.main());
-            ControllerVersion<?> canary = versions.get(choice.canary());
-            if (main != null) {
-                served.putIfAbsent(
-                        slot.symbolicName(),
-                        new ServedVersions(
-                                main.origin().version(),
-                                canary == null ? "" : canary.origin().version(),
-                                choice.canaryIn().toString()));
-            }
+            Map<Long, Origin> origins = new HashMap<>();
+            slot.versionsIn(now).forEach((id, version) -> origins.put(id, version.origin()));
+            addServed(served, now.choice(), origins);
         }
+        bundles.values().forEach(bundle -> addServed(served, bundle.latestChoice, bundle.withWebhooks));
         return served;
+    }
+
+    private static void addServed(Map<String, ServedVersions> served, Choice choice, Map<Long, Origin> running) {
+        Origin main = running.get(choice.main());
+        Origin canary = running.get(choice.canary());
+        if (main != null) {
+            served.putIfAbsent(
+                    main.symbolicName(),
+                    new ServedVersions(
+                            main.version(),
+                            canary == null ? "" : canary.version(),
+                            choice.canaryIn().toString()));
+        }
     }
 
     /** The kinds that the controllers of these bundles watch. */

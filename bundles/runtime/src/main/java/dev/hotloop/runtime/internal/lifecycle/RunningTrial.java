@@ -55,6 +55,7 @@ final class RunningTrial implements Trial {
     private final Map<String, List<String>> clustersByPath = new HashMap<>();
     private final Choice before;
     private final Waves waves;
+    private final WebhookTrial webhooks;
     private final Thread thread;
     private volatile int allowed;
     private volatile boolean closed;
@@ -87,6 +88,8 @@ final class RunningTrial implements Trial {
                 subjects.add(new Subject(slot, slot.comparison));
             }
         }
+        this.webhooks = new WebhookTrial(options);
+        bundle.webhookTrial = webhooks;
         findWorkspaces();
         this.waves = Waves.over(
                 clustersByPath.keySet().stream()
@@ -143,6 +146,7 @@ final class RunningTrial implements Trial {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
+            bundle.webhookTrial = null;
             for (Subject subject : subjects) {
                 subject.slot.comparison = null;
                 subject.slot.waves = Map.of();
@@ -157,7 +161,7 @@ final class RunningTrial implements Trial {
                 .map(subject -> subject.comparison.failure())
                 .filter(Objects::nonNull)
                 .findFirst()
-                .orElse(null);
+                .orElse(webhooks.failure());
     }
 
     private void publish(@Nullable Failure failure) {

@@ -86,7 +86,8 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<Readiness> readiness() {
-        return engine.reports().readiness();
+        return Stream.concat(engine.reports().readiness().stream(), engine.webhookTable().readiness().stream())
+                .toList();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Plan;
+import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
 import dev.hotloop.runtime.internal.dispatch.Origin;
@@ -15,6 +16,7 @@ import dev.hotloop.runtime.internal.plan.Planning;
 import dev.hotloop.runtime.internal.queue.WorkQueue;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.transport.Connector;
+import dev.hotloop.runtime.internal.webhook.Webhook;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,6 +55,15 @@ public final class EmbeddedRuntime implements AutoCloseable {
 
     public Manager manager() {
         return manager;
+    }
+
+    /** Answers reviews with these until the result is closed. */
+    public Registration register(Class<?> component, List<Webhook> webhooks) {
+        return engine.webhookTable().register(ORIGIN, component.getName(), component.getClassLoader(), webhooks);
+    }
+
+    public Webhooks webhooks() {
+        return engine.webhooks();
     }
 
     /** Gives every object to the controller in a plan, with no running version to compare it with. */

@@ -5,6 +5,7 @@ import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.admin.Diagnostics.Stall;
 import dev.hotloop.runtime.admin.HostInfo;
+import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.children.Children;
 import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.client.Session;
@@ -28,6 +29,9 @@ import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Connector;
+import dev.hotloop.runtime.internal.webhook.Tenants;
+import dev.hotloop.runtime.internal.webhook.WebhookService;
+import dev.hotloop.runtime.internal.webhook.WebhookTable;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -62,6 +66,8 @@ final class Engine implements AutoCloseable {
     private final DispatchContext dispatch;
     private final Registry registry;
     private final ControllerReports reports;
+    private final WebhookTable webhookTable;
+    private final WebhookService webhooks;
     private volatile RuntimeConfig settings;
     private volatile @Nullable Coordinator coordinator;
 
@@ -85,6 +91,14 @@ final class Engine implements AutoCloseable {
         this.registry = new Registry(dispatch, registryChanged);
         this.children = new Children(registry, cluster, clusters, dispatch.lease());
         this.reports = new ControllerReports(registry, cluster);
+        this.webhookTable = new WebhookTable(registry, WebhookService.DEADLINE);
+        this.webhooks = new WebhookService(
+                webhookTable,
+                registry,
+                new Tenants(cluster.topology(), clients),
+                observers,
+                notifier,
+                WebhookService.DEADLINE);
     }
 
     Observers observers() {
@@ -119,6 +133,14 @@ final class Engine implements AutoCloseable {
         return reports;
     }
 
+    WebhookTable webhookTable() {
+        return webhookTable;
+    }
+
+    Webhooks webhooks() {
+        return webhooks;
+    }
+
     Stalls stalls() {
         return stalls;
     }
@@ -149,11 +171,13 @@ final class Engine implements AutoCloseable {
             @Override
             public void workspaceChanged(String cluster, String export) {
                 notifier.fire();
+                webhooks.changed();
             }
 
             @Override
             public void watchesChanged() {
                 notifier.fire();
+                webhooks.changed();
             }
         });
         cluster.start();
@@ -208,6 +232,7 @@ final class Engine implements AutoCloseable {
             problems.add(health.server());
         } else {
             problems.addAll(reports.problems());
+            problems.addAll(webhookTable.problems());
             ready = problems.isEmpty() && coordinator().ready();
             for (Stall stall : stalls.current()) {
                 ready &= !stall.everywhere();
@@ -236,6 +261,7 @@ final class Engine implements AutoCloseable {
         kubeconfigs.close();
         children.close();
         registry.close();
+        webhooks.close();
         coordinator().close();
         clients.close();
         clusters.close();
@@ -247,6 +273,7 @@ final class Engine implements AutoCloseable {
     /** Called with locks held, after the registry or a service cluster has changed. */
     private void changed() {
         notifier.fire();
+        webhooks.changed();
         if (followDue.compareAndSet(false, true)) {
             reviews.execute(() -> {
                 followDue.set(false);

@@ -7,6 +7,7 @@ import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Planner;
+import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
 import dev.hotloop.runtime.internal.support.SettingKeys;
@@ -63,6 +64,7 @@ public final class RuntimeComponent {
     private final PlannerService planner;
     private final ServiceRegistration<?> isolation;
     private final ControllerTracker controllers;
+    private final WebhookTracker webhooks;
     private final List<ServiceRegistration<?>> services;
 
     @Activate
@@ -87,9 +89,11 @@ public final class RuntimeComponent {
                 new String[] {FindHook.class.getName(), EventListenerHook.class.getName()},
                 new PlanIsolation(context),
                 null);
+        webhooks = new WebhookTracker(context, engine, origins);
         context.addBundleListener(bundleEvents);
         observers = new ObserverTracker(context, engine);
         observers.open();
+        webhooks.open();
         controllers = new ControllerTracker(context, engine, origins, planner);
         controllers.open();
         Admin admin = new AdminService(engine, origins, context);
@@ -100,6 +104,7 @@ public final class RuntimeComponent {
                 context.registerService(
                         Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
                 context.registerService(Handles.class, new HandlesByBundle(engine.handles()), null),
+                context.registerService(Webhooks.class, engine.webhooks(), null),
                 context.registerService(Planner.class, planner, null),
                 context.registerService(Manager.class, new Managers(engine, origins, planner), null));
     }
@@ -119,6 +124,7 @@ public final class RuntimeComponent {
         engine.registry().close();
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
+        webhooks.close();
         observers.close();
         isolation.unregister();
         context.removeBundleListener(bundleEvents);
@@ -135,9 +141,14 @@ public final class RuntimeComponent {
                                 Origin.shortName(
                                         String.valueOf(event.getBundle().getSymbolicName())));
             case BundleEvent.UNRESOLVED -> engine.leaks().retire(id);
-            case BundleEvent.UPDATED -> forget(id);
+            case BundleEvent.INSTALLED -> webhooks.declare(event.getBundle());
+            case BundleEvent.UPDATED -> {
+                forget(id);
+                webhooks.declare(event.getBundle());
+            }
             case BundleEvent.UNINSTALLED -> {
                 engine.registry().uninstalled(id);
+                engine.webhookTable().uninstalled(id);
                 planner.uninstalled(id);
                 forget(id);
             }

@@ -49,7 +49,12 @@ public record Choice(long main, long canary, Workspaces canaryIn, Set<String> re
         return names(bundleId) || (bundleId == canary && !reached.isEmpty()) || bundleId == loan.to;
     }
 
+    /** The version that has the path, whether or not it has lent it. */
+    public long chosenFor(String path) {
+        return reached.contains(path) || canaryIn.test(path) ? canary : main;
+    }
+
     long bundleFor(String path) {
-        return loan.paths.contains(path) ? loan.to : reached.contains(path) || canaryIn.test(path) ? canary : main;
+        return loan.paths.contains(path) ? loan.to : chosenFor(path);
     }
 }
