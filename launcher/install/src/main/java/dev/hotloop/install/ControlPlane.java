@@ -17,7 +17,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -31,6 +33,9 @@ public final class ControlPlane implements AutoCloseable {
     private static final String NAME = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
 
     private final KubernetesSerialization serialization = new KubernetesSerialization();
+    /** A lock for each workspace's path. A child's is taken before its parent's. */
+    private final Map<String, Object> creating = new ConcurrentHashMap<>();
+
     private final AdminHttpClient http;
     private final Access access;
     private final boolean kcp;
@@ -82,7 +87,14 @@ public final class ControlPlane implements AutoCloseable {
     /** Makes the workspace and its parents, where absent, and waits until it can be used. */
     public void createWorkspace(String path) {
         requireKcp("has no workspaces");
-        int last = checked(path).lastIndexOf(':');
+        // An administrator can enter a workspace before it is ready, and could not make a child in it yet.
+        synchronized (creating.computeIfAbsent(checked(path), same -> new Object())) {
+            createIfAbsent(path);
+        }
+    }
+
+    private void createIfAbsent(String path) {
+        int last = path.lastIndexOf(':');
         if (last < 0 || enter(path).ok()) {
             return;
         }

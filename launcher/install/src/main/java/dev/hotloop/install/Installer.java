@@ -194,6 +194,11 @@ public final class Installer {
      * @param exports if empty, stands for all exports of the provider
      */
     public void bind(String workspace, Collection<String> exports) {
+        binder(exports).accept(workspace);
+    }
+
+    /** Reads and checks the exports once. The result {@linkplain #bind(String, Collection) binds} a workspace, and is thread-safe. */
+    public Consumer<String> binder(Collection<String> exports) {
         plane.requireKcp("has nothing to bind");
         List<Export> present = exports();
         List<String> names = present.stream().map(Export::name).toList();
@@ -203,7 +208,7 @@ public final class Installer {
                         + "; run `hotloop install` with the jar that holds it");
             }
         }
-        new Bindings(new Store(plane, workspace, provider.report()), provider.workspace())
+        return workspace -> new Bindings(new Store(plane, workspace, provider.report()), provider.workspace())
                 .bind(present.stream()
                         .filter(export -> exports.isEmpty()
                                 ? !export.providerOnly() || workspace.equals(provider.workspace())
