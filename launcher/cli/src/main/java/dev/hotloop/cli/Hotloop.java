@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SandboxCommand.class,
             InstallCommand.class,
             BindCommand.class,
+            MigrateCommand.class,
             RunCommand.class,
             CtlCommand.class,
             NewCommand.class,

@@ -39,6 +39,13 @@ record Authorship(@Nullable Set<String> hashes) {
         return document;
     }
 
+    static void copy(JsonNode from, ObjectNode to) {
+        JsonNode noted = from.at("/metadata/annotations").path(ANNOTATION);
+        if (noted.isString()) {
+            to.withObject("/metadata/annotations").set(ANNOTATION, noted);
+        }
+    }
+
     /** The part of a CEL rule that decides what is refused. */
     static JsonNode condition(JsonNode rule) {
         return Documents.JSON

@@ -154,6 +154,12 @@ public final class ControlPlane implements AutoCloseable {
         return http.send("GET", url, "", null);
     }
 
+    /** @param body for {@code PATCH}, a merge patch */
+    Reply send(String method, String url, JsonNode body) {
+        String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
+        return http.send(method, url, type, body.toString());
+    }
+
     Access access() {
         return access;
     }

@@ -13,7 +13,7 @@ record Crds(Store cluster, Manifests manifests) {
     /** A hand-written schema can change and keep its name. */
     private static final String HASH = "hotloop.dev/schema-hash";
 
-    private static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+    static final String CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
     static List<ObjectNode> documents(Manifests manifests) {
         return manifests.schemas().stream().map(Crds::of).toList();
@@ -55,6 +55,16 @@ record Crds(Store cluster, Manifests manifests) {
                         : Documents.says(live.path("spec"), wanted.path("spec")));
     }
 
+    /** Makes the next installation write the CRD, whatever jar it is given. */
+    static ObjectNode fromNoJar(ObjectNode live) {
+        live.withObject("/metadata/annotations").put(HASH, "");
+        return live;
+    }
+
+    static ObjectNode named(String resource) {
+        return Documents.named("apiextensions.k8s.io/v1", "CustomResourceDefinition", resource);
+    }
+
     /** Only the server knows all that it refuses in a CRD, such as a rule that costs too much. */
     private void requireAccepted(Optional<ObjectNode> live, ObjectNode crd) {
         if (live.isPresent() && isFrom(live.get(), crd)) {
@@ -75,7 +85,7 @@ record Crds(Store cluster, Manifests manifests) {
         ObjectNode spec = schema.withObjectProperty("spec");
         String name =
                 spec.at("/names/plural").asString() + "." + spec.path("group").asString();
-        ObjectNode crd = Documents.named("apiextensions.k8s.io/v1", "CustomResourceDefinition", name);
+        ObjectNode crd = named(name);
         crd.withObject("/metadata/labels").setAll(schema.withObject("/metadata/labels"));
         crd.withObject("/metadata/annotations").put(SCHEMA, Documents.name(schema));
         for (JsonNode version : spec.path("versions")) {

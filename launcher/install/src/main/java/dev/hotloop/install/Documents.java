@@ -34,6 +34,11 @@ final class Documents {
         return object.at("/metadata/name").asString("");
     }
 
+    /** Gives an APIResourceSchema whose content has changed another name, since kcp never changes one. */
+    static void extendName(ObjectNode schema, String suffix) {
+        schema.withObjectProperty("metadata").put("name", name(schema).replaceFirst("\\.", "-" + suffix + "."));
+    }
+
     static String title(JsonNode object) {
         return object.path("kind").asString("") + " " + name(object);
     }

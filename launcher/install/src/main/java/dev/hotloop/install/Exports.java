@@ -177,7 +177,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         return withResources(live, wanted);
     }
 
-    private static ObjectNode withResources(ObjectNode live, Export wanted) {
+    static ObjectNode withResources(ObjectNode live, Export wanted) {
         Export present = Export.of(live);
         Export all = present.and(wanted);
         // The mark is never taken off, since an administrator may have set it.
@@ -223,6 +223,10 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
         return differences.isEmpty()
                 ? Optional.empty()
                 : Optional.of("APIExport " + wanted.name() + " " + String.join(", ", differences));
+    }
+
+    static ObjectNode schemaNamed(String name) {
+        return Documents.named(SCHEMA_API, "APIResourceSchema", name);
     }
 
     static Optional<String> schemaOf(Export export, String resource) {

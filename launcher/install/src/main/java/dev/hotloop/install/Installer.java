@@ -89,11 +89,11 @@ public final class Installer {
 
     /** A line for each difference between the served schemas and the jars', with the breaking ones first. */
     public List<String> diff(Manifests manifests) {
-        Upgrade upgrade = new Upgrade(provider, manifests, providerExists());
+        Upgrade upgrade = new Upgrade(provider, manifests, providerExists(), Installer::clientConfig);
         return Stream.of(
                         upgrade.breaking().stream().map(line -> "breaking  " + line),
                         upgrade.harmless().stream().map(line -> "harmless  " + line),
-                        upgrade.claims().stream())
+                        upgrade.notes().stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -126,15 +126,17 @@ public final class Installer {
                     + "; mark your kind with @ApiKind and build again, or give the jar that holds the kinds");
         }
         Ledger ledger = ledger(given);
-        Upgrade jars = new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists);
-        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists);
+        Upgrade jars =
+                new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, Installer::clientConfig);
+        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, Installer::clientConfig);
         List<String> breaking = Stream.concat(jars.breaking().stream(), releases.breaking().stream())
                 .toList();
         if (!breaking.isEmpty() && !allowsBreaking) {
             throw new InstallException("nothing was changed, because tenants' data could be lost or blocked: "
-                    + String.join("; ", breaking) + ". Undo that in the jar, or go on with `install --allow-breaking`");
+                    + String.join("; ", breaking) + ". Correct that, or go on with `install --allow-breaking`");
         }
-        List<Runnable> writes = new ArrayList<>();
+        List<Runnable> writes = new ArrayList<>(jars.firstWrites());
+        writes.addAll(releases.firstWrites());
         if (exists) {
             if (!identityOnly) {
                 writes.add(
@@ -148,9 +150,13 @@ public final class Installer {
             new Exports(provider, jars.manifests(), ledger).checkAhead();
         }
         List<String> warnings = Stream.concat(
-                        breaking.stream().map(line -> "warning: breaking change to " + line), jars.claims().stream())
+                        breaking.stream().map(line -> "warning: breaking change to " + line), jars.notes().stream())
                 .toList();
         return new Prepared(jars.manifests(), warnings, writes);
+    }
+
+    private static ObjectNode clientConfig(String path) {
+        throw new InstallException("nothing was changed, because no address is known for the webhook " + path);
     }
 
     /** On kcp an absent workspace refuses all requests. */

@@ -19,6 +19,7 @@ record SchemaChange(
         Effect effect,
         @Nullable Predicate<JsonNode> harms) {
     static final String EACH = "[*]";
+    static final String DROPPED = " is dropped";
 
     enum Effect {
         HARMLESS,
@@ -35,6 +36,13 @@ record SchemaChange(
                     value -> step.equals(EACH) ? value.valueStream() : Stream.ofNullable(value.get(step)));
         }
         return values.anyMatch(harms == null ? value -> true : harms);
+    }
+
+    /** Words to put after the change when it is refused. */
+    String remedy(String resource) {
+        return text.endsWith(DROPPED)
+                ? ", which it can be once another is stored and `hotloop migrate " + resource + "` has run"
+                : "";
     }
 
     static List<String> below(List<String> path, String step) {

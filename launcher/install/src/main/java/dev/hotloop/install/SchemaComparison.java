@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -51,6 +52,21 @@ final class SchemaComparison {
                 .orElse(spec.at("/versions/0"));
     }
 
+    /** The stored version comes first, if it is served. If none is, it stands alone. */
+    static List<JsonNode> servedVersions(JsonNode spec) {
+        JsonNode stored = storedVersion(spec);
+        List<JsonNode> served = Stream.concat(
+                        Stream.of(stored), spec.path("versions").valueStream())
+                .filter(SchemaComparison::isServed)
+                .distinct()
+                .toList();
+        return served.isEmpty() ? List.of(stored) : served;
+    }
+
+    static String apiVersion(JsonNode spec, JsonNode version) {
+        return spec.path("group").asString() + "/" + nameOf(version);
+    }
+
     static String nameOf(JsonNode version) {
         return version.path("name").asString("");
     }
@@ -76,10 +92,7 @@ final class SchemaComparison {
                                         wanted.at(pointer).asString("")));
             }
         }
-        if (converts(served) != converts(wanted)
-                || (converts(served) && !Documents.says(served.path("conversion"), wanted.path("conversion")))) {
-            add(Effect.BREAKING, "the conversion between versions changes");
-        }
+        conversion(served, wanted);
         // kcp fills this in.
         String names = wanted.path("nameValidation").asString(DEFAULT_NAMES);
         if (!served.path("nameValidation").asString(DEFAULT_NAMES).equals(names)) {
@@ -90,27 +103,52 @@ final class SchemaComparison {
         others(served, wanted, OF_KIND);
     }
 
-    private static boolean converts(JsonNode spec) {
+    /** Whether a webhook converts between the versions. If not, the server only changes {@code apiVersion}. */
+    static boolean converts(JsonNode spec) {
         return !spec.at("/conversion/strategy").asString("None").equals("None");
+    }
+
+    private void conversion(JsonNode served, JsonNode wanted) {
+        if (converts(wanted)) {
+            if (!Documents.says(served.path("conversion"), wanted.path("conversion"))) {
+                add(Effect.HARMLESS, "the conversion webhook " + (converts(served) ? "changes" : "is added"));
+            }
+        } else if (converts(served)) {
+            long remaining = served.path("versions")
+                    .valueStream()
+                    .filter(old -> !version(wanted, nameOf(old)).isMissingNode())
+                    .count();
+            add(remaining > 1 ? Effect.BREAKING : Effect.HARMLESS, "the conversion webhook is removed");
+        }
     }
 
     private void versions(JsonNode served, JsonNode wanted, Authorship authorship) {
         for (JsonNode old : served.path("versions")) {
-            if (isServed(old) && !isServed(version(wanted, nameOf(old)))) {
-                add(Effect.BREAKING_IF_USED, "the version " + nameOf(old) + " is dropped");
+            JsonNode next = version(wanted, nameOf(old));
+            if (isServed(old) && next.isMissingNode()) {
+                add(Effect.BREAKING_IF_USED, "the version " + nameOf(old) + SchemaChange.DROPPED);
+            } else if (isServed(old) && !isServed(next)) {
+                add(Effect.HARMLESS, "the version " + nameOf(old) + " is no longer served");
+            } else if (next.isMissingNode() && converts(wanted) && !converts(served)) {
+                add(Effect.BREAKING_IF_USED, "nothing converts the dropped version " + nameOf(old));
             }
         }
         JsonNode stored = storedVersion(served);
         for (JsonNode next : wanted.path("versions")) {
             JsonNode old = version(served, nameOf(next));
             boolean stores = next.equals(storedVersion(wanted));
-            if (isServed(old)) {
+            // Without conversion, a version that was dropped earlier has only a copy of the stored one's fields.
+            if (isServed(old) || (!old.isMissingNode() && (converts(served) || !isServed(next)))) {
                 shape(old, next, authorship);
-            } else if (isServed(next)) {
+            }
+            if (isServed(next) && !isServed(old)) {
                 add(Effect.HARMLESS, "the version " + nameOf(next) + " is added");
             }
-            // What is stored now passes through this version from then on.
-            if (stores || (isServed(next) && !isServed(old))) {
+            if (stores && !nameOf(next).equals(nameOf(stored))) {
+                add(Effect.HARMLESS, "objects are stored as " + nameOf(next) + " from now on");
+            }
+            // What is stored now passes through this version from then on, as it is.
+            if (!converts(wanted) && (stores || (isServed(next) && !isServed(old)))) {
                 shape(stored, next, authorship);
             }
         }

@@ -22,24 +22,22 @@ record Tenants(Store provider, String export) {
      * @return false if not all could be read
      */
     boolean forEachObject(JsonNode spec, Consumer<JsonNode> action) {
-        JsonNode stored = SchemaComparison.storedVersion(spec);
-        JsonNode version = SchemaComparison.isServed(stored)
-                ? stored
-                : spec.path("versions")
-                        .valueStream()
-                        .filter(SchemaComparison::isServed)
-                        .findFirst()
-                        .orElse(stored);
+        JsonNode version = SchemaComparison.servedVersions(spec).get(0);
         return forEach(
-                "/apis/" + spec.path("group").asString() + "/" + SchemaComparison.nameOf(version) + "/"
+                "/apis/" + SchemaComparison.apiVersion(spec, version) + "/"
                         + spec.at("/names/plural").asString(),
                 action);
+    }
+
+    /** @return false if not all could be read */
+    boolean forEachBinding(Consumer<JsonNode> action) {
+        return forEach("/apis/" + Exports.API + "/apibindings", action);
     }
 
     /** Says which tenants have yet to accept the claim. Empty if none has. */
     Optional<String> yetToAccept(Export.Claimed claim) {
         Set<String> waiting = new TreeSet<>();
-        boolean complete = forEach("/apis/" + Exports.API + "/apibindings", binding -> {
+        boolean complete = forEachBinding(binding -> {
             if (binding.at("/spec/permissionClaims")
                     .valueStream()
                     .noneMatch(given -> given.path("state").asString("").equals("Accepted")
@@ -52,48 +50,78 @@ record Tenants(Store provider, String export) {
         if (!complete) {
             return Optional.of(start + "must be accepted by each tenant, and they cannot be listed" + remedy);
         }
-        String names = String.join(", ", waiting.stream().limit(MOST_NAMES).toList())
-                + (waiting.size() > MOST_NAMES ? " and " + (waiting.size() - MOST_NAMES) + " more" : "");
-        return waiting.isEmpty() ? Optional.empty() : Optional.of(start + "is yet to be accepted by " + names + remedy);
+        return waiting.isEmpty()
+                ? Optional.empty()
+                : Optional.of(start + "is yet to be accepted by " + some(waiting) + remedy);
+    }
+
+    static String some(Set<String> names) {
+        return String.join(", ", names.stream().limit(MOST_NAMES).toList())
+                + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
     }
 
     /** By its path if the binding has that, and else by its logical cluster, which is an address too. */
-    private static String workspaceOf(JsonNode binding) {
+    static String workspaceOf(JsonNode binding) {
         JsonNode annotations = binding.at("/metadata/annotations");
         return annotations
                 .path("kcp.io/path")
                 .asString(annotations.path("kcp.io/cluster").asString(""));
     }
 
-    private boolean forEach(String collection, Consumer<JsonNode> action) {
+    /** The URL of each shard on which some workspace binds the export. */
+    List<String> endpoints() {
         ControlPlane plane = provider.plane();
-        try {
-            if (!plane.isKcp()) {
-                return pages(plane.url("") + collection, action);
+        if (!plane.isKcp()) {
+            return List.of(plane.url(""));
+        }
+        return plane.request(
+                        provider.workspace(),
+                        "GET",
+                        "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices/" + export,
+                        null)
+                .orFail("read the endpoints of the export " + export)
+                .at("/status/endpoints")
+                .valueStream()
+                .map(endpoint -> endpoint.path("url").asString())
+                .toList();
+    }
+
+    /** @param cluster a logical cluster, or {@code *} for all */
+    String url(String endpoint, String cluster) {
+        return provider.plane().isKcp() ? endpoint + "/clusters/" + cluster : endpoint;
+    }
+
+    /**
+     * Passes each page of a list across the endpoint's workspaces. The pages need not be of one moment.
+     *
+     * @return the reply for the last page, or for the one that failed
+     */
+    Reply pages(String endpoint, String collection, Consumer<JsonNode> action) {
+        String next = "";
+        Reply page;
+        do {
+            page = provider.plane()
+                    .get(url(endpoint, "*") + collection + "?limit=500"
+                            + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8)));
+            if (page.ok()) {
+                action.accept(page.body());
             }
-            Reply slice = plane.request(
-                    provider.workspace(), "GET", "/apis/apis.kcp.io/v1alpha1/apiexportendpointslices/" + export, null);
-            // A slice lists the shards on which some workspace binds the export.
-            List<JsonNode> endpoints = FieldComparison.values(slice.body().at("/status/endpoints"));
-            return slice.ok()
-                    && endpoints.stream()
-                            .allMatch(at -> pages(at.path("url").asString() + "/clusters/*" + collection, action));
+            // A token expires after minutes. The server's 410 then holds one that goes on from the same object.
+            next = page.body().at("/metadata/continue").asString("");
+        } while (!next.isEmpty());
+        return page;
+    }
+
+    private boolean forEach(String collection, Consumer<JsonNode> action) {
+        try {
+            return endpoints().stream()
+                    .allMatch(endpoint -> pages(
+                                    endpoint,
+                                    collection,
+                                    page -> page.path("items").forEach(action))
+                            .ok());
         } catch (InstallException unreachable) {
             return false;
         }
-    }
-
-    private boolean pages(String url, Consumer<JsonNode> action) {
-        String next = "";
-        do {
-            Reply page = provider.plane()
-                    .get(url + "?limit=500" + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8)));
-            if (!page.ok()) {
-                return false;
-            }
-            page.body().path("items").forEach(action);
-            next = page.body().at("/metadata/continue").asString("");
-        } while (!next.isEmpty());
-        return true;
     }
 }

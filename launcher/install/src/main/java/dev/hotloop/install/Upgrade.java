@@ -6,7 +6,7 @@ import dev.hotloop.manifests.Manifests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
+import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What installing some jars would mean for the tenants. Working it out writes nothing. */
@@ -14,12 +14,18 @@ final class Upgrade {
     private final Store provider;
     private final List<String> harmless = new ArrayList<>();
     private final List<String> breaking = new ArrayList<>();
-    private final List<String> claims = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private final List<Runnable> firstWrites = new ArrayList<>();
+    private final Function<String, ObjectNode> clientConfig;
     private Manifests manifests;
 
-    /** @param exists whether the provider workspace does */
-    Upgrade(Store provider, Manifests given, boolean exists) {
+    /**
+     * @param exists whether the provider workspace does
+     * @param clientConfig tells how the server reaches a path of the hosts' webhooks
+     */
+    Upgrade(Store provider, Manifests given, boolean exists, Function<String, ObjectNode> clientConfig) {
         this.provider = provider;
+        this.clientConfig = clientConfig;
         this.manifests = given;
         for (String name : given.exports()) {
             Export wanted = Exports.withPatch(given.export(name));
@@ -31,7 +37,7 @@ final class Upgrade {
         }
     }
 
-    /** The given ones, with the versions that a schema {@linkplain #keepDroppedVersions must keep}. */
+    /** The given ones, with the address of their conversion webhook and the versions that they must keep. */
     Manifests manifests() {
         return manifests;
     }
@@ -45,9 +51,14 @@ final class Upgrade {
         return harmless;
     }
 
-    /** A line for each new claim that tenants have yet to accept. */
-    List<String> claims() {
-        return claims;
+    /** A line for each thing that is left to do, such as a new claim that tenants have yet to accept. */
+    List<String> notes() {
+        return notes;
+    }
+
+    /** What must be done before the {@link #manifests} are written. */
+    List<Runnable> firstWrites() {
+        return firstWrites;
     }
 
     private void compareExport(Optional<ObjectNode> live, Export wanted) {
@@ -58,57 +69,87 @@ final class Upgrade {
         for (Export.Served served : wanted.resources()) {
             Optional<String> name = Exports.schemaOf(present, served.id());
             if (name.isEmpty()) {
-                harmless.add(served.id() + ": the kind is added");
+                add(served, harmless, "the kind is added");
             } else if (!name.get().equals(served.schema())) {
-                provider.find(Documents.named(Exports.SCHEMA_API, "APIResourceSchema", name.get()))
+                provider.find(Exports.schemaNamed(name.get()))
                         .ifPresentOrElse(
-                                old -> compare(wanted.name(), served, old, manifests.schema(served.schema())),
-                                () -> breaking.add(served.id() + ": the served schema " + name.get()
-                                        + " was deleted, so the new one cannot be compared with it"));
+                                old -> compare(served, new ServedKind(provider, wanted.name(), old)),
+                                () -> add(
+                                        served,
+                                        breaking,
+                                        "the served schema " + name.get()
+                                                + " was deleted, so the new one cannot be compared with it"));
             }
         }
         for (Export.Claimed claim : wanted.claims()) {
             if (live.isPresent() && present.claims().stream().noneMatch(old -> old.covers(claim))) {
-                new Tenants(provider, wanted.name()).yetToAccept(claim).ifPresent(claims::add);
+                new Tenants(provider, wanted.name()).yetToAccept(claim).ifPresent(notes::add);
             }
         }
     }
 
     private void compareCrd(String export, Export.Served served) {
-        ObjectNode wanted = Crds.of(manifests.schema(served.schema()));
-        Optional<ObjectNode> live = provider.find(wanted);
+        Optional<ObjectNode> live = provider.find(Crds.named(served.id()));
         if (live.isEmpty()) {
-            harmless.add(served.id() + ": the kind is added");
+            add(served, harmless, "the kind is added");
         } else if (Documents.isOurs(live.get())) {
-            keepDroppedVersions(served, live.get());
-            Export.Served kept = manifests.export(export).resources().stream()
-                    .filter(each -> each.id().equals(served.id()))
-                    .findAny()
-                    .orElseThrow();
-            if (!Crds.isFrom(live.get(), Crds.of(manifests.schema(kept.schema())))) {
-                describe(export, served, live.get(), wanted);
-            }
+            compare(served, new ServedKind(provider, export, live.get()));
         }
     }
 
-    private void compare(String export, Export.Served served, JsonNode live, JsonNode wanted) {
-        keepDroppedVersions(served, live);
-        describe(export, served, live, wanted);
+    /** For a kind that has nothing to be compared with. */
+    private void add(Export.Served served, List<String> verdicts, String line) {
+        verdicts.add(served.id() + ": " + line);
+        ObjectNode schema = manifests.schema(served.schema());
+        ConversionWebhook.address(schema, clientConfig);
+        manifests = manifests.replacing(served.schema(), schema);
     }
 
-    private void describe(String export, Export.Served served, JsonNode live, JsonNode wanted) {
+    private void compare(Export.Served served, ServedKind live) {
+        ObjectNode schema = manifests.schema(served.schema());
+        ConversionWebhook.address(schema, clientConfig);
+        ObjectNode wanted = schema.withObjectProperty("spec").deepCopy();
+        DroppedVersions dropped = DroppedVersions.of(live, wanted);
+        dropped.keepIn(schema);
+        manifests = manifests.replacing(served.schema(), schema);
+        if (dropped.isConverted()) {
+            wanted.set("conversion", schema.at("/spec/conversion"));
+        }
+        boolean same = live.isFrom(schema);
+        if (!dropped.kept().isEmpty() && (!same || dropped.isConverted())) {
+            notes.add(live.id() + ": " + String.join(" and ", dropped.kept())
+                    + " stays in the schema, unserved, since objects may be stored in it; run `hotloop migrate "
+                    + live.id() + "`, and install again");
+        }
+        if (same) {
+            return;
+        }
+        List<SchemaChange> changes = new ArrayList<>(dropped.changes());
+        changes.addAll(SchemaComparison.between(dropped.remainingSpec(), wanted, Authorship.of(live.definition())));
+        judge(live, changes);
+        ConversionWebhook.check(
+                live.spec(),
+                wanted,
+                line -> breaking.add(live.id() + ": " + line),
+                line -> notes.add("warning: " + live.id() + ": " + line));
+        firstWrites.add(dropped::prepareRemoval);
+        if (!live.storedVersion().equals(SchemaComparison.nameOf(SchemaComparison.storedVersion(wanted)))) {
+            firstWrites.add(new MigrationRecord(live)::forget);
+        }
+    }
+
+    private void judge(ServedKind live, List<SchemaChange> changes) {
         List<SchemaChange> doubtful = new ArrayList<>();
-        for (SchemaChange change :
-                SchemaComparison.between(live.path("spec"), wanted.path("spec"), Authorship.of(live))) {
+        for (SchemaChange change : changes) {
             if (change.effect() == Effect.HARMLESS) {
-                harmless.add(served.id() + ": " + change);
+                harmless.add(live.id() + ": " + change);
             } else {
                 doubtful.add(change);
             }
         }
         long[] counts = new long[doubtful.size()];
         boolean counted = !doubtful.isEmpty()
-                && new Tenants(provider, export).forEachObject(live.path("spec"), object -> {
+                && live.tenants().forEachObject(live.spec(), object -> {
                     for (int i = 0; i < counts.length; i++) {
                         counts[i] += doubtful.get(i).affects(object) ? 1 : 0;
                     }
@@ -120,40 +161,8 @@ final class Upgrade {
                     + (counts[i] == 1 ? " object" : " objects");
             boolean unused = change.effect() == Effect.BREAKING_IF_USED && counted && counts[i] == 0;
             (unused ? harmless : breaking)
-                    .add(served.id() + ": " + change + " (" + (counted ? count : "the objects cannot be read") + ")");
+                    .add(live.id() + ": " + change + " (" + (counted ? count : "the objects cannot be read") + ")"
+                            + (unused ? "" : change.remedy(live.id())));
         }
-    }
-
-    /**
-     * A server cannot read an object that is stored in a version that its schema lacks, and then fails every list that holds
-     * one. So a dropped version stays in the schema, unserved, and with the fields of the version that is stored now.
-     */
-    private void keepDroppedVersions(Export.Served served, JsonNode live) {
-        ObjectNode schema = manifests.schema(served.schema());
-        ObjectNode spec = schema.withObjectProperty("spec");
-        List<String> dropped = live.at("/spec/versions")
-                .valueStream()
-                .map(SchemaComparison::nameOf)
-                .filter(name -> SchemaComparison.version(spec, name).isMissingNode())
-                .sorted()
-                .toList();
-        if (dropped.isEmpty()) {
-            return;
-        }
-        JsonNode fields = SchemaComparison.storedVersion(spec).path("schema");
-        for (String name : dropped) {
-            spec.withArrayProperty("versions")
-                    .addObject()
-                    .put("name", name)
-                    .put("served", false)
-                    .put("storage", false)
-                    .set("schema", fields.deepCopy());
-        }
-        if (!spec.has("conversion")) {
-            spec.putObject("conversion").put("strategy", "None");
-        }
-        schema.withObjectProperty("metadata")
-                .put("name", served.schema().replaceFirst("\\.", "-" + String.join("-", dropped) + "."));
-        manifests = manifests.replacing(served.schema(), schema);
     }
 }

@@ -115,6 +115,49 @@ class SchemaComparisonTest {
                         "BREAKING spec.a is removed");
     }
 
+    @Test
+    void withAWebhookEachVersionIsComparedOnlyWithItself() {
+        ObjectNode one = kind("{properties: {a: {}}}");
+        ObjectNode two = withSecondVersion(one, "{properties: {b: {}}}", "Webhook");
+
+        assertThat(changes(one, two))
+                .map(change -> change.effect() + " " + change)
+                .containsExactly(
+                        "HARMLESS the conversion webhook is added",
+                        "HARMLESS the version v2 is added",
+                        "HARMLESS objects are stored as v2 from now on");
+        assertThat(breaking(one, withSecondVersion(one, "{properties: {b: {}}}", "None")))
+                .map(SchemaChange::toString)
+                .containsExactly("spec.a is removed");
+        assertThat(breaking(two, withSecondVersion(kind("{}"), "{}", "Webhook")))
+                .map(SchemaChange::toString)
+                .containsExactly("spec.a is removed", "spec.b is removed");
+        assertThat(breaking(two, withSecondVersion(one, "{properties: {b: {}}}", "None")))
+                .map(SchemaChange::toString)
+                .containsExactly("the conversion webhook is removed");
+    }
+
+    @Test
+    void aVersionThatIsNoLongerServedStillHoldsObjects() {
+        ObjectNode served = withSecondVersion(kind("{properties: {a: {}}}"), "{}", "Webhook");
+        ObjectNode unserved = served.deepCopy();
+        unserved.withObject("/spec/versions/0").put("served", false);
+        ObjectNode pruned = withSecondVersion(kind("{}"), "{}", "Webhook");
+        pruned.withObject("/spec/versions/0").put("served", false);
+
+        assertThat(breaking(served, unserved)).isEmpty();
+        assertThat(breaking(unserved, pruned)).map(SchemaChange::toString).containsExactly("spec.a is removed");
+    }
+
+    private static ObjectNode withSecondVersion(ObjectNode first, String spec, String strategy) {
+        ObjectNode both = first.deepCopy();
+        both.withObject("/spec/versions/0").put("storage", false);
+        both.withArray("/spec/versions")
+                .add(kind(spec).withObject("/spec/versions/0").put("name", "v2"));
+        both.withObject("/spec/conversion").put("strategy", strategy);
+        return both;
+    }
+
     private static List<SchemaChange> breaking(ObjectNode served, ObjectNode wanted) {
         return changes(served, wanted).stream()
                 .filter(change -> change.effect() != Effect.HARMLESS)

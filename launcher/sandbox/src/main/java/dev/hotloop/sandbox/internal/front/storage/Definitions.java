@@ -114,6 +114,9 @@ public final class Definitions {
                 .put("group", Json.text(schema, "group"))
                 .put("scope", "Namespaced");
         spec.set("names", schema.path("names"));
+        if (schema.has("conversion")) {
+            spec.set("conversion", schema.path("conversion"));
+        }
         ArrayNode versions = spec.putArray("versions");
         for (JsonNode version : schema.path("versions")) {
             ObjectNode copy = versions.addObject().setAll((ObjectNode) version);
