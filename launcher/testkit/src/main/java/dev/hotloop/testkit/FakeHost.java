@@ -6,6 +6,7 @@ import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
+import dev.hotloop.runtime.internal.webhook.WebhookServices;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 public final class FakeHost implements AfterEachCallback, ParameterResolver, AutoCloseable {
     private final List<Controller<?>> controllers;
     private final List<Kind<?>> kinds = new ArrayList<>();
+    private final List<Object> webhooks = new ArrayList<>();
     private @Nullable FakeRun current;
     private int workspaces;
 
@@ -59,6 +61,28 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
             current.serve(kinds);
         }
         return this;
+    }
+
+    /**
+     * Asks these about each write: {@link dev.hotloop.runtime.Defaulter}s, {@link dev.hotloop.runtime.Validator}s and
+     * {@link dev.hotloop.runtime.DeleteValidator}s. A controller that is one of those need not be named here.
+     */
+    public FakeHost webhooks(Object... services) {
+        for (Object service : services) {
+            if (WebhookServices.webhooksOf(service).isEmpty()) {
+                throw new IllegalArgumentException(service + " is no Defaulter, Validator or DeleteValidator.");
+            }
+            webhooks.add(service);
+            if (current != null) {
+                current.admitWith(service);
+            }
+        }
+        return this;
+    }
+
+    /** What the webhooks have warned of, oldest first. */
+    public List<String> warnings() {
+        return List.copyOf(current().warnings);
     }
 
     /** Runs a further controller, until the result is closed or the test ends. */
@@ -162,6 +186,7 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
             run = new FakeRun();
             current = run;
             run.serve(kinds);
+            webhooks.forEach(run::admitWith);
             controllers.forEach(run::run);
         }
         return run;

@@ -7,6 +7,9 @@ import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.internal.osgi.EmbeddedRuntime;
+import dev.hotloop.runtime.internal.webhook.AdmissionWebhook;
+import dev.hotloop.runtime.internal.webhook.Webhook;
+import dev.hotloop.runtime.internal.webhook.WebhookServices;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import dev.hotloop.testkit.internal.FakeServer;
 import dev.hotloop.testkit.internal.Kinds;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -37,6 +41,7 @@ final class FakeRun implements AutoCloseable {
 
     final ManualClock clock = new ManualClock();
     final Journal journal = new Journal();
+    final List<String> warnings = new CopyOnWriteArrayList<>();
     final EmbeddedRuntime runtime;
 
     private final Kinds kinds = new Kinds();
@@ -64,7 +69,28 @@ final class FakeRun implements AutoCloseable {
 
     Registration run(Controller<?> controller) {
         prepare(controller);
-        return runtime.manager().register(controller);
+        Registration webhooks = admitWith(controller);
+        Registration reconciles = runtime.manager().register(controller);
+        return () -> {
+            reconciles.close();
+            webhooks.close();
+        };
+    }
+
+    /** Does nothing for an object that is no webhook. */
+    Registration admitWith(Object service) {
+        List<Webhook> webhooks = WebhookServices.webhooksOf(service);
+        if (webhooks.isEmpty()) {
+            return () -> {};
+        }
+        kinds.addJarOf(service.getClass());
+        for (Webhook webhook : webhooks) {
+            if (webhook instanceof AdmissionWebhook<?> admission) {
+                serve(List.of(admission.kind()));
+            }
+        }
+        kcp.admitWith(runtime.webhooks(), warnings::add);
+        return runtime.register(service.getClass(), webhooks);
     }
 
     List<Plan.Change> plan(Controller<?> controller) throws InterruptedException {

@@ -120,7 +120,7 @@ public final class Host implements AutoCloseable {
                                         .count()
                                 >= controllers,
                         "its controllers are not running"));
-        if (controllers > 0) {
+        if (admin().readiness().stream().anyMatch(version -> version.bundleId() == old.getBundleId())) {
             admin().serve(fresh.getBundleId(), Workspaces.ALL);
         }
         lifecycle(old::uninstall);

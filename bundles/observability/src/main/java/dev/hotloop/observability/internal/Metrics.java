@@ -53,6 +53,7 @@ final class Metrics {
         metrics.controllers(rows);
         metrics.queues(rows);
         metrics.requests(recorder.requests);
+        metrics.reviews(recorder.reviews);
         metrics.watches(view.watches());
         Diagnostics diagnostics = view.diagnostics();
         metrics.stalls(rows, diagnostics.stalls());
@@ -146,6 +147,22 @@ final class Metrics {
                 "The age of the oldest running reconcile.",
                 each,
                 row -> row.running().max().orElse(0));
+    }
+
+    private void reviews(Map<String, RequestCounters.Counts> reviews) {
+        Map<Labels, LongAdder> answers = new HashMap<>();
+        Map<Labels, RequestCounters.Counts> times = new HashMap<>();
+        reviews.forEach((path, counts) -> {
+            Labels webhook = Labels.of("webhook", path);
+            times.put(webhook, counts);
+            counts.statuses().forEach((status, count) -> answers.put(webhook.add("code", status.toString()), count));
+        });
+        families.counter("controller_runtime_webhook_requests_total", "Reviews answered.", answers, LongAdder::sum);
+        families.histogram(
+                "controller_runtime_webhook_latency_seconds",
+                "How long reviews took.",
+                times,
+                RequestCounters.Counts::took);
     }
 
     private void requests(RequestCounters requests) {

@@ -15,6 +15,9 @@ import java.util.function.Supplier;
 /** Holds all counters. The runtime calls it on its own threads, so it must not block. Thread-safe. */
 final class Recorder implements Observer.Inline {
     final RequestCounters requests = new RequestCounters();
+    /** By the webhook's path. */
+    final Map<String, RequestCounters.Counts> reviews = new ConcurrentHashMap<>();
+
     final WorkspaceLoads workspaces = new WorkspaceLoads();
     final RecentFailures failures = new RecentFailures();
     final Timeline timeline = new Timeline();
@@ -51,6 +54,11 @@ final class Recorder implements Observer.Inline {
     @Override
     public void requested(String method, String host, int status, Duration took) {
         requests.add(method, host, status, took);
+    }
+
+    @Override
+    public void reviewed(String webhook, int status, Duration took) {
+        reviews.computeIfAbsent(webhook, absent -> new RequestCounters.Counts()).add(status, took);
     }
 
     ControllerCounters counters(String controller) {

@@ -20,6 +20,11 @@ final class RequestCounters {
                     new ConcurrentHashMap<>(),
                     new DurationHistogram(0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60));
         }
+
+        void add(int status, Duration time) {
+            statuses.computeIfAbsent(status, absent -> new LongAdder()).increment();
+            took.add(time);
+        }
     }
 
     private final Set<String> hosts = ConcurrentHashMap.newKeySet();
@@ -27,9 +32,7 @@ final class RequestCounters {
 
     void add(String method, String host, int status, Duration took) {
         Target target = new Target(method, hosts.contains(host) || admit(host) ? host : "other");
-        Counts its = counts.computeIfAbsent(target, absent -> new Counts());
-        its.statuses.computeIfAbsent(status, absent -> new LongAdder()).increment();
-        its.took.add(took);
+        counts.computeIfAbsent(target, absent -> new Counts()).add(status, took);
     }
 
     Map<Target, Counts> all() {

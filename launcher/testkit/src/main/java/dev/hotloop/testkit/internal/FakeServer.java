@@ -3,6 +3,7 @@ package dev.hotloop.testkit.internal;
 import dev.hotloop.connection.Access;
 import dev.hotloop.connection.Proxies;
 import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.support.Observers;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.transport.Connector;
@@ -16,6 +17,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -33,6 +35,7 @@ public final class FakeServer implements Connector {
     private final Storage storage;
     private final Watches watches;
     private final Tenancy tenancy;
+    private volatile @Nullable Admission admission;
 
     public FakeServer(Kinds kinds, Clock clock, boolean kcp) {
         this.kinds = kinds;
@@ -52,6 +55,11 @@ public final class FakeServer implements Connector {
         synchronized (storage) {
             kinds.exports().forEach(tenancy::serve);
         }
+    }
+
+    /** From now on, asks these webhooks about each write. */
+    public void admitWith(Webhooks webhooks, Consumer<String> warnings) {
+        admission = new Admission(storage, webhooks, warnings);
     }
 
     public void addWorkspace(String path) {
@@ -149,6 +157,8 @@ public final class FakeServer implements Connector {
                                 method.equals("POST") ? 201 : 200,
                                 write(method, target, body == null ? Json.object() : Json.parse(body)));
             }
+        } catch (Admission.Overtaken e) {
+            return answer(method, url, body);
         } catch (Refusal refusal) {
             return reply(refusal.code(), refusal.status());
         }
@@ -187,7 +197,7 @@ public final class FakeServer implements Connector {
 
     private JsonNode write(String method, Target target, JsonNode body) {
         ServedKind kind = kindOf(target);
-        Write write = new Write(storage, kind, address(target, kind), target.subresource(), target.query());
+        Write write = new Write(storage, admission, kind, address(target, kind), target.subresource(), target.query());
         if (method.equals("PATCH") && body.isArray()) {
             return write.jsonPatch(body);
         }

@@ -18,8 +18,15 @@ import tools.jackson.databind.node.ObjectNode;
  * One request that changes an object. The caller holds the storage's monitor.
  *
  * @param subresource {@code status}, or empty
+ * @param admission null if the server asks no webhooks
  */
-record Write(Storage storage, ServedKind kind, Address address, String subresource, Map<String, String> query) {
+record Write(
+        Storage storage,
+        @Nullable Admission admission,
+        ServedKind kind,
+        Address address,
+        String subresource,
+        Map<String, String> query) {
     private static final List<String> SET_BY_SERVER = List.of(
             "uid",
             "resourceVersion",
@@ -40,7 +47,7 @@ record Write(Storage storage, ServedKind kind, Address address, String subresour
                 : prefix.substring(0, Math.min(58, prefix.length()))
                         + UUID.randomUUID().toString().substring(0, 5);
         String name = metadata.path("name").asString("");
-        return new Write(storage, kind, address.named(name.isEmpty() ? generated : name), subresource, query)
+        return new Write(storage, admission, kind, address.named(name.isEmpty() ? generated : name), subresource, query)
                 .create(object, null);
     }
 
@@ -89,14 +96,18 @@ record Write(Storage storage, ServedKind kind, Address address, String subresour
             throw Refusal.unsupported("the propagation policy " + policy);
         }
         requireSame(live, options.path("preconditions"));
-        if (!isDryRun() && options.path("dryRun").isEmpty()) {
+        boolean dryRun = isDryRun() || !options.path("dryRun").isEmpty();
+        if (admission != null) {
+            admission.validate(kind.resource(), address, live, null, dryRun);
+        }
+        if (!dryRun) {
             storage.delete(address);
         }
         ObjectNode held = storage.get(address);
         return held == null ? live : held;
     }
 
-    private ObjectNode create(ObjectNode object, @Nullable ObjectNode applied) {
+    private ObjectNode create(ObjectNode sent, @Nullable ObjectNode applied) {
         boolean anyName = kind.resource().group().equals("rbac.authorization.k8s.io");
         if (anyName ? address.name().isEmpty() : !NAME.matcher(address.name()).matches()) {
             throw Refusal.invalid("metadata.name", "'" + address.name() + "' is not a lower-case DNS subdomain");
@@ -114,7 +125,7 @@ record Write(Storage storage, ServedKind kind, Address address, String subresour
         if (storage.get(address) != null) {
             throw new Refusal(409, "AlreadyExists", kind.id() + " \"" + address.name() + "\" already exists");
         }
-        normalize(object);
+        ObjectNode object = defaulted(null, sent);
         ObjectNode metadata = object.withObjectProperty("metadata").without(SET_BY_SERVER);
         if (kind.hasStatus()) {
             object.remove("status");
@@ -127,10 +138,10 @@ record Write(Storage storage, ServedKind kind, Address address, String subresour
 
     private ObjectNode update(ObjectNode live, ObjectNode sent, @Nullable ObjectNode applied) {
         requireSame(live, sent.path("metadata"));
-        normalize(sent);
-        ObjectNode object = subresource.isEmpty() ? sent : live.deepCopy();
+        ObjectNode defaulted = defaulted(live, sent);
+        ObjectNode object = subresource.isEmpty() ? defaulted : live.deepCopy();
         if (kind.hasStatus()) {
-            copy("status", subresource.isEmpty() ? live : sent, object);
+            copy("status", subresource.isEmpty() ? live : defaulted, object);
         }
         ObjectNode metadata = object.withObjectProperty("metadata");
         SET_BY_SERVER.forEach(field -> copy(field, live.path("metadata"), metadata));
@@ -155,7 +166,21 @@ record Write(Storage storage, ServedKind kind, Address address, String subresour
                 .filter(field -> metadata.path(field).isEmpty())
                 .forEach(metadata::remove);
         storage.identify(address, object);
+        if (admission != null && subresource.isEmpty()) {
+            admission.validate(kind.resource(), address, before.isEmpty() ? null : before, object, isDryRun());
+        }
         return isDryRun() ? object : storage.put(address, object);
+    }
+
+    /** With the schema's defaults, and then those of the webhooks. */
+    private ObjectNode defaulted(@Nullable ObjectNode live, ObjectNode sent) {
+        normalize(sent);
+        if (admission == null || !subresource.isEmpty()) {
+            return sent;
+        }
+        ObjectNode defaulted = admission.defaulted(kind.resource(), address, live, sent, isDryRun());
+        Structure.pruneAndDefault(kind.openApi(), defaulted, "");
+        return defaulted;
     }
 
     private void normalize(ObjectNode object) {

@@ -45,7 +45,7 @@ public final class WebhookTrial {
         return options.bundleId();
     }
 
-    synchronized Trial.@Nullable Failure failure() {
+    public synchronized Trial.@Nullable Failure failure() {
         return verdict;
     }
 }

@@ -29,7 +29,7 @@ import dev.hotloop.runtime.internal.topology.Health;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.topology.Topology;
 import dev.hotloop.runtime.internal.transport.Connector;
-import dev.hotloop.runtime.internal.webhook.Tenants;
+import dev.hotloop.runtime.internal.webhook.ServerTenants;
 import dev.hotloop.runtime.internal.webhook.WebhookService;
 import dev.hotloop.runtime.internal.webhook.WebhookTable;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ final class Engine implements AutoCloseable {
         this.webhooks = new WebhookService(
                 webhookTable,
                 registry,
-                new Tenants(cluster.topology(), clients),
+                new ServerTenants(cluster.topology(), clients),
                 observers,
                 notifier,
                 WebhookService.DEADLINE);

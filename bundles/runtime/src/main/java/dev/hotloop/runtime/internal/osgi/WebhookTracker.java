@@ -24,7 +24,6 @@ import org.osgi.framework.Filter;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
-import org.osgi.framework.wiring.BundleRevision;
 import org.osgi.framework.wiring.BundleWiring;
 import org.osgi.util.tracker.ServiceTracker;
 
@@ -32,14 +31,13 @@ import org.osgi.util.tracker.ServiceTracker;
 final class WebhookTracker extends ServiceTracker<Object, Registration> {
     private static final List<String> INTERFACES =
             WebhookServices.INTERFACES.stream().map(Class::getName).toList();
-    private static final Filter FILTER = filter();
     private static final Pattern COMPONENT_NAME = Pattern.compile("component\\s[^>]*?\\bname=\"([^\"]+)\"");
 
     private final Engine engine;
     private final Origins origins;
 
     WebhookTracker(BundleContext context, Engine engine, Origins origins) {
-        super(context, FILTER, null);
+        super(context, filter(), null);
         this.engine = engine;
         this.origins = origins;
     }
@@ -96,14 +94,12 @@ final class WebhookTracker extends ServiceTracker<Object, Registration> {
 
     /** Reads the jar's component descriptions itself, since SCR knows them only while the bundle is active. */
     private static Set<String> componentsOf(Bundle bundle) {
-        BundleRevision revision = bundle.adapt(BundleRevision.class);
-        boolean hasWebhooks = revision != null
-                && revision.getDeclaredCapabilities("osgi.service").stream()
-                        .anyMatch(service -> FILTER.matches(service.getAttributes()));
-        Enumeration<String> files = hasWebhooks ? bundle.getEntryPaths("OSGI-INF") : null;
+        boolean hasComponents =
+                bundle.getState() != Bundle.UNINSTALLED && bundle.getHeaders("").get("Service-Component") != null;
+        Enumeration<String> files = hasComponents ? bundle.getEntryPaths("OSGI-INF") : null;
         Set<String> components = new TreeSet<>();
         for (String file : files == null ? List.<String>of() : Collections.list(files)) {
-            String xml = file.endsWith(".xml") ? read(bundle, file) : "";
+            String xml = file.endsWith(".xml") ? read(bundle, file).replace('\'', '"') : "";
             Matcher name = COMPONENT_NAME.matcher(xml);
             if (name.find() && INTERFACES.stream().anyMatch(api -> xml.contains("provide interface=\"" + api + "\""))) {
                 components.add(name.group(1));

@@ -143,7 +143,7 @@ public final class WebhookService implements Webhooks, AutoCloseable {
 
     private Verdict ask(Review review, String export, Future<?> answered) throws InterruptedException {
         long giveUp = System.nanoTime() + deadline.toNanos() / 2;
-        Tenant tenant = await(giveUp, () -> tenants.of(review, export, deadline));
+        Tenant tenant = await(giveUp, () -> tenants.of(review, export));
         List<Service> services = await(giveUp, () -> table.acquire(review, tenant.path()));
         try {
             for (Service service : services) {
