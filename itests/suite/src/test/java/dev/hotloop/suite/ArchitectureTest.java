@@ -30,6 +30,7 @@ class ArchitectureTest {
     private static final String INTERNAL = "dev.hotloop.runtime.internal.";
     private static final List<String> LAYERS = List.of(
             "support",
+            "conversion",
             "transport",
             "cache",
             "queue",

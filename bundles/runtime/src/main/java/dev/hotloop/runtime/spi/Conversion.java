@@ -6,6 +6,9 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +54,14 @@ public record Conversion(
                             : new Conversion(Kind.of(first), Kind.of(loader.loadClass(words[4])), null));
         }
         return all;
+    }
+
+    /** The versions of a resource that the text of a {@link #FILE} converts. It loads no class. */
+    public static Set<String> versionsIn(String text, String resource) {
+        return text.lines()
+                .filter(line -> line.startsWith(resource + " "))
+                .flatMap(line -> Stream.of(line.split(" ", -1)).skip(1).limit(2))
+                .collect(Collectors.toSet());
     }
 
     /** The resource, the two versions, and then the converter's class or else the two records'. */

@@ -24,6 +24,7 @@ public final class Owners {
     private final byte[] json;
     private final int hash;
     private volatile SoftReference<List<FieldOwner>> parsed = new SoftReference<>(null);
+    private volatile @Nullable List<String> apiVersions;
 
     private Owners(byte[] json) {
         this.json = json;
@@ -65,6 +66,25 @@ public final class Owners {
         List<FieldOwner> all = List.copyOf(entries);
         parsed = new SoftReference<>(all);
         return all;
+    }
+
+    /** The positions of the entries that were written in another version, whose fields may have other names. */
+    public List<Integer> notIn(String apiVersion) {
+        List<String> known = apiVersions;
+        if (known == null) {
+            known = Json.parse(json)
+                    .valueStream()
+                    .map(entry -> entry.path("apiVersion").asString(""))
+                    .toList();
+            apiVersions = known;
+        }
+        List<Integer> others = new ArrayList<>();
+        for (int at = 0; at < known.size(); at++) {
+            if (!known.get(at).isEmpty() && !known.get(at).equals(apiVersion)) {
+                others.add(at);
+            }
+        }
+        return others;
     }
 
     @Override

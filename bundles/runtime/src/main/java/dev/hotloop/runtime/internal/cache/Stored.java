@@ -3,10 +3,12 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.Selector;
 import dev.hotloop.runtime.Selector.Subject;
 import dev.hotloop.runtime.Selector.Term;
 import dev.hotloop.runtime.Untyped;
+import dev.hotloop.runtime.internal.conversion.Conversions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -275,7 +277,11 @@ public final class Stored {
             return kind.decode(tree().put("apiVersion", kind.apiVersion()).put("kind", kind.name()));
         }
         try {
-            return Json.read(bytes(), kind.type());
+            T object = Json.read(bytes(), kind.type());
+            if (object instanceof Resource resource) {
+                Conversions.requireConverted(resource.metadata());
+            }
+            return object;
         } catch (JacksonException e) {
             throw unreadable(kind.type().getSimpleName(), e);
         }

@@ -108,8 +108,9 @@ record Applier(Update update, String manager) {
     private Plan plan(Stored stored, ObjectNode object, ObjectNode document) {
         ObjectNode desired = update.part().of(document);
         Schema schema = update.schema(desired);
-        Ownership ownership = ownership(stored);
-        Apply apply = merge(schema, update.part().of(object), desired, ownership);
+        JsonNode live = update.part().of(object);
+        Ownership ownership = ownership(stored).acrossVersions(stored.owners().notIn(apiVersion()), schema, live);
+        Apply apply = merge(schema, live, desired, ownership);
         ObjectNode changed = update.part().into(object, apply.result());
         return new Plan(stored, object, changed, desired, schema, ownership, apply, !Json.same(changed, object));
     }

@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -14,6 +15,8 @@ final class Readability {
 
     private final List<String> problems = new ArrayList<>();
     private final List<String> enums;
+    /** The version that is being compared. */
+    private String version = "";
 
     private Readability(JsonNode own) {
         enums = List.of(own.at("/metadata/annotations").path(ENUMS).asString("").split(" ", -1));
@@ -22,36 +25,67 @@ final class Readability {
     /**
      * @param own the jar's APIResourceSchema
      * @param served an APIResourceSchema or a CRD
+     * @param converted the versions between which the jar converts
      */
-    static List<String> problems(JsonNode own, JsonNode served) {
+    static List<String> problems(JsonNode own, JsonNode served, Set<String> converted) {
         Readability check = new Readability(own);
         check.same("the scope", own.at("/spec/scope"), served.at("/spec/scope"));
         check.same("the kind", own.at("/spec/names/kind"), served.at("/spec/names/kind"));
-        check.versions(own.at("/spec/versions"), served.at("/spec/versions"));
+        check.versions(
+                own.at("/spec/versions"),
+                served.at("/spec/versions"),
+                own.at("/spec").has("conversion"));
+        check.converters(served.path("spec"), converted);
         return check.problems.stream().distinct().toList();
     }
 
-    /** Of several versions, it is unknown which the jar's code reads, so one that fits is enough. */
-    private void versions(JsonNode own, JsonNode served) {
+    /**
+     * A version that is not served yet, or no longer, is fine beside one that is.
+     *
+     * @param readsAll false if it is unknown which of its versions the jar's code reads, so that one that fits is enough
+     */
+    private void versions(JsonNode own, JsonNode served, boolean readsAll) {
         int before = problems.size();
-        for (JsonNode version : own) {
-            int known = problems.size();
-            served.valueStream()
-                    .filter(other -> other.path("name").equals(version.path("name"))
-                            && other.path("served").asBoolean(false))
-                    .map(other -> other.path("schema"))
-                    .findAny()
-                    .ifPresentOrElse(
-                            schema -> field(
-                                    "",
-                                    version.path("schema"),
-                                    schema.has("openAPIV3Schema") ? schema.path("openAPIV3Schema") : schema),
-                            () -> problems.add(
-                                    "the version " + version.path("name").asString("") + " is not served"));
-            if (problems.size() == known) {
-                problems.subList(before, known).clear();
-                return;
+        boolean someServed = false;
+        for (JsonNode ownVersion : own) {
+            version = ownVersion.path("name").asString("");
+            for (JsonNode other : served) {
+                if (other.path("name").asString("").equals(version)
+                        && other.path("served").asBoolean(false)) {
+                    someServed = true;
+                    int known = problems.size();
+                    JsonNode schema = other.path("schema");
+                    field(
+                            "",
+                            ownVersion.path("schema"),
+                            schema.has("openAPIV3Schema") ? schema.path("openAPIV3Schema") : schema);
+                    if (!readsAll && problems.size() == known) {
+                        problems.subList(before, known).clear();
+                        return;
+                    }
+                }
             }
+        }
+        if (!someServed) {
+            own.forEach(each -> problems.add("the version " + each.path("name").asString("") + " is not served"));
+        }
+    }
+
+    /** Objects can be stored, or have owners, in any version that the schema lists, served or not. */
+    private void converters(JsonNode served, Set<String> converted) {
+        JsonNode address = served.at("/conversion/webhook/clientConfig");
+        String path = "/convert/" + served.path("group").asString("") + "/"
+                + served.at("/names/plural").asString("");
+        boolean asksHosts = address.path("url").asString("").endsWith(path)
+                || address.at("/service/path").asString("").endsWith(path);
+        List<String> lacking = served.path("versions")
+                .valueStream()
+                .map(each -> each.path("name").asString(""))
+                .filter(name -> !converted.contains(name))
+                .toList();
+        if (asksHosts && served.path("versions").size() > 1 && !lacking.isEmpty()) {
+            problems.add(
+                    "the server needs a converter for " + String.join(" and ", lacking) + ", and the jar has none");
         }
     }
 
@@ -88,7 +122,7 @@ final class Readability {
 
     private void values(String path, JsonNode own, JsonNode served) {
         List<JsonNode> known = own.path("enum").valueStream().toList();
-        if (enums.contains(path) && !known.isEmpty()) {
+        if ((enums.contains(path) || enums.contains(version + ":" + path)) && !known.isEmpty()) {
             if (!served.has("enum") || !served.path("enum").valueStream().allMatch(known::contains)) {
                 problems.add(path + " can have other values on the server than the jar's " + known);
             }

@@ -3,8 +3,10 @@ package dev.hotloop.runtime.internal.cluster;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.transport.Reply;
 import dev.hotloop.runtime.internal.transport.Server;
+import dev.hotloop.runtime.spi.Conversion;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,8 +29,10 @@ public final class ServedSchemas {
     private final long start = System.nanoTime();
     private final Server server;
     private final ServerInfo info;
+    private final String conversions;
 
-    private ServedSchemas(Server server, ServerInfo info) {
+    private ServedSchemas(Server server, ServerInfo info, String conversions) {
+        this.conversions = conversions;
         this.server = server;
         this.info = info;
     }
@@ -37,9 +41,10 @@ public final class ServedSchemas {
     public static List<String> unreadableBy(Path jar, ClusterConnection cluster) {
         List<String> problems = new ArrayList<>();
         ServerInfo info = cluster.topology().serverInfo();
-        try {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
             if (info != null) {
-                new ServedSchemas(cluster.server(() -> REQUEST_LIMIT), info).check(documents(jar), problems);
+                new ServedSchemas(cluster.server(() -> REQUEST_LIMIT), info, conversions(zip))
+                        .check(documents(zip), problems);
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("The kinds in {} were not compared with those that are served: {}", jar, e.toString());
@@ -47,17 +52,20 @@ public final class ServedSchemas {
         return problems;
     }
 
-    private static List<JsonNode> documents(Path jar) throws IOException {
+    private static String conversions(ZipFile jar) throws IOException {
+        ZipEntry entry = jar.getEntry(Conversion.FILE);
+        return entry == null ? "" : new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.UTF_8);
+    }
+
+    private static List<JsonNode> documents(ZipFile jar) throws IOException {
         List<JsonNode> documents = new ArrayList<>();
-        try (ZipFile zip = new ZipFile(jar.toFile())) {
-            for (ZipEntry entry : Collections.list(zip.entries())) {
-                if (entry.getName().matches("META-INF/hotloop/[^/]*\\.(ya?ml|json)")) {
-                    try (InputStream in = zip.getInputStream(entry)) {
-                        YAMLMapper.shared()
-                                .readerFor(JsonNode.class)
-                                .<JsonNode>readValues(in)
-                                .readAll(documents);
-                    }
+        for (ZipEntry entry : Collections.list(jar.entries())) {
+            if (entry.getName().matches("META-INF/hotloop/[^/]*\\.(ya?ml|json)")) {
+                try (InputStream in = jar.getInputStream(entry)) {
+                    YAMLMapper.shared()
+                            .readerFor(JsonNode.class)
+                            .<JsonNode>readValues(in)
+                            .readAll(documents);
                 }
             }
         }
@@ -74,7 +82,7 @@ public final class ServedSchemas {
                     if (nameOf(own).equals(resource.path("schema").asString(""))) {
                         JsonNode served = served(resource, live);
                         if (served.has("spec")) {
-                            Readability.problems(own, served)
+                            Readability.problems(own, served, Conversion.versionsIn(conversions, idOf(resource)))
                                     .forEach(problem -> problems.add(idOf(resource) + ": " + problem));
                         }
                     }

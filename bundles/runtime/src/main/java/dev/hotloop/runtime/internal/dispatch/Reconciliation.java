@@ -5,6 +5,7 @@ import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Gone;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.client.Permit;
@@ -96,7 +97,7 @@ final class Reconciliation<T> {
         Gone.WithReason<T> gone = spec.gone();
         boolean sameKind = tombstone.resource().group().equals(spec.kind().group())
                 && tombstone.resource().plural().equals(spec.kind().plural());
-        if (gone == null || !sameKind || (scheduler.isSpare(tombstone) && hasSuccessor())) {
+        if (gone == null || !sameKind || isDuplicate(tombstone) || (scheduler.isSpare(tombstone) && hasSuccessor())) {
             return;
         }
         Gone.Reason reason = tombstone.reason() == Gone.Reason.DELETED
@@ -107,7 +108,7 @@ final class Reconciliation<T> {
         }
         T last;
         try {
-            last = tombstone.last().orOutline().decode(spec.kind());
+            last = LastState.of(tombstone, spec.kind());
         } catch (ApiException.Invalid e) {
             LOG.warn("The controller is not told that an object has gone: {}", e.getMessage());
             return;
@@ -115,6 +116,9 @@ final class Reconciliation<T> {
         called = true;
         try {
             gone.gone(request, last, reason, client);
+            if (reason == Gone.Reason.DELETED) {
+                scheduler.toldDeleted.put(tombstone.last().uid(), tombstone.resource());
+            }
         } catch (Exception e) {
             boolean giveUp = !cluster.binds(request.cluster(), version.source().export())
                     && job.item().failures() + 1 >= TRIES_WITHOUT_WORKSPACE
@@ -129,6 +133,19 @@ final class Reconciliation<T> {
                     giveUp ? "its workspace has unbound" : "the error is terminal",
                     Failures.describe(e));
         }
+    }
+
+    /** While a swap moves the controller to another version of its kind, a watch of each version reports a deletion. */
+    private boolean isDuplicate(Tombstone tombstone) {
+        ApiResource told = scheduler.toldDeleted.get(tombstone.last().uid());
+        if (told != null && !told.equals(tombstone.resource())) {
+            return true;
+        }
+        // The controller's own watch has yet to report it.
+        Stored cached = tombstone.resource().equals(version.source().resource())
+                ? null
+                : read(job.item().key());
+        return cached != null && cached.uid() == tombstone.last().uid();
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.Request;
+import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cluster.ClusterView;
 import dev.hotloop.runtime.internal.dispatch.Places.Tier;
@@ -13,6 +14,7 @@ import dev.hotloop.runtime.internal.routing.Assignment;
 import dev.hotloop.runtime.internal.routing.Route;
 import dev.hotloop.runtime.internal.routing.Transition;
 import dev.hotloop.runtime.internal.routing.VersionId;
+import dev.hotloop.runtime.internal.support.Recent;
 import dev.hotloop.runtime.internal.topology.Source;
 import java.time.Duration;
 import java.util.HashMap;
@@ -64,6 +66,9 @@ public final class Scheduler {
     private final Alarm keysDue;
     private final Alarm placesFree;
     private final Tombstones tombstones = new Tombstones();
+    /** By UID, the version in which `gone` was told of each recent deletion. */
+    final Recent<Long, ApiResource> toldDeleted = new Recent<>(() -> 1000);
+
     private final Set<Invocation> invocations = new HashSet<>();
     private final Map<Invocation, Job> jobs = new HashMap<>();
     private final Map<VersionId, WorkerPool> attached = new HashMap<>();

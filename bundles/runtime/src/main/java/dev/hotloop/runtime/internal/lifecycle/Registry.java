@@ -110,6 +110,11 @@ public final class Registry {
         return trial != null && trial.bundleId() == origin.id() ? trial : null;
     }
 
+    /** Wakes those who wait for a change of what runs. */
+    public void announce() {
+        changed.raise();
+    }
+
     public ConcurrentMap<String, String> memory(Origin origin) {
         return bundleOf(origin).memory;
     }

@@ -4,12 +4,14 @@ import dev.hotloop.runtime.FieldOwner;
 import dev.hotloop.runtime.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -52,6 +54,33 @@ public final class Ownership {
     /** The same entries, with other last applies. */
     public Ownership with(Map<FieldManager, Applied> known) {
         return known.equals(remembered) ? this : new Ownership(entries, manager, known);
+    }
+
+    /**
+     * For a manager that wrote the status in another version of the kind, where a field may have had another name. The
+     * status fields that no other manager owns count as its own, so that its next apply removes those that it leaves out.
+     * That does not hold outside the status, where a field without an owner may be a tenant's.
+     *
+     * @param otherVersion the positions of the entries that are in another version than {@code live}
+     */
+    public Ownership acrossVersions(List<Integer> otherVersion, Schema schema, JsonNode live) {
+        List<Integer> inStatus = otherVersion.stream()
+                .filter(at -> entries.get(at).fields().has("f:status"))
+                .toList();
+        if (manager.subresource().isEmpty()
+                || inStatus.isEmpty()
+                || !inStatus.stream().allMatch(at -> managerOf(entries.get(at)).equals(manager))) {
+            return this;
+        }
+        FieldSet unowned =
+                others().values().stream().reduce(FieldSet.changed(schema, Json.object(), live), FieldSet::minus);
+        List<FieldOwner> read = new ArrayList<>(entries);
+        FieldOwner own = entries.get(inStatus.get(0));
+        FieldSet fields = FieldSet.parse(own.fields()).union(unowned);
+        read.set(
+                inStatus.get(0),
+                new FieldOwner(own.manager(), own.operation(), own.subresource(), fields.toFieldsV1()));
+        return new Ownership(read, manager, remembered);
     }
 
     /** What to remember now: of each manager's last apply, what it still owns. */

@@ -65,6 +65,7 @@ public final class RuntimeComponent {
     private final ServiceRegistration<?> isolation;
     private final ControllerTracker controllers;
     private final WebhookTracker webhooks;
+    private final ConverterTracker converters;
     private final List<ServiceRegistration<?>> services;
 
     @Activate
@@ -93,6 +94,8 @@ public final class RuntimeComponent {
         context.addBundleListener(bundleEvents);
         observers = new ObserverTracker(context, engine);
         observers.open();
+        converters = new ConverterTracker(context, engine, origins);
+        converters.open();
         webhooks.open();
         controllers = new ControllerTracker(context, engine, origins, planner);
         controllers.open();
@@ -125,6 +128,7 @@ public final class RuntimeComponent {
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
         webhooks.close();
+        converters.close();
         observers.close();
         isolation.unregister();
         context.removeBundleListener(bundleEvents);

@@ -44,14 +44,19 @@ public final class ProblemMessages {
                         : "This identity lacks the permission to watch " + resource + " through the export " + export
                                 + ". Grant it apiexports/content, as `hotloop install` does.";
             case 404 ->
-                endpoint.plain()
-                        ? "The kind " + resource + " is not served. Run `hotloop install` with the controller's jar."
-                        : "The kind " + resource + " is not served by the export " + export
-                                + ". Check the kind's export, or add a"
-                                + " claim for it, and run `hotloop install` with the controller's jar."
-                                + (resource.builtIn()
-                                        ? ""
-                                        : " If it is claimed from another export, kcp serves it only once some workspace binds that one.");
+                (endpoint.plain()
+                                ? "The kind " + resource
+                                        + " is not served. Run `hotloop install` with the controller's jar."
+                                : "The kind " + resource + " is not served by the export " + export
+                                        + ". Check the kind's export, or add a"
+                                        + " claim for it, and run `hotloop install` with the controller's jar."
+                                        + (resource.builtIn()
+                                                ? ""
+                                                : " If it is claimed from another export, kcp serves it only once some workspace binds that one."))
+                        + (resource.builtIn()
+                                ? ""
+                                : " If only its version " + resource.version()
+                                        + " is new, first deploy and install a jar that converts it, with the controller on the old version.");
             default ->
                 "The endpoint " + endpoint.url() + " answers HTTP " + trouble.status() + " for " + resource + ": "
                         + trouble.message() + ". Check the server's log.";

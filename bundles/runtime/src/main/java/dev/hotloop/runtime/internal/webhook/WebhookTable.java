@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,6 +29,10 @@ public final class WebhookTable {
     private final Registry registry;
     private final Duration longestCall;
     private final Map<Long, WebhookVersion> versions = new TreeMap<>();
+    /** By bundle id. They need no component, so they answer whatever the state of their version. */
+    private final NavigableMap<Long, Service> converters = new TreeMap<>();
+    /** By bundle id, until it is uninstalled. So a conversion waits while a jar is updated in place. */
+    private final Map<Long, List<String>> conversionPaths = new TreeMap<>();
 
     /** @param longestCall how long a service that leaves waits for its calls */
     public WebhookTable(Registry registry, Duration longestCall) {
@@ -51,6 +56,7 @@ public final class WebhookTable {
 
     /** Call this after the registry has stopped choosing the version, which would else pass for one without rules. */
     public synchronized void uninstalled(long bundleId) {
+        conversionPaths.remove(bundleId);
         versions.remove(bundleId);
     }
 
@@ -63,6 +69,19 @@ public final class WebhookTable {
             }
         }
         return add(new Service(origin, component, loader, webhooks, ""));
+    }
+
+    /** Closing the result waits for the calls in flight, so that they end before the jar's classes go. */
+    public synchronized Registration registerConverters(Origin origin, ClassLoader loader, List<Webhook> webhooks) {
+        Service service = new Service(origin, "The converter of " + origin.shortName(), loader, webhooks, "");
+        converters.put(origin.id(), service);
+        conversionPaths.put(origin.id(), webhooks.stream().map(Webhook::path).toList());
+        return () -> {
+            synchronized (this) {
+                converters.remove(origin.id(), service);
+            }
+            awaitCalls(service);
+        };
     }
 
     /** The version answers nothing until the result is closed. */
@@ -87,15 +106,19 @@ public final class WebhookTable {
     }
 
     synchronized Set<String> paths() {
-        return versions.values().stream()
+        Stream<String> admission = versions.values().stream()
                 .flatMap(version -> version.services.stream())
                 .flatMap(service -> service.webhooks.stream())
-                .map(Webhook::path)
+                .map(Webhook::path);
+        return Stream.concat(admission, conversionPaths.values().stream().flatMap(List::stream))
                 .collect(Collectors.toUnmodifiableSet());
     }
 
     /** Empty if no installed version has had a webhook at the path. */
     synchronized Optional<String> exportOf(String path) {
+        if (conversionPaths.values().stream().anyMatch(paths -> paths.contains(path))) {
+            return Optional.of("");
+        }
         return having(path).map(version -> version.exports.get(path)).findAny();
     }
 
@@ -107,6 +130,11 @@ public final class WebhookTable {
      */
     synchronized List<Service> acquire(Review review, String workspace) {
         String path = review.path();
+        if (review.isConversion()) {
+            Service converter = converterAt(path);
+            converter.calls++;
+            return List.of(converter);
+        }
         List<String> bundles = having(path)
                 .map(version -> version.symbolicName)
                 .distinct()
@@ -118,11 +146,6 @@ public final class WebhookTable {
         List<Service> services = new ArrayList<>();
         for (String bundle : bundles) {
             services.addAll(servicesOf(bundle, registry.choice(bundle).chosenFor(workspace), path));
-        }
-        if (services.isEmpty() && review.isConversion()) {
-            // Without a conversion nothing could be read, so the newest version that has one answers.
-            WebhookVersion newest = having(path).reduce((older, newer) -> newer).orElseThrow();
-            services.addAll(servicesOf(newest.symbolicName, newest.bundleId, path));
         }
         services.forEach(service -> service.calls++);
         return services;
@@ -138,6 +161,19 @@ public final class WebhookTable {
     synchronized void release(List<Service> services) {
         services.forEach(service -> service.calls--);
         notifyAll();
+    }
+
+    /** A conversion has no workspace, so the main version answers for all. If that has no converter, the newest does. */
+    private Service converterAt(String path) {
+        List<Service> able = converters.descendingMap().values().stream()
+                .filter(service -> !service.at(path).isEmpty())
+                .toList();
+        return able.stream()
+                .filter(service ->
+                        registry.choice(service.origin.symbolicName()).main() == service.origin.id())
+                .findFirst()
+                .or(() -> able.stream().findFirst())
+                .orElseThrow(() -> new ApiException.Unavailable("The converter at " + path + " is not running."));
     }
 
     private List<Service> servicesOf(String symbolicName, long bundleId, String path) {
