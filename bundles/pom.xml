@@ -21,6 +21,7 @@
     <module>console</module>
     <module>shell</module>
     <module>observability</module>
+    <module>webhooks</module>
     <module>contracts</module>
     <module>guestcontrolplane</module>
     <module>example</module>

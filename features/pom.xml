@@ -46,6 +46,12 @@
     </dependency>
     <dependency>
       <groupId>dev.hotloop</groupId>
+      <artifactId>webhooks</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hotloop</groupId>
       <artifactId>contracts</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -136,9 +142,8 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcprov-jdk18on</artifactId>
-      <version>1.86</version>
       <scope>provided</scope>
-      <!-- sshd needs it for Ed25519 keys. -->
+      <!-- sshd needs it for Ed25519 keys, and webhooks to make a certificate. -->
     </dependency>
     <dependency>
       <groupId>org.osgi</groupId>

@@ -28,5 +28,11 @@
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5</artifactId>
     </dependency>
+    <dependency>
+      <!-- Only for Authority. Whoever uses that brings it. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -72,6 +72,7 @@
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Manager, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Admin, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.Webhooks, \
+              osgi.service;objectClass:List<String>=dev.hotloop.runtime.admin.WebhookSetup, \
               osgi.service;objectClass:List<String>=dev.hotloop.runtime.Handles
             -fixupmessages: "Export io.fabric8.*private references*";is:=ignore
             -noimportjava: true

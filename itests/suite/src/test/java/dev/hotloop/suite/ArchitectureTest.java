@@ -85,6 +85,7 @@ class ArchitectureTest {
     void theOperatorsBundlesKnowNoController() {
         knowsOnly("deployer", "runtime", "host");
         knowsOnly("observability", "runtime", "host", "deployer");
+        knowsOnly("webhooks", "runtime", "connection");
         knowsOnly("shell", "runtime", "host", "deployer", "console");
     }
 

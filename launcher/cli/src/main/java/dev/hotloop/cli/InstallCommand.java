@@ -5,6 +5,7 @@ import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
 import dev.hotloop.install.Removal;
+import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.Manifests;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,6 +73,22 @@ final class InstallCommand implements Runnable {
             description = "Go on although a change of schema could lose or block what tenants have stored.")
     boolean allowBreaking;
 
+    @Option(
+            names = "--webhook-url",
+            paramLabel = "URL",
+            description = "Where the API server reaches the hosts' webhooks, such as https://hooks.example.com:9443."
+                    + " It is remembered.")
+    @Nullable
+    String webhookUrl;
+
+    @Option(
+            names = "--webhook-ca",
+            paramLabel = "FILE|system|own",
+            description = "Whom the API server trusts there: the certificates in a PEM file, its system's, or the"
+                    + " authority that install makes. It is remembered. At first: own.")
+    @Nullable
+    String webhookCa;
+
     @Mixin
     HomeOption home = new HomeOption();
 
@@ -118,7 +135,8 @@ final class InstallCommand implements Runnable {
     private Installer installer(ControlPlane plane) {
         return server.installer(plane)
                 .removing(prune ? Removal.UNDECLARED : Removal.DROPPED)
-                .allowingBreaking(allowBreaking);
+                .allowingBreaking(allowBreaking)
+                .withWebhooks(new WebhookOptions(webhookUrl, webhookCa, WebhookOptions.PATIENCE));
     }
 
     /** Throws its refusal, or returns YAML comments. A preview needs no server, so there may be none. */

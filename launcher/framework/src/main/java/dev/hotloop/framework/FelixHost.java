@@ -75,6 +75,15 @@ public final class FelixHost implements AutoCloseable {
         return service(String.class, "(hotloop.http.url=*)");
     }
 
+    /** The port on which webhooks are served, if they are now. */
+    public Optional<Integer> webhookPort() {
+        try {
+            return service(String.class, "(hotloop.webhooks.port=*)").map(Integer::valueOf);
+        } catch (IllegalStateException stopped) {
+            return Optional.empty();
+        }
+    }
+
     private <S> Optional<S> service(Class<S> type, @Nullable String filter) {
         try {
             return Optional.ofNullable(context.getAllServiceReferences(type.getName(), filter))

@@ -191,7 +191,7 @@ record Identity(Store provider) {
                 .map(token -> new String(Base64.getDecoder().decode(token), StandardCharsets.UTF_8));
     }
 
-    private static ObjectNode withRules(ObjectNode live, ObjectNode wanted) {
+    static ObjectNode withRules(ObjectNode live, ObjectNode wanted) {
         for (JsonNode rule : wanted.path("rules")) {
             if (live.path("rules").valueStream().noneMatch(rule::equals)) {
                 live.withArrayProperty("rules").add(rule);
@@ -217,6 +217,22 @@ record Identity(Store provider) {
                 binding(role));
     }
 
+    /** Lets the host read the one Secret, and see which webhooks are registered. */
+    static List<ObjectNode> forWebhooks(String secret) {
+        ObjectNode clusterRole = Documents.named(RBAC + "/v1", "ClusterRole", NAME + "-webhooks");
+        clusterRole
+                .putArray("rules")
+                .add(rule(
+                        "admissionregistration.k8s.io",
+                        List.of("mutatingwebhookconfigurations", "validatingwebhookconfigurations"),
+                        List.of("list")));
+        ObjectNode read = rule("", List.of("secrets"), List.of("get"));
+        read.putArray("resourceNames").add(secret);
+        ObjectNode role = namespaced(RBAC + "/v1", "Role", NAME + "-webhooks");
+        role.putArray("rules").add(read);
+        return List.of(clusterRole, binding(clusterRole), role, binding(role));
+    }
+
     private static ObjectNode secret() {
         ObjectNode secret =
                 namespaced("v1", "Secret", NAME + "-token").put("type", "kubernetes.io/service-account-token");
@@ -240,7 +256,7 @@ record Identity(Store provider) {
         return binding;
     }
 
-    private static ObjectNode namespaced(String apiVersion, String kind, String name) {
+    static ObjectNode namespaced(String apiVersion, String kind, String name) {
         ObjectNode object = Documents.named(apiVersion, kind, name);
         object.withObjectProperty("metadata").put("namespace", NAMESPACE);
         return object;

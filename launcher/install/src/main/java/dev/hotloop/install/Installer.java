@@ -22,30 +22,36 @@ public final class Installer {
     private final Store provider;
     private final Removal removal;
     private final boolean allowsBreaking;
+    private final WebhookOptions webhookOptions;
 
     /**
      * @param provider the path of the workspace that holds the exports
      * @param report gets a line for each change
      */
     public Installer(ControlPlane plane, String provider, Consumer<String> report) {
-        this(new Store(plane, provider, report), Removal.DROPPED, false);
+        this(new Store(plane, provider, report), Removal.DROPPED, false, WebhookOptions.REMEMBERED);
     }
 
-    private Installer(Store provider, Removal removal, boolean allowsBreaking) {
+    private Installer(Store provider, Removal removal, boolean allowsBreaking, WebhookOptions webhookOptions) {
         this.plane = provider.plane();
         this.provider = provider;
         this.removal = removal;
         this.allowsBreaking = allowsBreaking;
+        this.webhookOptions = webhookOptions;
     }
 
     /** An installer that takes away other rights than the {@linkplain Removal#DROPPED dropped} ones. */
     public Installer removing(Removal other) {
-        return new Installer(provider, other, allowsBreaking);
+        return new Installer(provider, other, allowsBreaking, webhookOptions);
     }
 
     /** @param allowed whether a change of schema that could harm stored objects is only reported, and not refused */
     public Installer allowingBreaking(boolean allowed) {
-        return new Installer(provider, removal, allowed);
+        return new Installer(provider, removal, allowed, webhookOptions);
+    }
+
+    public Installer withWebhooks(WebhookOptions options) {
+        return new Installer(provider, removal, allowsBreaking, options);
     }
 
     /** What {@link #install} and {@link #identity} would write into an empty kcp, as YAML. */
@@ -63,7 +69,8 @@ public final class Installer {
     public String dryRun(Manifests manifests, boolean identityOnly) {
         List<ObjectNode> documents = new ArrayList<>();
         List<String> removals = new ArrayList<>();
-        Installer silent = new Installer(new Store(plane, provider.workspace(), line -> {}), removal, allowsBreaking);
+        Installer silent = new Installer(
+                new Store(plane, provider.workspace(), line -> {}), removal, allowsBreaking, webhookOptions);
         boolean exists = providerExists();
         Prepared prepared = silent.prepare(manifests, identityOnly, exists);
         if (!identityOnly) {
@@ -75,6 +82,7 @@ public final class Installer {
                 documents.addAll(Crds.documents(prepared.manifests()));
             }
         }
+        documents.addAll(prepared.webhooks().documents());
         List<ObjectNode> identity = Identity.forJars(manifests, plane.isKcp());
         documents.addAll(identity);
         documents.addAll(ReleaseKind.documents(plane.isKcp()));
@@ -82,18 +90,25 @@ public final class Installer {
             removals.addAll(new Identity(provider).removals(identity, ledger(manifests)));
         }
         return Yaml.write(documents)
-                + Stream.concat(prepared.warnings().stream(), removals.stream().map(line -> "would remove " + line))
+                + Stream.of(
+                                prepared.warnings().stream(),
+                                prepared.webhooks().changes().stream(),
+                                removals.stream().map(line -> "would remove " + line))
+                        .flatMap(lines -> lines)
                         .map(line -> "# " + line + "\n")
                         .collect(Collectors.joining());
     }
 
     /** A line for each difference between the served schemas and the jars', with the breaking ones first. */
     public List<String> diff(Manifests manifests) {
-        Upgrade upgrade = new Upgrade(provider, manifests, providerExists(), Installer::clientConfig);
+        boolean exists = providerExists();
+        WebhookEndpoint endpoint = new WebhookEndpoint(provider, webhookOptions, exists);
+        Upgrade upgrade = new Upgrade(provider, manifests, exists, endpoint::clientConfig);
         return Stream.of(
                         upgrade.breaking().stream().map(line -> "breaking  " + line),
                         upgrade.harmless().stream().map(line -> "harmless  " + line),
-                        upgrade.notes().stream())
+                        upgrade.notes().stream(),
+                        new WebhookRegistration(endpoint, manifests.declarations(), removal).changes().stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -117,7 +132,20 @@ public final class Installer {
         prepared.warnings().forEach(provider.report());
     }
 
-    private record Prepared(Manifests manifests, List<String> warnings, List<Runnable> writes) {}
+    /**
+     * The last step of {@link #install} by itself, for after a deploy.
+     *
+     * @return false if some webhook was left out, because no host answers it
+     */
+    public boolean registerWebhooks(Manifests manifests) {
+        WebhookEndpoint endpoint = new WebhookEndpoint(provider, webhookOptions, true);
+        WebhookRegistration registration = new WebhookRegistration(endpoint, manifests.declarations(), removal);
+        endpoint.store();
+        return registration.registerAnswered();
+    }
+
+    private record Prepared(
+            Manifests manifests, WebhookRegistration webhooks, List<String> warnings, List<Runnable> writes) {}
 
     /** Throws whatever refuses an installation, and writes nothing. */
     private Prepared prepare(Manifests given, boolean identityOnly, boolean exists) {
@@ -126,18 +154,25 @@ public final class Installer {
                     + "; mark your kind with @ApiKind and build again, or give the jar that holds the kinds");
         }
         Ledger ledger = ledger(given);
+        WebhookEndpoint endpoint = new WebhookEndpoint(provider, webhookOptions, exists);
+        WebhookRegistration webhooks = identityOnly
+                ? new WebhookRegistration(endpoint, List.of(), Removal.NONE)
+                : new WebhookRegistration(endpoint, given.declarations(), removal);
         Upgrade jars =
-                new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, Installer::clientConfig);
-        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, Installer::clientConfig);
+                new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, endpoint::clientConfig);
+        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, endpoint::clientConfig);
         List<String> breaking = Stream.concat(jars.breaking().stream(), releases.breaking().stream())
                 .toList();
         if (!breaking.isEmpty() && !allowsBreaking) {
             throw new InstallException("nothing was changed, because tenants' data could be lost or blocked: "
                     + String.join("; ", breaking) + ". Correct that, or go on with `install --allow-breaking`");
         }
-        List<Runnable> writes = new ArrayList<>(jars.firstWrites());
+        List<Runnable> writes = new ArrayList<>();
+        writes.add(endpoint::store);
+        writes.addAll(jars.firstWrites());
         writes.addAll(releases.firstWrites());
         if (exists) {
+            writes.add(webhooks::registerForNewKinds);
             if (!identityOnly) {
                 writes.add(
                         plane.isKcp()
@@ -145,6 +180,7 @@ public final class Installer {
                                 : new Crds(provider, jars.manifests()).prepare());
             }
             writes.add(ReleaseKind.prepare(provider, releases.manifests()));
+            writes.add(webhooks::registerAnswered);
             new Identity(provider).requireOurs(Identity.forJars(given, plane.isKcp()));
         } else {
             new Exports(provider, jars.manifests(), ledger).checkAhead();
@@ -152,11 +188,7 @@ public final class Installer {
         List<String> warnings = Stream.concat(
                         breaking.stream().map(line -> "warning: breaking change to " + line), jars.notes().stream())
                 .toList();
-        return new Prepared(jars.manifests(), warnings, writes);
-    }
-
-    private static ObjectNode clientConfig(String path) {
-        throw new InstallException("nothing was changed, because no address is known for the webhook " + path);
+        return new Prepared(jars.manifests(), webhooks, warnings, writes);
     }
 
     /** On kcp an absent workspace refuses all requests. */
@@ -232,7 +264,8 @@ public final class Installer {
 
     private static boolean declaresNothing(Manifests manifests) {
         return manifests.isEmpty()
-                && manifests.declarations().stream().allMatch(jar -> jar.uses().isEmpty());
+                && manifests.declarations().stream()
+                        .allMatch(jar -> jar.uses().isEmpty() && jar.webhooks().isEmpty());
     }
 
     private List<Export> exports() {

@@ -206,6 +206,11 @@ public final class Host implements AutoCloseable {
         }
     }
 
+    /** 0 while it does not listen for webhooks. */
+    int webhookPort() {
+        return felix.webhookPort().orElse(0);
+    }
+
     /** What helps to explain a failed wait in that workspace, or with an empty path in any. */
     String describe(String workspace) {
         if (closed) {

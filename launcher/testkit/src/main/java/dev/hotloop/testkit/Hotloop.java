@@ -2,6 +2,8 @@ package dev.hotloop.testkit;
 
 import dev.hotloop.framework.Catalog;
 import dev.hotloop.framework.FelixHost;
+import dev.hotloop.install.Installer;
+import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.Manifests;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,6 +63,7 @@ public final class Hotloop
     private boolean project;
     private boolean startsHost = true;
     private boolean asAdmin;
+    private boolean webhooks;
     private volatile @Nullable Setup setup;
 
     private Hotloop() {}
@@ -145,6 +148,33 @@ public final class Hotloop
         return proxyTo(kubeconfigOf(cluster));
     }
 
+    /**
+     * Lets the hosts serve webhooks, behind one {@link #webhookUrl}. That happens by itself if one of the class's jars has
+     * any, so it is only for jars that a test {@linkplain #install installs} or deploys later.
+     */
+    public Hotloop webhooks() {
+        webhooks = true;
+        return this;
+    }
+
+    /** Where the API server reaches the hosts' {@link #webhooks}. The provider workspace remembers it. */
+    public String webhookUrl() {
+        return run().webhooks().url();
+    }
+
+    /**
+     * Waits until a host answers the admission webhooks of these jars, and the API server calls them. For the class's own
+     * jars, that is done when a host starts.
+     */
+    public void registerWebhooks(Path... jars) {
+        List<String> report = new ArrayList<>();
+        if (!new Installer(run().plane(), run().provider(), report::add)
+                .withWebhooks(new WebhookOptions(null, null, PATIENCE))
+                .registerWebhooks(Manifests.in(List.of(jars)))) {
+            throw new AssertionError(String.join("\n", report) + "\n" + describeHosts(""));
+        }
+    }
+
     /** Runs the host as the administrator, which the direct write route needs. */
     public Hotloop asAdmin() {
         asAdmin = true;
@@ -213,7 +243,29 @@ public final class Hotloop
                 run().forgetHosts();
             }
         });
+        if (webhooks) {
+            serveWebhooks(host);
+        }
         return host;
+    }
+
+    private void serveWebhooks(Host host) {
+        List<Host> balanced = run().webhooks().hosts;
+        balanced.add(host);
+        scope().onClose(() -> balanced.remove(host));
+        Path[] jars = setup().jars().stream().filter(Hotloop::hasWebhooks).toArray(Path[]::new);
+        if (jars.length > 0) {
+            Eventually.holds(
+                    "the port for webhooks",
+                    PATIENCE,
+                    () -> Eventually.check(host.webhookPort() != 0, "it is not open"),
+                    () -> host.describe(""));
+            registerWebhooks(jars);
+        }
+    }
+
+    private static boolean hasWebhooks(Path jar) {
+        return Manifests.in(List.of(jar)).hasWebhooks();
     }
 
     public Workspace workspace() {
@@ -356,6 +408,11 @@ public final class Hotloop
         if (all.isEmpty()) {
             throw new IllegalStateException("The project has no kind. Mark its record with @ApiKind.");
         }
+        webhooks |= jars.stream().anyMatch(Hotloop::hasWebhooks);
+        if (webhooks) {
+            run.webhooks();
+            scope().onClose(run::forgetWebhooks);
+        }
         all.forEach(run::install);
         List<String> bound = exports.isEmpty()
                 ? all.stream()
@@ -373,6 +430,10 @@ public final class Hotloop
                 .property("hotloop.provider", run().provider())
                 .property(Constants.FRAMEWORK_BUNDLE_PARENT, Constants.FRAMEWORK_BUNDLE_PARENT_FRAMEWORK)
                 .property(Constants.FRAMEWORK_BOOTDELEGATION, sharedPackages());
+        if (webhooks) {
+            builder.features(List.of("webhooks"))
+                    .configuration("hotloop.webhooks", Map.of("address", WebhookBalancer.ADDRESS, "port", 0));
+        }
         properties.forEach(builder::property);
         own.forEach(builder::property);
         settings.forEach(builder::configuration);

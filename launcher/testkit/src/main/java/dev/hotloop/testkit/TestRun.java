@@ -3,12 +3,14 @@ package dev.hotloop.testkit;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
 import dev.hotloop.install.Removal;
+import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -43,6 +45,8 @@ final class TestRun implements AutoCloseable {
     private final Map<String, String> collections = new ConcurrentHashMap<>();
     private final Map<String, OtherCluster> otherClusters = new ConcurrentHashMap<>();
 
+    private @Nullable WebhookBalancer balancer;
+
     private TestRun() {
         try {
             folder = Files.createTempDirectory("hotloop-test");
@@ -56,7 +60,8 @@ final class TestRun implements AutoCloseable {
         // Tests share the provider, and may install different jars of one name.
         installer = new Installer(plane, provider(), change -> {})
                 .removing(Removal.NONE)
-                .allowingBreaking(true);
+                .allowingBreaking(true)
+                .withWebhooks(new WebhookOptions(null, null, Duration.ZERO));
     }
 
     static TestRun of(ExtensionContext context) {
@@ -81,6 +86,23 @@ final class TestRun implements AutoCloseable {
                         "/apis/" + group + "/" + spec.at("/versions/0/name").asString() + "/" + plural);
             }
         }
+    }
+
+    /** On first use it starts, and the provider is told its URL. */
+    synchronized WebhookBalancer webhooks() {
+        if (balancer == null) {
+            balancer = new WebhookBalancer();
+            plane.createWorkspace(provider());
+            installer
+                    .withWebhooks(new WebhookOptions(balancer.url(), null, Duration.ZERO))
+                    .registerWebhooks(Manifests.in(List.of()));
+        }
+        return balancer;
+    }
+
+    /** Other test classes may use the same kinds without them. */
+    void forgetWebhooks() {
+        installer.removing(Removal.UNDECLARED).registerWebhooks(Manifests.in(List.of()));
     }
 
     /** The URL path of an installed resource. */
@@ -182,8 +204,10 @@ final class TestRun implements AutoCloseable {
         pool.shutdownNow();
         otherClusters.values().forEach(OtherCluster::close);
         Sandbox own = sandbox;
+        WebhookBalancer started = balancer;
         try (plane;
-                own) {
+                own;
+                started) {
             if (own == null) {
                 plane.deleteWorkspace(provider());
             }

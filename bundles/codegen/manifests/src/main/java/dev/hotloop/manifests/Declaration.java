@@ -23,19 +23,19 @@ import java.util.regex.Pattern;
  * @param uses its {@code @Uses}, each as an export with at most one claim. The name is empty for direct use, and
  *     {@code initializing:TYPE} or {@code terminating:TYPE} for the workspaces of a WorkspaceType.
  */
-public record Declaration(String jar, List<Export> exports, List<Export> uses) {
+public record Declaration(String jar, List<Export> exports, List<Export> uses, List<Webhook> webhooks) {
     private static final String NAMESPACE = "hotloop.uses";
 
     static Declaration of(Path root, List<Export> exports) throws IOException {
         Path file = root.resolve(JarFile.MANIFEST_NAME);
         if (!Files.exists(file)) {
-            return new Declaration("", exports, List.of());
+            return new Declaration("", exports, List.of(), Webhook.in(root));
         }
         try (InputStream in = Files.newInputStream(file)) {
             Attributes headers = new Manifest(in).getMainAttributes();
             String name = Objects.requireNonNullElse(headers.getValue("Bundle-SymbolicName"), "");
             String capabilities = Objects.requireNonNullElse(headers.getValue("Provide-Capability"), "");
-            return new Declaration(name.replaceFirst(";.*", "").strip(), exports, uses(capabilities));
+            return new Declaration(name.replaceFirst(";.*", "").strip(), exports, uses(capabilities), Webhook.in(root));
         }
     }
 

@@ -45,6 +45,15 @@ public final class Manifests {
         return exports.isEmpty();
     }
 
+    /** Whether a host must listen for these jars, to admit objects or to convert them. */
+    public boolean hasWebhooks() {
+        return declarations.stream().anyMatch(jar -> !jar.webhooks().isEmpty())
+                || schemas.values().stream()
+                        .anyMatch(schema -> schema.at("/spec/conversion/strategy")
+                                .asString("")
+                                .equals("Webhook"));
+    }
+
     /** The names of the exports, sorted. */
     public List<String> exports() {
         return List.copyOf(exports.keySet());

@@ -26,6 +26,7 @@ class PlatformSourceTest {
                 "bundles/deployer",
                 "bundles/shell",
                 "bundles/observability",
+                "bundles/webhooks",
                 "bundles/host",
                 "launcher"
             })

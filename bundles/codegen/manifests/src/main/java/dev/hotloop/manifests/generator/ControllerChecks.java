@@ -23,14 +23,14 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
         for (CompiledClass compiled : classes) {
             Class<?> type = compiled.type();
             if (Controller.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
-                checkPublished(compiled);
+                checkPublished(compiled, classes);
                 planOf(type).ifPresent(plan -> check(type.getSimpleName(), plan));
             }
         }
     }
 
     /** A controller that other code names may be registered by that code. */
-    private void checkPublished(CompiledClass controller) {
+    static void checkPublished(CompiledClass controller, List<CompiledClass> classes) {
         Class<?> type = controller.type();
         boolean named = classes.stream()
                 .anyMatch(other -> other.type().getNestHost() != type && other.mentions(type.getName()));

@@ -61,6 +61,7 @@ public final class Generator {
             }
             Files.writeString(file, HEADER + yaml);
         }
+        WebhookClasses.declare(classes, root);
         Manifests manifests = Manifests.in(List.of(root));
         for (ObjectNode schema : manifests.schemas()) {
             if (schema.findValue(Rules.KEY) != null) {

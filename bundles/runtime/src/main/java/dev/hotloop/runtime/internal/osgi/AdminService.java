@@ -11,6 +11,7 @@ import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.admin.Releases;
 import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.admin.WatchInfo;
+import dev.hotloop.runtime.admin.WebhookSetup;
 import dev.hotloop.runtime.admin.WorkspaceInfo;
 import dev.hotloop.runtime.internal.cluster.ServedSchemas;
 import dev.hotloop.runtime.internal.dispatch.Origin;
@@ -44,21 +45,30 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
         return new HostInfo(false, host.server(), host.provider(), host.role(), problems);
     }
 
-    /** At those times controllers are missing, so it means nothing that none of them waits. */
+    /** At those times controllers are missing, so it means nothing that none of them waits, or webhooks are not served. */
     private List<String> startingOrStopping() {
         try {
             if (runtime.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {
                 return List.of("The host is stopping.");
             }
-            return Stream.ofNullable(runtime.getAllServiceReferences(null, "(" + STARTING + "=*)"))
-                    .flatMap(Arrays::stream)
-                    .map(service -> String.valueOf(service.getProperty(STARTING)))
-                    .toList();
+            List<String> starting = announced(STARTING);
+            return starting.isEmpty() && hasWebhooks() ? announced(WebhookSetup.CLOSED) : starting;
         } catch (InvalidSyntaxException e) {
             throw new AssertionError(e);
         } catch (IllegalStateException stopped) {
             return List.of("The runtime has stopped.");
         }
+    }
+
+    private List<String> announced(String property) throws InvalidSyntaxException {
+        return Stream.ofNullable(runtime.getAllServiceReferences(null, "(" + property + "=*)"))
+                .flatMap(Arrays::stream)
+                .map(service -> String.valueOf(service.getProperty(property)))
+                .toList();
+    }
+
+    private boolean hasWebhooks() {
+        return !engine.webhooks().paths().isEmpty();
     }
 
     @Override
@@ -192,7 +202,9 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<String> unreadableBy(Path jar) {
-        return ServedSchemas.unreadableBy(jar, engine.cluster());
+        List<String> missing = hasWebhooks() ? new WebhookSetupService(engine.cluster()).missingIn(jar) : List.of();
+        return Stream.concat(ServedSchemas.unreadableBy(jar, engine.cluster()).stream(), missing.stream())
+                .toList();
     }
 
     @Override

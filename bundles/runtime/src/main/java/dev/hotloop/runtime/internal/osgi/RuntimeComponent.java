@@ -7,6 +7,7 @@ import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.HostInfo;
 import dev.hotloop.runtime.admin.Observer;
 import dev.hotloop.runtime.admin.Planner;
+import dev.hotloop.runtime.admin.WebhookSetup;
 import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.dispatch.Origin;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
@@ -108,6 +109,7 @@ public final class RuntimeComponent {
                         Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
                 context.registerService(Handles.class, new HandlesByBundle(engine.handles()), null),
                 context.registerService(Webhooks.class, engine.webhooks(), null),
+                context.registerService(WebhookSetup.class, new WebhookSetupService(engine.cluster()), null),
                 context.registerService(Planner.class, planner, null),
                 context.registerService(Manager.class, new Managers(engine, origins, planner), null));
     }

@@ -11,7 +11,7 @@ import dev.hotloop.sandbox.internal.http.Reply;
 import dev.hotloop.sandbox.internal.http.Request;
 
 /** Carries out a call that has been allowed, whichever way it came in. */
-record Dispatch(Storage storage, Catalog catalog, Admission admission, Protobuf protobuf) {
+record Dispatch(Storage storage, Catalog catalog, Admission admission, Protobuf protobuf, Webhooks webhooks) {
 
     /**
      * Answers any call.
@@ -49,7 +49,7 @@ record Dispatch(Storage storage, Catalog catalog, Admission admission, Protobuf 
 
     Reply write(Caller caller, Target target, Request request) {
         admission.admit(caller, target, request);
-        Reply reply = storage.send(target, request);
+        Reply reply = storage.send(target, webhooks.redirected(target, request));
         boolean oneObject = !target.name().isEmpty() || request.method().equals("POST");
         if (reply.ok() && oneObject && catalog.follows(target.resource())) {
             catalog.await(target.resource(), Json.parse(reply.body()));

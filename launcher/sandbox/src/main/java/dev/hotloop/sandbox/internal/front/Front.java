@@ -44,7 +44,12 @@ public final class Front {
             Storage storage = new Storage(upstream, definitions);
             Catalog catalog = lifetime.own(new Catalog(storage, definitions));
             lifetime.own(new Controllers(front.url(), upstream, storage, definitions, catalog));
-            Router router = new Router(upstream, storage, catalog, new Authorizer(upstream, front.token()));
+            Router router = new Router(
+                    upstream,
+                    storage,
+                    catalog,
+                    new Authorizer(upstream, front.token()),
+                    new Webhooks(storage, catalog, front));
             lifetime.own(new HttpsListener(front.port(), tls, router::answer));
         } catch (Refusal | UncheckedIOException e) {
             throw new SandboxException(

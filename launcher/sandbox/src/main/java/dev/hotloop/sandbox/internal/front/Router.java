@@ -6,6 +6,7 @@ import dev.hotloop.sandbox.internal.front.control.Catalog;
 import dev.hotloop.sandbox.internal.front.control.Key;
 import dev.hotloop.sandbox.internal.front.storage.Refusal;
 import dev.hotloop.sandbox.internal.front.storage.Storage;
+import dev.hotloop.sandbox.internal.front.storage.WebhookTargets;
 import dev.hotloop.sandbox.internal.http.Answer;
 import dev.hotloop.sandbox.internal.http.Body;
 import dev.hotloop.sandbox.internal.http.Reply;
@@ -22,14 +23,16 @@ final class Router {
 
     private final Upstream upstream;
     private final Authorizer authorizer;
+    private final Webhooks webhooks;
     private final DirectAccess direct;
     private final VirtualAccess virtual;
 
-    Router(Upstream upstream, Storage storage, Catalog catalog, Authorizer authorizer) {
+    Router(Upstream upstream, Storage storage, Catalog catalog, Authorizer authorizer, Webhooks webhooks) {
+        this.webhooks = webhooks;
         this.upstream = upstream;
         this.authorizer = authorizer;
-        Dispatch dispatch =
-                new Dispatch(storage, catalog, new Admission(storage, catalog, authorizer), new Protobuf(upstream));
+        Dispatch dispatch = new Dispatch(
+                storage, catalog, new Admission(storage, catalog, authorizer), new Protobuf(upstream), webhooks);
         this.direct = new DirectAccess(catalog, authorizer, dispatch);
         this.virtual = new VirtualAccess(catalog, authorizer, dispatch, new VirtualPatch(storage, dispatch));
     }
@@ -60,6 +63,9 @@ final class Router {
         String first = rest.isEmpty() ? "" : rest.get(0);
         if (PROBES.contains(first)) {
             return new Reply(200, new Body("text/plain", "ok".getBytes(UTF_8)));
+        }
+        if (path.size() == 3 && path.get(0).equals(WebhookTargets.PATH)) {
+            return webhooks.answer(path.get(1), path.get(2), request);
         }
         Caller caller = authorizer.authenticate(request);
         if (first.equals("version") || first.equals("openapi")) {

@@ -29,6 +29,10 @@ public final class Builtin {
     public static final Resource BINDINGS = kcp("apis.kcp.io", "v1alpha2", "APIBinding");
     public static final Resource SLICES = kcp("apis.kcp.io", "v1alpha1", "APIExportEndpointSlice");
 
+    static final List<Resource> WEBHOOKS = Stream.of("Mutating", "Validating")
+            .map(type -> kubernetes("admissionregistration.k8s.io", type + "WebhookConfiguration", PREFIXED, List.of()))
+            .toList();
+
     /** Those that the real server has by itself. */
     public static final List<Resource> KUBERNETES = List.of(
             kubernetes("", "ConfigMap", NAMESPACED, List.of(), "cm"),
@@ -47,7 +51,7 @@ public final class Builtin {
     public static final List<Resource> KCP = List.of(WORKSPACES, LOGICAL_CLUSTERS, EXPORTS, BINDINGS, SCHEMAS, SLICES);
 
     public static final List<Resource> ALL =
-            Stream.concat(KUBERNETES.stream(), KCP.stream()).toList();
+            Stream.of(WEBHOOKS, KUBERNETES, KCP).flatMap(List::stream).toList();
 
     private Builtin() {}
 

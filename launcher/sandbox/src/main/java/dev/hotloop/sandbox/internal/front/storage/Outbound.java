@@ -94,7 +94,7 @@ record Outbound(Target target, View view, Definitions definitions) {
     }
 
     /** Translates an object in place, and tells whether it belongs to the logical cluster that was asked about. */
-    private boolean translate(JsonNode object) {
+    boolean translate(JsonNode object) {
         String cluster = clusterOf(object.path("metadata")).orElse("");
         if (cluster.isEmpty() || !(target.everywhere() || target.cluster().equals(cluster))) {
             return false;
@@ -115,6 +115,7 @@ record Outbound(Target target, View view, Definitions definitions) {
         }
         restoreKind(object);
         References.rename(target.resource(), object, shown);
+        WebhookTargets.restore(target.resource(), object);
         if (References.subjectOfEvent(target.resource(), object) instanceof ObjectNode subject
                 && definitions.isClusterScoped(subject)) {
             subject.remove("namespace");

@@ -75,6 +75,11 @@ public record Storage(Upstream upstream, Definitions definitions) {
         return new Feed(translated, real::close);
     }
 
+    /** Makes a real object into what its workspace sees, and tells whether it belongs to one. */
+    public boolean show(Resource resource, JsonNode object) {
+        return new Outbound(Target.collection(Target.EVERYWHERE, resource), View.ALL, definitions).translate(object);
+    }
+
     /** Like {@link #send}, for callers that want the object and take any other answer as a {@link Refusal}. */
     public JsonNode call(Target target, Request request) {
         return Json.parseOk(send(target, request));
