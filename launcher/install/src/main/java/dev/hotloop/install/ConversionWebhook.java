@@ -55,10 +55,11 @@ final class ConversionWebhook {
         return object.at("/metadata/annotations").path(UNCONVERTED).stringValueOpt();
     }
 
-    /** Whether the object holds values that it shows only when it is read in the given version. */
+    /** Whether the object may hold values that it shows only when it is read in the given version. */
     static boolean keepsValuesOf(JsonNode object, String version) {
-        return failureOf(object).isPresent()
-                || object.at("/metadata/annotations").path(KEPT).asString("").contains(version + "\"");
+        // JSON with a key for each version, unless it is long.
+        String kept = object.at("/metadata/annotations").path(KEPT).asString("{}");
+        return failureOf(object).isPresent() || !kept.startsWith("{") || kept.contains("\"" + version + "\":");
     }
 
     /**

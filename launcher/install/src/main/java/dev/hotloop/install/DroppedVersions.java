@@ -76,7 +76,7 @@ record DroppedVersions(ServedKind live, List<String> kept, List<String> removed)
             if (SchemaComparison.converts(live.spec())) {
                 changes.add(new SchemaChange(
                         List.of(),
-                        "values that only " + name + " can hold are lost",
+                        "values that only " + name + " can hold may be lost",
                         Effect.BREAKING_IF_USED,
                         object -> ConversionWebhook.keepsValuesOf(object, name)));
             }
@@ -87,18 +87,38 @@ record DroppedVersions(ServedKind live, List<String> kept, List<String> removed)
     /**
      * Leaves no {@code managedFields} entry of a removed version. With one, the server fails every apply to the object, and
      * forgets all of its field owners at any other write. Tenants add such entries for as long as the version is served.
+     *
+     * @param mayLoseValues if not, fails if a tenant has by now written a value that only a removed version can hold
      */
-    void prepareRemoval() {
-        if (!removed.isEmpty()) {
-            ServedKind unserved = live.unserve(removed);
-            try {
-                new Migration(unserved, Migration.DEFAULT_CONCURRENCY).moveOwnersFrom(removed);
-            } catch (InstallException e) {
-                throw new InstallException(
-                        String.join(" and ", removed) + " of " + live.id()
-                                + " is no longer served, but is still in the schema: " + e.getMessage(),
-                        e);
+    void prepareRemoval(boolean mayLoseValues) {
+        if (removed.isEmpty()) {
+            return;
+        }
+        ServedKind unserved = live.unserve(removed);
+        try {
+            new Migration(unserved, Migration.DEFAULT_CONCURRENCY).moveOwnersFrom(removed);
+            if (!mayLoseValues && SchemaComparison.converts(live.spec())) {
+                requireNoKeptValues(unserved);
             }
+        } catch (InstallException e) {
+            throw new InstallException(
+                    String.join(" and ", removed) + " of " + live.id()
+                            + " is no longer served, but is still in the schema: " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private void requireNoKeptValues(ServedKind unserved) {
+        boolean[] found = {false};
+        boolean complete = unserved.tenants()
+                .forEachObject(
+                        unserved.spec(),
+                        "",
+                        object -> found[0] |=
+                                removed.stream().anyMatch(name -> ConversionWebhook.keepsValuesOf(object, name)));
+        if (found[0] || !complete) {
+            throw new InstallException("an object may by now have values that only it can hold; install again to have"
+                    + " them counted, or install the earlier jar to serve it again");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.hotloop.install;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -163,20 +164,15 @@ public final class Migration {
     private void forEachPage(BiConsumer<String, JsonNode> action) {
         Tenants tenants = kind.tenants();
         for (String endpoint : tenants.endpoints()) {
-            List<Reply> replies = new ArrayList<>();
-            for (JsonNode version : SchemaComparison.servedVersions(kind.spec())) {
-                String collection = "/apis/" + SchemaComparison.apiVersion(kind.spec(), version) + "/" + kind.plural();
-                // A new version is served only a moment after the bindings have its schema.
-                replies.add(
-                        0,
-                        Polling.SHORT.until(
-                                () -> tenants.pages(endpoint, collection, page -> action.accept(endpoint, page)),
-                                reply -> reply.status() != 404 && reply.status() != 429));
-                if (replies.get(0).status() < 429) {
-                    break;
-                }
-            }
-            replies.get(0).orFail("list " + kind.id() + " at " + endpoint);
+            Iterator<JsonNode> versions =
+                    SchemaComparison.servedVersions(kind.spec()).iterator();
+            Reply last;
+            do {
+                String collection =
+                        "/apis/" + SchemaComparison.apiVersion(kind.spec(), versions.next()) + "/" + kind.plural();
+                last = tenants.pages(endpoint, collection, page -> action.accept(endpoint, page));
+            } while (last.status() >= 429 && versions.hasNext());
+            last.orFail("list " + kind.id() + " at " + endpoint);
         }
     }
 

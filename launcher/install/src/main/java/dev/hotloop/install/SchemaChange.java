@@ -12,12 +12,14 @@ import tools.jackson.databind.JsonNode;
  * @param path from the object to the field, where {@link #EACH} stands for every entry of a list or map
  * @param text what happens to the field, such as {@code is removed}
  * @param harms whether a stored value of the field is harmed. Null if only the server can tell.
+ * @param version the one that has the field, if versions differ in shape. Otherwise empty.
  */
 record SchemaChange(
         List<String> path,
         String text,
         Effect effect,
-        @Nullable Predicate<JsonNode> harms) {
+        @Nullable Predicate<JsonNode> harms,
+        String version) {
     static final String EACH = "[*]";
     static final String DROPPED = " is dropped";
 
@@ -26,6 +28,14 @@ record SchemaChange(
         BREAKING,
         /** Harmless only if the kind is known to have no objects. */
         BREAKING_IF_USED
+    }
+
+    SchemaChange(List<String> path, String text, Effect effect, @Nullable Predicate<JsonNode> harms) {
+        this(path, text, effect, harms, "");
+    }
+
+    SchemaChange in(String other) {
+        return new SchemaChange(path, text, effect, harms, other);
     }
 
     /** If {@link #harms} is null, whether the object has the field. */
@@ -51,6 +61,7 @@ record SchemaChange(
 
     @Override
     public String toString() {
-        return (String.join(".", path).replace("." + EACH, EACH) + " " + text).strip();
+        return (String.join(".", path).replace("." + EACH, EACH) + " " + text).strip()
+                + (version.isEmpty() ? "" : " in " + version);
     }
 }

@@ -139,7 +139,11 @@ final class SchemaComparison {
             boolean stores = next.equals(storedVersion(wanted));
             // Without conversion, a version that was dropped earlier has only a copy of the stored one's fields.
             if (isServed(old) || (!old.isMissingNode() && (converts(served) || !isServed(next)))) {
+                int first = changes.size();
                 shape(old, next, authorship);
+                if (converts(served)) {
+                    changes.subList(first, changes.size()).replaceAll(change -> change.in(nameOf(old)));
+                }
             }
             if (isServed(next) && !isServed(old)) {
                 add(Effect.HARMLESS, "the version " + nameOf(next) + " is added");

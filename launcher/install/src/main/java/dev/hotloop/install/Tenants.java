@@ -19,14 +19,18 @@ record Tenants(Store provider, String export) {
      * Passes each object of the kind, a page at a time.
      *
      * @param spec of the served APIResourceSchema or CRD
+     * @param versionName in which to read them, or empty for the stored one
      * @return false if not all could be read
      */
-    boolean forEachObject(JsonNode spec, Consumer<JsonNode> action) {
-        JsonNode version = SchemaComparison.servedVersions(spec).get(0);
-        return forEach(
-                "/apis/" + SchemaComparison.apiVersion(spec, version) + "/"
-                        + spec.at("/names/plural").asString(),
-                action);
+    boolean forEachObject(JsonNode spec, String versionName, Consumer<JsonNode> action) {
+        JsonNode version = versionName.isEmpty()
+                ? SchemaComparison.servedVersions(spec).get(0)
+                : SchemaComparison.version(spec, versionName);
+        return SchemaComparison.isServed(version)
+                && forEach(
+                        "/apis/" + SchemaComparison.apiVersion(spec, version) + "/"
+                                + spec.at("/names/plural").asString(),
+                        action);
     }
 
     /** @return false if not all could be read */
@@ -100,9 +104,11 @@ record Tenants(Store provider, String export) {
         String next = "";
         Reply page;
         do {
-            page = provider.plane()
-                    .get(url(endpoint, "*") + collection + "?limit=500"
-                            + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8)));
+            String url = url(endpoint, "*") + collection + "?limit=500"
+                    + (next.isEmpty() ? "" : "&continue=" + URLEncoder.encode(next, UTF_8));
+            // A new version is served, and its cache is filled, only some seconds after it was installed.
+            page = Polling.SHORT.until(
+                    () -> provider.plane().get(url), reply -> reply.status() != 404 && reply.status() != 429);
             if (page.ok()) {
                 action.accept(page.body());
             }

@@ -4,7 +4,9 @@ import dev.hotloop.install.SchemaChange.Effect;
 import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.Manifests;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
@@ -132,28 +134,33 @@ final class Upgrade {
                 wanted,
                 line -> breaking.add(live.id() + ": " + line),
                 line -> notes.add("warning: " + live.id() + ": " + line));
-        firstWrites.add(dropped::prepareRemoval);
+        // The writes run in spite of a breaking change only if that was allowed.
+        firstWrites.add(() -> dropped.prepareRemoval(!breaking.isEmpty()));
         if (!live.storedVersion().equals(SchemaComparison.nameOf(SchemaComparison.storedVersion(wanted)))) {
             firstWrites.add(new MigrationRecord(live)::forget);
         }
     }
 
     private void judge(ServedKind live, List<SchemaChange> changes) {
-        List<SchemaChange> doubtful = new ArrayList<>();
+        Map<String, List<SchemaChange>> doubtful = new LinkedHashMap<>();
         for (SchemaChange change : changes) {
             if (change.effect() == Effect.HARMLESS) {
                 harmless.add(live.id() + ": " + change);
             } else {
-                doubtful.add(change);
+                doubtful.computeIfAbsent(change.version(), version -> new ArrayList<>())
+                        .add(change);
             }
         }
+        doubtful.forEach((version, some) -> count(live, version, some));
+    }
+
+    private void count(ServedKind live, String version, List<SchemaChange> doubtful) {
         long[] counts = new long[doubtful.size()];
-        boolean counted = !doubtful.isEmpty()
-                && live.tenants().forEachObject(live.spec(), object -> {
-                    for (int i = 0; i < counts.length; i++) {
-                        counts[i] += doubtful.get(i).affects(object) ? 1 : 0;
-                    }
-                });
+        boolean counted = live.tenants().forEachObject(live.spec(), version, object -> {
+            for (int i = 0; i < counts.length; i++) {
+                counts[i] += doubtful.get(i).affects(object) ? 1 : 0;
+            }
+        });
         for (int i = 0; i < counts.length; i++) {
             SchemaChange change = doubtful.get(i);
             String count = (change.harms() == null && counts[i] > 0 ? "up to " : "")

@@ -131,7 +131,7 @@ class SchemaComparisonTest {
                 .containsExactly("spec.a is removed");
         assertThat(breaking(two, withSecondVersion(kind("{}"), "{}", "Webhook")))
                 .map(SchemaChange::toString)
-                .containsExactly("spec.a is removed", "spec.b is removed");
+                .containsExactly("spec.a is removed in v1", "spec.b is removed in v2");
         assertThat(breaking(two, withSecondVersion(one, "{properties: {b: {}}}", "None")))
                 .map(SchemaChange::toString)
                 .containsExactly("the conversion webhook is removed");
@@ -146,7 +146,7 @@ class SchemaComparisonTest {
         pruned.withObject("/spec/versions/0").put("served", false);
 
         assertThat(breaking(served, unserved)).isEmpty();
-        assertThat(breaking(unserved, pruned)).map(SchemaChange::toString).containsExactly("spec.a is removed");
+        assertThat(breaking(unserved, pruned)).map(SchemaChange::toString).containsExactly("spec.a is removed in v1");
     }
 
     private static ObjectNode withSecondVersion(ObjectNode first, String spec, String strategy) {

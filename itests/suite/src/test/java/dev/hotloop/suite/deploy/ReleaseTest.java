@@ -1,6 +1,7 @@
 package dev.hotloop.suite.deploy;
 
 import static dev.hotloop.suite.deploy.Operator.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -105,6 +106,25 @@ class ReleaseTest {
 
         apply("stamper", "two", hash("one"), "");
         assertThat(message(await("stamper", "Failed"))).contains("has the SHA-256 " + hash("two"));
+        assertThat(answers()).containsOnly("one");
+    }
+
+    @Test
+    @Tag("full")
+    void aJarThatCouldNotReadWhatIsServedIsNotReleased() throws Exception {
+        String retyped = Files.readString(jars.resolve("classes/META-INF/hotloop/notes.yaml"))
+                .replace("integer", "boolean")
+                .replace(".notes.", "-retyped.notes.");
+        StamperJar.labelled("retyped")
+                .entry("META-INF/hotloop/notes.yaml", retyped.getBytes(UTF_8))
+                .writeTo(jars);
+        allow(hotloop.startHost(), 0);
+        apply("stamper", "one", "");
+        await("stamper", "Released");
+
+        apply("stamper", "retyped", "");
+
+        assertThat(message(await("stamper", "Failed"))).contains("spec.number is boolean in the jar");
         assertThat(answers()).containsOnly("one");
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
+import dev.hotloop.install.Migration;
 import dev.hotloop.install.Reply;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.manifests.Yaml;
@@ -96,6 +97,34 @@ abstract class UpgradeContract {
         assertThat(installer.diff(manifests(stable))).isEmpty();
         install(stable.withSpec("properties: {size: {type: string, default: 10Gi}, tier: {type: string}}"));
         eventually(() -> assertThat(sizeOf(stable, "large")).isEqualTo("500Gi"));
+    }
+
+    @Test
+    @Tag("full")
+    void aForcedVersionLeavesTheSchemaOnlyAfterAMigrationToTheVersionThatIsStoredNow() {
+        String resource = "disks." + disks.group();
+        Disks stable = disks.withVersion("v1");
+        install(disks);
+        create(disks, "large", "{size: 500Gi}");
+        installer = installer.allowingBreaking(true);
+        install(stable);
+        assertThat(said).anyMatch(line -> line.contains("v1alpha1 stays in the schema"));
+        Migration.run(plane, provider, resource, 1, said::add);
+        assertThat(installer.diff(manifests(stable)))
+                .containsExactly("harmless  " + resource + ": the version v1alpha1 is removed");
+
+        install(disks);
+        create(disks, "later", "{size: 7Gi}");
+        install(stable);
+        assertThat(installer.diff(manifests(stable))).as("v1alpha1 stays").isEmpty();
+
+        Migration.run(plane, provider, resource, 1, said::add);
+        installer = installer.allowingBreaking(false);
+        said.clear();
+        install(stable);
+        assertThat(said).anyMatch(line -> line.startsWith("updated "));
+        eventually(() -> assertThat(List.of(sizeOf(stable, "large"), sizeOf(stable, "later")))
+                .containsExactly("500Gi", "7Gi"));
     }
 
     Manifests manifests(Disks state) {
