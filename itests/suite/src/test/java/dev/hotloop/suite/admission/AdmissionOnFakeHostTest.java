@@ -10,17 +10,28 @@ import dev.hotloop.runtime.Defaulter;
 import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.DeleteValidator;
 import dev.hotloop.runtime.DeniedException;
+import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Validator;
 import dev.hotloop.runtime.fabric8.Fabric8;
+import dev.hotloop.runtime.internal.osgi.EmbeddedRuntime;
+import dev.hotloop.runtime.internal.webhook.WebhookServices;
 import dev.hotloop.suite.testkit.crates.Crate;
 import dev.hotloop.testkit.FakeHost;
 import dev.hotloop.testkit.Workspace;
+import dev.hotloop.testkit.internal.FakeServer;
+import dev.hotloop.testkit.internal.Kinds;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 class AdmissionOnFakeHostTest {
     @RegisterExtension
@@ -117,6 +128,25 @@ class AdmissionOnFakeHostTest {
 
         assertThat(workspace.list(Crate.class)).extracting(Crate::name).containsExactly("reads");
         assertThat(workspace.list(ConfigMap.class)).isEmpty();
+    }
+
+    @Test
+    void onPlainKubernetesAnAnnotationNamesNoWorkspace(@TempDir Path home) {
+        Kinds kinds = new Kinds();
+        kinds.add(Kind.of(Crate.class));
+        FakeServer plain = new FakeServer(kinds, Clock.systemUTC(), false);
+        List<String> warnings = new ArrayList<>();
+        Crate crate = Crate.of("crate", 1);
+        try (var runtime = new EmbeddedRuntime(plain, "root", home, Clock.systemUTC(), System::nanoTime)) {
+            runtime.register(Rules.class, WebhookServices.webhooksOf(new Rules()));
+            plain.admitWith(runtime.webhooks(), warnings::add);
+            JsonNode forged =
+                    Kind.of(Crate.class).encode(crate.with(crate.metadata().withAnnotation("kcp.io/cluster", "other")));
+
+            plain.request("", "PATCH", plain.pathOf(forged) + "?force=true", forged);
+        }
+
+        assertThat(warnings).containsExactly("CREATE of size 1 in default");
     }
 
     private static ConfigMap permit() {

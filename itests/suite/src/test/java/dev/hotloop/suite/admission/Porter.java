@@ -64,7 +64,8 @@ public class Porter implements Defaulter<Parcel>, Validator<Parcel>, Controller<
 
     @Override
     public Definition<Parcel> define() {
-        return Definition.of("porter", Parcel.class);
+        return Definition.of("porter", Parcel.class)
+                .finalizer("test.hotloop.dev/porter", (request, parcel, client) -> Result.done());
     }
 
     @Override

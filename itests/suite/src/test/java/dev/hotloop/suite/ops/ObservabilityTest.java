@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hotloop.contracts.kinds.MarketIdentity;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.Definition;
+import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Reconciler;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.suite.deploy.Program;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
@@ -101,6 +103,22 @@ class ObservabilityTest {
         assertThat(web.metric("hotloop_largest_workspace_objects", "\"" + workspace.path() + "\""))
                 .isGreaterThanOrEqualTo(2);
         assertThat(web.get("/metrics").body()).doesNotContain("tenants-");
+    }
+
+    @Test
+    void reviewsAreCountedAndAnUnknownPathAddsNoSeries() throws Exception {
+        String review = """
+                {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1"}}""";
+
+        host.service(Webhooks.class)
+                .review("/validate/tenants-path", Json.bytes(Json.parse(review)))
+                .join();
+
+        String unknown = "webhook=\"unknown\"";
+        assertThat(web.metric("controller_runtime_webhook_requests_total", unknown, "code=\"503\""))
+                .isOne();
+        assertThat(web.metric("controller_runtime_webhook_latency_seconds_count", unknown))
+                .isOne();
     }
 
     @Test

@@ -25,9 +25,7 @@ record Admission(Storage storage, Webhooks webhooks, Consumer<String> warnings) 
     ObjectNode defaulted(
             ApiResource resource, Address address, @Nullable ObjectNode old, ObjectNode object, boolean dryRun) {
         if (old == null) {
-            object.withObjectProperty("metadata")
-                    .withObjectProperty("annotations")
-                    .put(Storage.CLUSTER_ANNOTATION, address.cluster());
+            storage.annotate(address, object);
         }
         return (ObjectNode) JsonPatch.apply(ask("default", resource, address, old, object, dryRun), object);
     }

@@ -79,13 +79,18 @@ final class Storage {
         if (!address.namespace().isEmpty()) {
             metadata.put("namespace", address.namespace());
         }
-        if (kcp) {
-            metadata.withObjectProperty("annotations").put(CLUSTER_ANNOTATION, address.cluster());
-        }
+        annotate(address, object);
         if (!metadata.has("uid")) {
             metadata.put("uid", UUID.randomUUID().toString()).put("creationTimestamp", now());
         }
         return object;
+    }
+
+    /** On kcp, names the object's logical cluster in it. */
+    void annotate(Address address, ObjectNode object) {
+        if (kcp) {
+            object.withObject("/metadata/annotations").put(CLUSTER_ANNOTATION, address.cluster());
+        }
     }
 
     /** Stores an identified object, unless that changes nothing, and returns it as stored. */
