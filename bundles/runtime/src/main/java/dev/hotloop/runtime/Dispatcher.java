@@ -11,7 +11,7 @@ import org.osgi.annotation.versioning.ProviderType;
  *   <li>A key waits at most once and never runs twice at once. Added during its call, it runs once more.
  *   <li>Workspaces take turns, and each has a limit of its own. Calls that are slow or hang delay only their workspace.
  *   <li>A call that throws is repeated with back-off. One that passes the deadline is interrupted.
- *   <li>Threads start when needed and end after five idle seconds. There are at most 256 more than one workspace may use.
+ *   <li>Threads start when needed and end when idle. There are at most 256 more than one workspace may use.
  * </ul>
  *
  * <p>Get one from {@link Manager#dispatcher}, and close it when its component is deactivated.

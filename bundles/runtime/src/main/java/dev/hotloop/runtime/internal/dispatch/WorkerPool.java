@@ -2,11 +2,9 @@ package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.internal.dispatch.Places.Tier;
 import dev.hotloop.runtime.internal.routing.Route;
+import dev.hotloop.runtime.internal.support.Threads;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,7 +13,6 @@ import org.slf4j.LoggerFactory;
 /** One version's worker threads, which start on demand and end when idle. Guarded by the scheduler's lock. */
 final class WorkerPool {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerPool.class);
-    private static final long IDLE_SECONDS = 5;
 
     /** Where a workspace's keys wait in the queue. */
     record Line(Route route, Tier tier) {}
@@ -36,13 +33,7 @@ final class WorkerPool {
         this.places = new Places(version.spec().workers());
         Route route = new Route.To(version.id());
         this.lines = List.of(new Line(route, Tier.QUICK), new Line(route, Tier.UNPROVEN), new Line(route, Tier.SHARED));
-        this.threads = new ThreadPoolExecutor(
-                0,
-                Integer.MAX_VALUE,
-                IDLE_SECONDS,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                body -> version.newThread("worker", body));
+        this.threads = Threads.onDemand(body -> version.newThread("worker", body));
     }
 
     /** The next line that passes the test. Lines take turns, so none starves. */

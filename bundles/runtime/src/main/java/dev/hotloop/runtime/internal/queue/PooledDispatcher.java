@@ -13,25 +13,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the calls of a {@link CallQueue} on a pool of threads, with one timer for back-offs and deadlines. */
+/** Runs the calls of a {@link CallQueue} on a pool of threads of its own. It holds none while no call runs. */
 public final class PooledDispatcher<K> implements Dispatcher<K> {
     private static final Logger LOG = LoggerFactory.getLogger(PooledDispatcher.class);
-    private static final long IDLE_SECONDS = 5;
+    /** For all dispatchers. It only starts their own threads, since a key's methods are a bundle's code. */
+    private static final ScheduledThreadPoolExecutor TIMER = Threads.scheduler("dispatchers");
+
+    static {
+        // Nothing shuts it down, so its thread must end by itself once the runtime has been replaced.
+        TIMER.setKeepAliveTime(5, TimeUnit.SECONDS);
+        TIMER.allowCoreThreadTimeOut(true);
+    }
 
     private final String name;
     private final Options options;
     private final Handler<K> handler;
-    private final ThreadPoolExecutor workers;
-    private final ScheduledThreadPoolExecutor timer;
+    private final ExecutorService workers;
 
     /** Guards the fields below. It is never held during a call. */
     private final Object lock = new Object();
@@ -41,17 +46,14 @@ public final class PooledDispatcher<K> implements Dispatcher<K> {
     private final Map<Call<K>, @Nullable Thread> running = new HashMap<>();
 
     private @Nullable ScheduledFuture<?> alarm;
+    private volatile boolean closed;
 
     public PooledDispatcher(String name, Options options, Handler<K> handler) {
         this.name = name;
         this.options = options;
         this.handler = handler;
         queue = new CallQueue<>(options.perWorkspace(), options.deadline(), System::nanoTime);
-        workers = new ThreadPoolExecutor(
-                0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.factory(name));
-        timer = Threads.scheduler(name + "-timer");
-        timer.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-        timer.allowCoreThreadTimeOut(true);
+        workers = Threads.onDemand(Threads.factory(name));
     }
 
     @Override
@@ -66,7 +68,7 @@ public final class PooledDispatcher<K> implements Dispatcher<K> {
     public void close() {
         synchronized (lock) {
             queue.close();
-            workers.shutdown();
+            closed = true;
             running.values().removeIf(thread -> thread == null);
             dispatch();
         }
@@ -100,15 +102,13 @@ public final class PooledDispatcher<K> implements Dispatcher<K> {
             Call<K> first = call;
             workers.execute(() -> work(first));
         }
-        OptionalLong dueIn = queue.nextDueIn();
+        OptionalLong dueIn = closed && running.isEmpty() ? OptionalLong.empty() : queue.nextDueIn();
         if (alarm != null && (dueIn.isEmpty() || dueIn.getAsLong() < alarm.getDelay(TimeUnit.NANOSECONDS))) {
             alarm.cancel(false);
             alarm = null;
         }
-        if (workers.isShutdown() && running.isEmpty()) {
-            timer.shutdownNow();
-        } else if (alarm == null && dueIn.isPresent()) {
-            alarm = timer.schedule(this::onAlarm, dueIn.getAsLong(), TimeUnit.NANOSECONDS);
+        if (alarm == null && dueIn.isPresent()) {
+            alarm = TIMER.schedule(() -> workers.execute(this::onAlarm), dueIn.getAsLong(), TimeUnit.NANOSECONDS);
         }
     }
 
@@ -181,7 +181,7 @@ public final class PooledDispatcher<K> implements Dispatcher<K> {
             int failures = call.failures() + 1;
             Duration delay = new Backoff(options.backoffBase(), options.backoffMax()).after(failures);
             // Only the 1st, 2nd, 4th, 8th... failure is logged, so that one key cannot fill the log.
-            if (Integer.bitCount(failures) == 1 && !workers.isShutdown()) {
+            if (Integer.bitCount(failures) == 1 && !closed) {
                 LOG.warn(
                         "{} failed on {}; trying again in {} ms: {}",
                         name,

@@ -1,12 +1,18 @@
 package dev.hotloop.runtime.internal.support;
 
 import dev.hotloop.connection.Detached;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes daemon threads that inherit nothing from their maker: see {@link Detached}. */
 public final class Threads {
+    private static final long IDLE_MILLIS = 100;
+
     private Threads() {}
 
     public static Thread start(String name, Runnable body) {
@@ -21,6 +27,15 @@ public final class Threads {
 
     public static ThreadFactory factory(String name) {
         return body -> make(name, Threads.class.getClassLoader(), body);
+    }
+
+    /**
+     * A thread for each job that runs. One that is idle soon ends: a host has many such pools, and starting a thread
+     * costs far less than a request.
+     */
+    public static ExecutorService onDemand(ThreadFactory threads) {
+        return new ThreadPoolExecutor(
+                0, Integer.MAX_VALUE, IDLE_MILLIS, TimeUnit.MILLISECONDS, new SynchronousQueue<>(), threads);
     }
 
     /** One thread for short timed jobs. Jobs given to it after its shutdown are dropped. */

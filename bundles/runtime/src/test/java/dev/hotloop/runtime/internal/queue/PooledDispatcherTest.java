@@ -38,6 +38,19 @@ class PooledDispatcherTest {
     }
 
     @Test
+    void aDispatcherWhoseKeyOnlyWaitsForItsTimerHoldsNoThread() throws Exception {
+        try (Dispatcher<String> dispatcher = new PooledDispatcher<>("resting", HASTY, key -> {
+            heard.add(key);
+            return Result.refreshAfter(Duration.ofHours(1));
+        })) {
+            dispatcher.add("root:shop", "a");
+            assertThat(heard.take()).isEqualTo("a");
+
+            awaitNoThreadOf("resting");
+        }
+    }
+
+    @Test
     void aCallThatHangsAtTheCloseIsStillInterruptedAndNoThreadStays() throws Exception {
         Dispatcher<String> dispatcher = new PooledDispatcher<>("closing", HASTY, key -> {
             heard.add(key);
@@ -50,9 +63,13 @@ class PooledDispatcherTest {
         dispatcher.close();
         dispatcher.add("root:other", "late");
 
+        awaitNoThreadOf("closing");
+        assertThat(heard).doesNotContain("late");
+    }
+
+    private static void awaitNoThreadOf(String name) {
         await().atMost(Duration.ofSeconds(50))
                 .until(() -> Thread.getAllStackTraces().keySet().stream()
-                        .noneMatch(thread -> thread.getName().startsWith("hotloop-closing")));
-        assertThat(heard).doesNotContain("late");
+                        .noneMatch(thread -> thread.getName().startsWith("hotloop-" + name)));
     }
 }
