@@ -69,7 +69,7 @@ public final class Comparison {
         this.lendsKeys = lendsKeys;
         this.onProgress = onProgress;
         this.verdict = new Verdict(options.earlier().size(), options.failures(), options.percent());
-        this.hangs = new Hangs(options, scheduler, history);
+        this.hangs = new Hangs(options, scheduler.invocations(), history);
     }
 
     /** Call this before the keys are handed over. */
@@ -178,11 +178,11 @@ public final class Comparison {
     /** A version without {@code gone} would use up a deletion that the new one has yet to hear of. */
     private boolean handles(ControllerVersion<?> version, Key key) {
         return scheduler.routing().to().covers(version.id(), scheduler.lastPathOf(key.cluster()))
-                && (version.spec().gone() != null || scheduler.oldestTombstone(key) == null);
+                && (version.spec().gone() != null || scheduler.tombstones().first(key) == null);
     }
 
     /** Called before each run of any version. */
-    synchronized void begin(Scheduler.Job job) {
+    synchronized void begin(Job job) {
         Key key = job.item().key();
         Invocation invocation = job.invocation();
         if (isNew(invocation)) {
@@ -206,7 +206,7 @@ public final class Comparison {
      * @param called whether the controller's code ran
      * @return what becomes of the key
      */
-    synchronized Next end(Scheduler.Job job, Run.Outcome result, String message, boolean called, Next next) {
+    synchronized Next end(Job job, Run.Outcome result, String message, boolean called, Next next) {
         Key key = job.item().key();
         Invocation invocation = job.invocation();
         invocation.onDelete = null;
@@ -271,7 +271,7 @@ public final class Comparison {
             }
         }
         if (exists.getAsBoolean()) {
-            scheduler.stopDelete(invocation, target);
+            scheduler.invocations().stopDelete(invocation, target);
         }
     }
 
@@ -295,7 +295,7 @@ public final class Comparison {
         }
         // A run of a former version that ignores its interrupt blocks its key.
         return !status.running()
-                || scheduler.jobs().stream()
+                || scheduler.invocations().jobs().stream()
                         .noneMatch(job -> job.item().key().equals(key)
                                 && job.invocation().routedTo.bundleId() != options.bundleId());
     }

@@ -27,7 +27,7 @@ final class Hangs {
     private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
     private final Trial.Options options;
-    private final Scheduler scheduler;
+    private final Invocations invocations;
     private final RunHistory history;
     /** The longest remembered success of an earlier version, on any object. */
     private final long longest;
@@ -36,9 +36,9 @@ final class Hangs {
 
     private long reviewedAt = System.nanoTime();
 
-    Hangs(Trial.Options options, Scheduler scheduler, RunHistory history) {
+    Hangs(Trial.Options options, Invocations invocations, RunHistory history) {
         this.options = options;
-        this.scheduler = scheduler;
+        this.invocations = invocations;
         this.history = history;
         this.longest = history.all().stream()
                 .filter(run ->
@@ -54,7 +54,7 @@ final class Hangs {
         reviewedAt = now;
         Map<Invocation, Long> times = new HashMap<>();
         Set<String> ignoredIn = new HashSet<>();
-        for (Scheduler.Job job : scheduler.jobs()) {
+        for (Job job : invocations.jobs()) {
             Invocation run = job.invocation();
             Key key = job.item().key();
             if (now - run.started < SECOND || run.returned) {
@@ -78,7 +78,7 @@ final class Hangs {
             long own = ownTimes.getOrDefault(run, SECOND - elapsed) + (waitsForServer(run) ? 0 : elapsed);
             times.put(run, own);
             if (own >= limit) {
-                scheduler.stopHung(run);
+                invocations.stopHung(run);
             }
             if (own >= limit + options.hang().toNanos() / 2) {
                 ignoredIn.add(run.path);

@@ -42,8 +42,6 @@ public final class Invocation implements Permit {
     final @Nullable Thread worker;
     /** Written under the scheduler's lock. */
     volatile @Nullable Cancellation cancelled;
-    /** Whether it ignored its cancellation and has lost its place. Guarded by the scheduler's lock. */
-    boolean abandoned;
 
     /** What a reconcile was given. */
     volatile @Nullable Stored object;

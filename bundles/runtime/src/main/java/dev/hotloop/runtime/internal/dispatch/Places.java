@@ -43,7 +43,7 @@ final class Places {
     }
 
     /** One reconcile's claim. Compared by identity. */
-    static final class Place {
+    final class Place {
         private final String cluster;
         private final long since;
         private boolean abandoned;
@@ -51,6 +51,36 @@ final class Places {
         private Place(String cluster, long since) {
             this.cluster = cluster;
             this.since = since;
+        }
+
+        /**
+         * The reconcile was cancelled and still runs. From now on it counts only as a thread.
+         *
+         * @return false if that was so already
+         */
+        boolean abandon() {
+            if (abandoned) {
+                return false;
+            }
+            stopCounting();
+            abandoned = true;
+            count(abandonedIn, cluster, 1);
+            return true;
+        }
+
+        void release() {
+            threads--;
+            if (abandoned) {
+                count(abandonedIn, cluster, -1);
+            } else {
+                stopCounting();
+            }
+        }
+
+        private void stopCounting() {
+            held.remove(this);
+            count(runningIn, cluster, -1);
+            running--;
         }
     }
 
@@ -112,28 +142,6 @@ final class Places {
         running++;
         threads++;
         return place;
-    }
-
-    /** The reconcile was cancelled and still runs. From now on it counts only as a thread. */
-    void abandon(Place place) {
-        stopCounting(place);
-        place.abandoned = true;
-        count(abandonedIn, place.cluster, 1);
-    }
-
-    void release(Place place) {
-        threads--;
-        if (place.abandoned) {
-            count(abandonedIn, place.cluster, -1);
-        } else {
-            stopCounting(place);
-        }
-    }
-
-    private void stopCounting(Place place) {
-        held.remove(place);
-        count(runningIn, place.cluster, -1);
-        running--;
     }
 
     private void releaseOverstayed(long now) {

@@ -34,16 +34,16 @@ final class Reconciliation<T> {
 
     private final ControllerVersion<T> version;
     private final ControllerSpec<T> spec;
-    private final Scheduler scheduler;
-    private final Scheduler.Job job;
+    private final Tombstones tombstones;
+    private final Job job;
     private final ClusterView cluster;
     private final Permit lease;
     private final Client client;
 
-    Reconciliation(ControllerVersion<T> version, Scheduler scheduler, Scheduler.Job job, DispatchContext context) {
+    Reconciliation(ControllerVersion<T> version, Tombstones tombstones, Job job, DispatchContext context) {
         this.version = version;
         this.spec = version.spec();
-        this.scheduler = scheduler;
+        this.tombstones = tombstones;
         this.job = job;
         this.cluster = context.cluster();
         this.lease = context.lease();
@@ -61,14 +61,14 @@ final class Reconciliation<T> {
         permitted = true;
         Key key = job.item().key();
         Stored stored = read(key);
-        for (Tombstone gone = scheduler.oldestTombstone(key); gone != null; gone = scheduler.oldestTombstone(key)) {
+        for (Tombstone gone = tombstones.first(key); gone != null; gone = tombstones.first(key)) {
             try {
                 callGone(gone);
             } catch (Exception | Error e) {
-                scheduler.goneFailed(key.cluster());
+                tombstones.failed(key.cluster());
                 throw e;
             }
-            scheduler.removeTombstone(gone);
+            tombstones.remove(gone);
             // Re-read before the next tombstone is looked up, so that `gone` runs before a recreated object is
             // reconciled.
             stored = read(key);
@@ -97,7 +97,7 @@ final class Reconciliation<T> {
         Gone.WithReason<T> gone = spec.gone();
         boolean sameKind = tombstone.resource().group().equals(spec.kind().group())
                 && tombstone.resource().plural().equals(spec.kind().plural());
-        if (gone == null || !sameKind || isDuplicate(tombstone) || (scheduler.isSpare(tombstone) && hasSuccessor())) {
+        if (gone == null || !sameKind || isDuplicate(tombstone) || (tombstones.isSpare(tombstone) && hasSuccessor())) {
             return;
         }
         Gone.Reason reason = tombstone.reason() == Gone.Reason.DELETED
@@ -117,7 +117,7 @@ final class Reconciliation<T> {
         try {
             gone.gone(request, last, reason, client);
             if (reason == Gone.Reason.DELETED) {
-                scheduler.toldDeleted.put(tombstone.last().uid(), tombstone.resource());
+                tombstones.toldDeleted.put(tombstone.last().uid(), tombstone.resource());
             }
         } catch (Exception e) {
             boolean giveUp = !cluster.binds(request.cluster(), version.source().export())
@@ -137,7 +137,7 @@ final class Reconciliation<T> {
 
     /** While a swap moves the controller to another version of its kind, a watch of each version reports a deletion. */
     private boolean isDuplicate(Tombstone tombstone) {
-        ApiResource told = scheduler.toldDeleted.get(tombstone.last().uid());
+        ApiResource told = tombstones.toldDeleted.get(tombstone.last().uid());
         if (told != null && !told.equals(tombstone.resource())) {
             return true;
         }

@@ -7,20 +7,23 @@ import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Scanner;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.support.Recent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The deleted and unbound objects for which {@code gone} has not run yet, within the bounds that {@link Gone} states for
- * each workspace. Guarded by the scheduler's lock.
+ * each workspace. Thread-safe. Its monitor may be taken under the scheduler's lock.
  *
  * <p>While a workspace is not this host's, its tombstones are kept for a while as <em>spares</em>: the host that has it
  * may be dead, and there may be none.
@@ -55,66 +58,81 @@ final class Tombstones {
 
     private static final class InCluster {
         final Map<Key, Deque<Tombstone>> byKey = new HashMap<>();
-        /** With the {@link System#nanoTime} from which each is kept. */
-        final Map<Tombstone, Long> spares = new HashMap<>();
+        /** With the time from which each is kept, oldest first. */
+        final Map<Tombstone, Long> spares = new LinkedHashMap<>();
+
+        /** When it was last seen that no host calls {@code gone} here. No spare counts as older than that. */
+        long heldAt;
 
         boolean standingBy;
         String path = "";
         int count;
         long bytes;
         boolean failing;
+
+        InCluster(long now) {
+            heldAt = now;
+        }
     }
 
+    /** By UID, the version in which {@code gone} was told of each recent deletion. */
+    final Recent<Long, ApiResource> toldDeleted = new Recent<>(() -> 1000);
+
     private final Map<String, InCluster> byCluster = new HashMap<>();
+    private final LongSupplier nanos;
+
+    Tombstones(LongSupplier nanos) {
+        this.nanos = nanos;
+    }
 
     /** Whether it may be kept whole. */
-    boolean hasRoomFor(Tombstone tombstone) {
+    synchronized boolean hasRoomFor(Tombstone tombstone) {
         InCluster kept = byCluster.get(tombstone.last.key().cluster());
         return kept == null || tombstone.last.size() <= SMALL || kept.bytes + tombstone.last.weight() <= MOST_BYTES;
     }
 
-    boolean isFull(String cluster) {
+    synchronized boolean isFull(String cluster) {
         InCluster kept = byCluster.get(cluster);
         return kept != null && kept.count >= MOST;
     }
 
     /** Whether the last call of {@code gone} in that cluster failed, or this host makes no calls there. */
-    boolean isStuck(String cluster) {
+    synchronized boolean isStuck(String cluster) {
         InCluster kept = byCluster.get(cluster);
         return kept != null && (kept.failing || kept.standingBy);
     }
 
-    void failed(String cluster) {
+    synchronized void failed(String cluster) {
         InCluster kept = byCluster.get(cluster);
         if (kept != null) {
             kept.failing = true;
         }
     }
 
-    void add(Tombstone tombstone) {
+    synchronized void add(Tombstone tombstone) {
         Key key = tombstone.last.key();
-        InCluster kept = byCluster.computeIfAbsent(key.cluster(), cluster -> new InCluster());
+        InCluster kept = byCluster.computeIfAbsent(key.cluster(), cluster -> new InCluster(nanos.getAsLong()));
         kept.path = tombstone.path;
         kept.count++;
         kept.bytes += tombstone.last.weight();
         kept.byKey.computeIfAbsent(key, same -> new ArrayDeque<>(1)).add(tombstone);
         if (kept.standingBy) {
-            kept.spares.put(tombstone, System.nanoTime());
+            kept.spares.put(tombstone, nanos.getAsLong());
         }
     }
 
     /** Makes spares of the cluster's tombstones, and of those that come until {@link #takeOver}. */
-    void standBy(String cluster) {
+    synchronized void standBy(String cluster) {
         InCluster kept = byCluster.get(cluster);
         if (kept != null && !kept.standingBy) {
             kept.standingBy = true;
-            long now = System.nanoTime();
+            long now = nanos.getAsLong();
             kept.byKey.values().forEach(all -> all.forEach(tombstone -> kept.spares.putIfAbsent(tombstone, now)));
         }
     }
 
     /** @return the keys that have spares, in the workspaces whose paths pass the test */
-    List<Key> takeOver(Predicate<String> paths) {
+    synchronized List<Key> takeOver(Predicate<String> paths) {
         List<Key> keys = new ArrayList<>();
         for (InCluster kept : byCluster.values()) {
             if (kept.standingBy && paths.test(kept.path)) {
@@ -126,24 +144,22 @@ final class Tombstones {
     }
 
     /** Whether another host may have called {@code gone} for it already. */
-    boolean isSpare(Tombstone tombstone) {
+    synchronized boolean isSpare(Tombstone tombstone) {
         InCluster kept = byCluster.get(tombstone.last.key().cluster());
         return kept != null && kept.spares.containsKey(tombstone);
     }
 
     /** @param held the paths where no host calls {@code gone} now. Their spares are kept from now anew. */
-    void expireSpares(Duration age, Predicate<String> held) {
-        long now = System.nanoTime();
+    synchronized void expireSpares(Duration age, Predicate<String> held) {
+        long now = nanos.getAsLong();
         List<Tombstone> old = new ArrayList<>();
         for (InCluster kept : byCluster.values()) {
             if (kept.standingBy && held.test(kept.path)) {
-                kept.spares.replaceAll((tombstone, since) -> now);
-            } else if (kept.standingBy) {
-                kept.spares.forEach((tombstone, since) -> {
-                    if (now - since >= age.toNanos()) {
-                        old.add(tombstone);
-                    }
-                });
+                kept.heldAt = now;
+            } else if (kept.standingBy && now - kept.heldAt >= age.toNanos()) {
+                kept.spares.entrySet().stream()
+                        .takeWhile(spare -> now - spare.getValue() >= age.toNanos())
+                        .forEach(spare -> old.add(spare.getKey()));
             }
         }
         old.forEach(this::remove);
@@ -151,13 +167,13 @@ final class Tombstones {
 
     /** The oldest of that key. */
     @Nullable
-    Tombstone first(Key key) {
+    synchronized Tombstone first(Key key) {
         InCluster kept = byCluster.get(key.cluster());
         Deque<Tombstone> all = kept == null ? null : kept.byKey.get(key);
         return all == null ? null : all.peek();
     }
 
-    void remove(Tombstone tombstone) {
+    synchronized void remove(Tombstone tombstone) {
         Key key = tombstone.last.key();
         InCluster kept = byCluster.get(key.cluster());
         Deque<Tombstone> all = kept == null ? null : kept.byKey.get(key);
@@ -177,12 +193,12 @@ final class Tombstones {
 
     /** Null if the cluster has none. */
     @Nullable
-    String pathOf(String cluster) {
+    synchronized String pathOf(String cluster) {
         InCluster kept = byCluster.get(cluster);
         return kept == null ? null : kept.path;
     }
 
-    void forget(String cluster) {
+    synchronized void forget(String cluster) {
         byCluster.remove(cluster);
     }
 }

@@ -46,7 +46,7 @@ public final class Worker implements Runnable {
 
     @Override
     public void run() {
-        Scheduler.Job job = scheduler.take(version.id());
+        Job job = scheduler.take(version.id());
         while (job != null) {
             Next next = new Next.Retry(
                     version.spec().backoffMax(), Duration.ZERO, job.invocation().writes());
@@ -70,7 +70,7 @@ public final class Worker implements Runnable {
     }
 
     /** The key stays this worker's while an earlier version runs it, on a thread of that version. */
-    private Next lendIfDue(Scheduler.Job job, Comparison comparison, Next next) {
+    private Next lendIfDue(Job job, Comparison comparison, Next next) {
         Key key = job.item().key();
         Next after = next;
         ControllerVersion<?> last = null;
@@ -89,24 +89,24 @@ public final class Worker implements Runnable {
         return after;
     }
 
-    private void borrow(Scheduler.Job job, Comparison comparison) {
-        Scheduler.Job lent = scheduler.lend(job, version, Comparison.WAKE);
+    private void borrow(Job job, Comparison comparison) {
+        Job lent = scheduler.invocations().lend(job, version, Comparison.WAKE);
         if (lent != null) {
             try {
                 perform(lent, comparison);
             } finally {
-                scheduler.endLoan(lent);
+                scheduler.invocations().end(lent.invocation());
             }
         }
     }
 
-    private Next perform(Scheduler.Job job, @Nullable Comparison comparison) {
+    private Next perform(Job job, @Nullable Comparison comparison) {
         Invocation invocation = job.invocation();
         if (comparison != null) {
             comparison.begin(job);
         }
         Instant started = context.clock().instant();
-        Reconciliation<?> run = new Reconciliation<>(version, scheduler, job, context);
+        Reconciliation<?> run = new Reconciliation<>(version, scheduler.tombstones(), job, context);
         MDC.put("workspace", invocation.path);
         MDC.put("object", job.item().key().toString());
         Invocation.setCurrent(invocation);
@@ -157,7 +157,7 @@ public final class Worker implements Runnable {
         return new Next.Later(delay.compareTo(SHORTEST_WAIT) < 0 ? SHORTEST_WAIT : delay, wake);
     }
 
-    private RunResult cancelled(Scheduler.Job job) {
+    private RunResult cancelled(Job job) {
         if (job.invocation().cancelled == Invocation.Cancellation.HANDED_OVER) {
             return new RunResult(
                     Run.Outcome.CANCELLED, "", new Next.Again(job.item().wake().again()));
@@ -180,7 +180,7 @@ public final class Worker implements Runnable {
         return retry(job, Run.Outcome.ERROR, message, Duration.ZERO);
     }
 
-    private RunResult failed(Scheduler.Job job, Throwable failure) {
+    private RunResult failed(Job job, Throwable failure) {
         if (Failures.isTerminal(failure)) {
             String message = Failures.describe(failure);
             LOG.warn(
@@ -208,7 +208,7 @@ public final class Worker implements Runnable {
         return retry(job, Run.Outcome.ERROR, Failures.describe(failure), Duration.ZERO);
     }
 
-    private RunResult retry(Scheduler.Job job, Run.Outcome outcome, String message, Duration atLeast) {
+    private RunResult retry(Job job, Run.Outcome outcome, String message, Duration atLeast) {
         int failures = job.item().failures() + 1;
         Duration delay = version.backoff().after(failures);
         LOG.warn(

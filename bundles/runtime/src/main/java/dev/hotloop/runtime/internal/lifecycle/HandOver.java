@@ -37,7 +37,7 @@ record HandOver(Slot slot, Transition change) {
         long deadline = System.nanoTime() + context.settings().get().drain().toNanos();
         List<Thread> tasks = new ArrayList<>();
         all.forEach(handOver -> tasks.addAll(handOver.pause()));
-        all.forEach(handOver -> handOver.slot.scheduler().drain(deadline));
+        all.forEach(handOver -> handOver.slot.scheduler().invocations().drain(deadline));
         join(tasks, deadline);
         long releaseBy = System.nanoTime() + Math.max(LEAST_RELEASE_NANOS, deadline - System.nanoTime());
         all.forEach(handOver -> handOver.release(releaseBy));

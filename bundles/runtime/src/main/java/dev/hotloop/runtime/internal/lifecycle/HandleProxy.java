@@ -82,7 +82,7 @@ public final class HandleProxy implements Handles {
             throw e.getCause();
         } finally {
             Invocation.setCurrent(outer);
-            call.scheduler.endCall(call.invocation);
+            call.scheduler.invocations().end(call.invocation);
         }
     }
 
@@ -108,7 +108,7 @@ public final class HandleProxy implements Handles {
                     ControllerVersion<?> version = slot.version(to.version());
                     ControllerSpec.Offer<?> offer = version == null ? null : offerOf(version, api);
                     if (version != null && offer != null) {
-                        Invocation invocation = slot.scheduler().beginCall(version, path, nested);
+                        Invocation invocation = slot.scheduler().invocations().beginCall(version, path, nested);
                         if (invocation != null) {
                             return new Call(slot.scheduler(), invocation, offer);
                         }

@@ -22,6 +22,7 @@ import dev.hotloop.runtime.internal.support.Signal;
 import dev.hotloop.runtime.internal.support.Threads;
 import dev.hotloop.runtime.spi.ControllerSpec;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -29,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The real routing, dispatch and life cycle over a {@link FakeCluster}. Controllers get no client unless a test sets one. */
 public final class FakeHost implements AutoCloseable {
@@ -43,6 +45,7 @@ public final class FakeHost implements AutoCloseable {
     public final Observers observers = new Observers();
     public final Registry registry;
     private final ScheduledExecutorService timers = Threads.scheduler("test-timers");
+    private final AtomicLong skipped = new AtomicLong();
 
     public FakeHost() {
         this(Map.of());
@@ -62,7 +65,7 @@ public final class FakeHost implements AutoCloseable {
                         observers,
                         timers,
                         Clock.systemUTC(),
-                        System::nanoTime,
+                        () -> System.nanoTime() + skipped.get(),
                         () -> ""),
                 new Signal());
         disable(Workspaces.NONE);
@@ -93,6 +96,12 @@ public final class FakeHost implements AutoCloseable {
 
     public void disable(Workspaces where) {
         registry.apply(new Policy(Workspaces.ALL, Disabled.NOTHING.withBundle("shop", where), Map.of(), Share.ALL));
+    }
+
+    /** Moves the context's clock, and then does what a host does each second. */
+    public void skip(Duration time) {
+        skipped.addAndGet(time.toNanos());
+        registry.enforceDeadlines();
     }
 
     public Scheduler scheduler() {

@@ -53,11 +53,11 @@ class PlacesTest {
         for (int i = 0; i < Places.MOST_ABANDONED; i++) {
             assertThat(places.tierOf("a", Tier.SHARED)).isEqualTo(Tier.SHARED);
             last = places.take("a", 0);
-            places.abandon(last);
+            last.abandon();
         }
 
         assertThat(places.tierOf("a", Tier.SHARED)).isEqualTo(Tier.FULL);
-        places.release(last);
+        last.release();
         assertThat(places.tierOf("a", Tier.SHARED)).isEqualTo(Tier.SHARED);
     }
 

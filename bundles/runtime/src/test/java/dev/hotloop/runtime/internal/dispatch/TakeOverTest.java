@@ -50,7 +50,7 @@ class TakeOverTest {
         standBy(Workspaces.NONE);
         comeAndGo("a");
         comeAndGo("b");
-        host.scheduler().expireSpares(Duration.ofHours(1));
+        host.skip(Duration.ZERO);
         assertThat(host.log).isEmpty();
 
         takeOver();
@@ -85,10 +85,23 @@ class TakeOverTest {
     void oldDeletionsAreLeftToTheOtherHostUnlessTheControllerIsDisabled() {
         standBy(Workspaces.NONE);
         comeAndGo("old");
-        host.scheduler().expireSpares(Duration.ZERO);
+        host.skip(Duration.ofHours(1));
         standBy(Workspaces.ALL);
         comeAndGo("held");
-        host.scheduler().expireSpares(Duration.ZERO);
+        host.skip(Duration.ofHours(1));
+
+        takeOver();
+
+        assertThat(host.log).containsExactly("gone held");
+    }
+
+    @Test
+    void aDeletionAgesOnlyFromWhenTheControllerIsEnabledAgain() {
+        standBy(Workspaces.ALL);
+        comeAndGo("held");
+        host.skip(Duration.ofHours(1));
+        standBy(Workspaces.NONE);
+        host.skip(Duration.ZERO);
 
         takeOver();
 
