@@ -57,6 +57,10 @@ sealed interface Plan {
         List<Untyped> componentObjects() {
             return components.stream().map(Documents::of).toList();
         }
+
+        Stream<Untyped> objects() {
+            return Stream.concat(support.stream(), componentObjects().stream());
+        }
     }
 
     /**
@@ -73,11 +77,7 @@ sealed interface Plan {
         }
         List<Untyped> support =
                 recipe.support(root).stream().map(Plan::supportObject).toList();
-        Optional<String> identity = support.stream()
-                .filter(object ->
-                        object.kind().equals(Kind.of(MarketIdentity.class).untyped()))
-                .map(Untyped::name)
-                .findFirst();
+        Optional<String> identity = identityIn(support);
         Recipe.Context context = contexts.apply(identity);
         List<Desired> components = distinct(recipe.components(root, context));
         try {
@@ -95,6 +95,15 @@ sealed interface Plan {
         } catch (Overrides.Fault fault) {
             return new BadOverride(fault.reason(), String.valueOf(fault.getMessage()));
         }
+    }
+
+    /** The name of the root's MarketIdentity. */
+    static Optional<String> identityIn(List<Untyped> support) {
+        return support.stream()
+                .filter(object ->
+                        object.kind().equals(Kind.of(MarketIdentity.class).untyped()))
+                .map(Untyped::name)
+                .findFirst();
     }
 
     private static Untyped supportObject(Resource object) {

@@ -32,7 +32,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -121,24 +120,22 @@ final class RootPass<R extends RootResource> {
 
     /** Two new roots that want the same names could get half each and block each other, so they create one at a time. */
     private Result claimNames(Plan.Valid valid) {
-        List<Untyped> wanted = Stream.concat(valid.support().stream(), valid.componentObjects().stream())
-                .toList();
-        if (root.suspend() || wanted.stream().allMatch(each -> existing(each).isPresent())) {
-            return apply(valid, wanted);
+        if (root.suspend() || valid.objects().allMatch(each -> existing(each).isPresent())) {
+            return apply(valid);
         }
         if (!shared.creating().add(root.cluster())) {
             return Result.waiting("Another root in this workspace is creating its children.", RETRY);
         }
         try {
-            return apply(valid, wanted);
+            return apply(valid);
         } finally {
             shared.creating().remove(root.cluster());
         }
     }
 
-    private Result apply(Plan.Valid valid, List<Untyped> wanted) {
+    private Result apply(Plan.Valid valid) {
         Optional<Untyped> taken =
-                wanted.stream().flatMap(each -> foreign(each).stream()).findFirst();
+                valid.objects().flatMap(each -> foreign(each).stream()).findFirst();
         if (taken.isPresent()) {
             return refuse(taken.get());
         }
@@ -148,13 +145,28 @@ final class RootPass<R extends RootResource> {
         if (failure.isPresent()) {
             return failed(failure.get());
         }
-        valid.componentObjects().forEach(this::apply);
+        for (Untyped component : valid.componentObjects()) {
+            // Each component that is made without the DID must be changed, and so restarted, in the next pass.
+            if (existing(component).isEmpty()
+                    && gotItsDid(valid)
+                    && Plan.of(recipe, object, this::context) instanceof Plan.Valid withDid) {
+                plan = withDid;
+                return apply(withDid);
+            }
+            apply(component);
+        }
         int unwanted = root.suspend() ? 0 : composer.deleteComponentsExcept(root, "", valid.keys());
         write(StatusBuilder::applied);
         adopt();
         return unwanted > 0
                 ? Result.waiting("Pruning: " + unwanted + " left.")
                 : settled(shared.settings().resync());
+    }
+
+    /** Whether the identity has reported a DID since that plan was made without one. */
+    private boolean gotItsDid(Plan.Valid valid) {
+        return valid.identity().filter(planned -> !SignIn.hasDid(planned)).isPresent()
+                && SignIn.hasDid(identity(Plan.identityIn(valid.support())));
     }
 
     /** Waits for an event on the object that has one of the root's names. */
@@ -284,11 +296,14 @@ final class RootPass<R extends RootResource> {
     }
 
     private Recipe.Context context(Optional<String> identityName) {
-        MarketIdentity.Status identity = identityName
+        return new RecipeContext(root.workspace(), stateDirs::of, identity(identityName));
+    }
+
+    private MarketIdentity.Status identity(Optional<String> identityName) {
+        return identityName
                 .flatMap(name -> client.get(MarketIdentity.class, name))
                 .filter(found -> ownership.mayApply(Untyped.of(found)))
                 .map(MarketIdentity::statusOrEmpty)
                 .orElse(MarketIdentity.Status.EMPTY);
-        return new RecipeContext(root.workspace(), stateDirs::of, identity);
     }
 }

@@ -26,8 +26,10 @@ final class SignIn {
             return Optional.of("Waiting for the MarketIdentity to sign in; it is "
                     + Objects.requireNonNullElse(identity.phase(), MarketIdentity.Phase.PENDING) + ".");
         }
-        return Objects.requireNonNullElse(identity.did(), "").isBlank()
-                ? Optional.of("Waiting for the MarketIdentity to report its DID.")
-                : Optional.empty();
+        return hasDid(identity) ? Optional.empty() : Optional.of("Waiting for the MarketIdentity to report its DID.");
+    }
+
+    static boolean hasDid(MarketIdentity.Status identity) {
+        return !Objects.requireNonNullElse(identity.did(), "").isBlank();
     }
 }

@@ -15,11 +15,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One workspace in memory. An apply replaces the object, and the last writer of an object owns its stateDir. */
 final class FakeWorkspace {
     final String cluster;
+    /** Hears the key of each object that a client has created. */
+    Consumer<String> onCreate = key -> {};
+
     private final Map<String, Untyped> objects = new TreeMap<>();
     private final Map<String, String> writers = new TreeMap<>();
 
@@ -86,7 +90,12 @@ final class FakeWorkspace {
                 Optional.ofNullable(objects.get(((Kind<?>) arguments[0]).name() + "/" + arguments[2]))
                         .map(found -> ((Kind<?>) arguments[0]).decode(Json.tree(found)));
             case "list" -> list((Kind<?>) arguments[0], (Selector) arguments[1]);
-            case "create", "apply", "forceApply" -> put(arguments[0], manager);
+            case "create" -> {
+                Untyped made = put(arguments[0], manager);
+                onCreate.accept(key(made));
+                yield made;
+            }
+            case "apply", "forceApply" -> put(arguments[0], manager);
             case "applyStatus" ->
                 Kind.ofObject(arguments[0]).decode(Json.tree(setStatus(key(Untyped.of(arguments[0])), arguments[1])));
             case "fieldOwners" -> {

@@ -25,6 +25,23 @@ class RootPassTest {
                 .isEqualTo(json("'open'"));
     }
 
+    @Test
+    void aDidThatIsReportedDuringTheFirstPassLeavesTheSecondNothingToChange() {
+        Tenant<?> shop = Tenant.bidder("");
+        shop.workspace.onCreate = key -> {
+            if (key.equals("Pds/pds")) {
+                shop.workspace.setStatus("MarketIdentity/bidder", json("{'phase':'Ready','did':'did:plc:x'}"));
+            }
+        };
+
+        shop.pass();
+
+        assertThat(shop.specOf(BIDDER).at("/identity/did").asString()).isEqualTo("did:plc:x");
+        var specs = shop.workspace.all().stream().map(child -> child.spec()).toList();
+        shop.pass();
+        assertThat(shop.workspace.all().stream().map(child -> child.spec())).isEqualTo(specs);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             ""                                           | Provisioning | to sign in
