@@ -87,6 +87,11 @@ class SettledTest {
         hotloop.workspaceAt(HOSTS);
         Workspace home = hotloop.workspaceAt(Ref.accountOf(did) + ":lab");
         home.create(Cluster.of(Meta.named("lab"), new Cluster.Spec(did, true, 2)));
+        Workspace spare = hotloop.workspaceAt(Ref.accountOf(did) + ":spare");
+        spare.await(
+                spare.create(Cluster.of(Meta.named("never-ran"), new Cluster.Spec(did, false, 2))),
+                stopped -> assertThat(stopped.status().conditions())
+                        .anyMatch(condition -> "Stopped".equals(condition.reason())));
 
         shop.await(
                 MarketBidder.class,

@@ -6,6 +6,7 @@ import dev.hotloop.contracts.cluster.Ref;
 import dev.hotloop.contracts.kinds.AtprotoIdentity;
 import dev.hotloop.contracts.kinds.Cluster;
 import dev.hotloop.contracts.kinds.FieldManagers;
+import dev.hotloop.contracts.kinds.Finalizers;
 import dev.hotloop.contracts.kinds.HostProcess;
 import dev.hotloop.contracts.kinds.Node;
 import dev.hotloop.contracts.kinds.NodeClaim;
@@ -116,7 +117,7 @@ public record DefaultPass(
     private Plan decide(Ref ref, Cluster cluster, Client client) {
         HostObjects host;
         try {
-            host = readHost(ref, client.in(settings.hostWorkspace()));
+            host = readHost(ref, cluster, client.in(settings.hostWorkspace()));
         } catch (ApiException.Fenced e) {
             throw e;
         } catch (ApiException e) {
@@ -143,11 +144,21 @@ public record DefaultPass(
 
     /**
      * The cache shows a workspace that is not bound as empty. Taking that for "all gone" would end a teardown early, so
-     * a missing store is checked with the server.
+     * a missing store is checked with the server, unless the Cluster has never run. Lists are left to the cache where
+     * that is safe: the server can take 100 ms to confirm that one is current.
      */
-    private static HostObjects readHost(Ref ref, Client host) {
+    private static HostObjects readHost(Ref ref, Cluster cluster, Client host) {
         HostObjects cached = HostObjects.read(host, ref.key());
-        return cached.store().isPresent() ? cached : HostObjects.read(host.live(), ref.key());
+        boolean neverRan = !cluster.specOrEmpty().running()
+                && !cluster.metadata().finalizers().contains(Finalizers.CLUSTER);
+        if (cached.store().isPresent() || neverRan) {
+            return cached;
+        }
+        boolean missing = !cluster.metadata().deleting()
+                && host.live()
+                        .get(Postgres.class, HostObjects.storeName(ref.key()))
+                        .isEmpty();
+        return missing ? cached : HostObjects.read(host.live(), ref.key());
     }
 
     private OptionalInt demand(Ref ref, Cluster cluster) {
