@@ -19,6 +19,11 @@ data:
   hotloop.deployer.cfg: |
     # Where a Release may take a jar from. Whoever can push there and write a Release can run code in the hosts.
     sources = oci://registry.example.com/controllers/
+  hotloop.webhooks.cfg: |
+    # The port opens once a bundle has a webhook, and you have said who may call it. See docs/webhooks.md.
+    address = 0.0.0.0
+    port = 9443
+    # callers = 10.0.0.10, 10.0.0.11
   hotloop.guestcontrolplane.cfg: |
     sharedVolume = /var/lib/guests
 ---
@@ -49,6 +54,20 @@ spec:
     - name: http
       port: 8080
       targetPort: http
+---
+# For `hotloop install --webhook-url https://hotloop-webhooks.hotloop.svc`.
+apiVersion: v1
+kind: Service
+metadata:
+  name: hotloop-webhooks
+  namespace: hotloop
+spec:
+  selector:
+    app.kubernetes.io/name: hotloop
+  ports:
+    - name: webhooks
+      port: 443
+      targetPort: webhooks
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -108,6 +127,12 @@ spec:
           ports:
             - name: http
               containerPort: 8080
+            - name: webhooks
+              containerPort: 9443
+          # Calls to the webhooks keep coming until the Service has dropped the pod.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "5"]}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2

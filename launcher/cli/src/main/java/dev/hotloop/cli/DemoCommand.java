@@ -6,10 +6,13 @@ import dev.hotloop.framework.Home;
 import dev.hotloop.framework.logs.Logs;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
+import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,7 @@ final class DemoCommand implements Runnable {
     /** Its text extensions {@code samples}, {@code help} and {@code advice} say what the demo shows. */
     static final String FEATURE = "demo";
 
+    private static final String LOOPBACK = "127.0.0.1";
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{(kubeconfig|ctl|sample|jar) ?([^}]*)}");
 
     @Mixin
@@ -64,7 +68,8 @@ final class DemoCommand implements Runnable {
             try (Sandbox sandbox = sandboxOptions.start(home.path(), foreground)) {
                 Path kubeconfig = UserKubeconfig.write(home.path(), sandbox, Samples.workspaces(catalog));
                 Path identity = home.path().resolve("host.kubeconfig");
-                prepare(sandbox, manifests, identity, catalog);
+                int webhookPort = sandbox.lastingPort("webhooks");
+                prepare(sandbox, manifests, identity, catalog, webhookPort);
                 if (cluster != null) {
                     sandbox.closeFirst(DemoCluster.start(home.path(), cluster, foreground));
                 }
@@ -74,6 +79,7 @@ final class DemoCommand implements Runnable {
                         .features(features)
                         .property("hotloop.kubeconfig", identity.toString())
                         .property("hotloop.provider", catalog.defaultProvider())
+                        .configuration("hotloop.webhooks", Map.of("address", LOOPBACK, "port", webhookPort))
                         .start();
                 sandbox.closeFirst(host);
                 new ForegroundHost(host, home.path(), foreground)
@@ -82,12 +88,14 @@ final class DemoCommand implements Runnable {
         }
     }
 
-    private static void prepare(Sandbox sandbox, Manifests manifests, Path identity, Catalog catalog) {
+    private static void prepare(Sandbox sandbox, Manifests manifests, Path identity, Catalog catalog, int webhookPort) {
         try (ControlPlane plane = ControlPlane.connect(sandbox.kubeconfig(), null)) {
             var installer =
                     new Installer(plane, catalog.defaultProvider(), LoggerFactory.getLogger(Installer.class)::info);
             System.out.println("installing the exports in " + catalog.defaultProvider());
-            installer.install(manifests);
+            installer
+                    .withWebhooks(new WebhookOptions("https://" + LOOPBACK + ":" + webhookPort, null, Duration.ZERO))
+                    .install(manifests);
             installer.identity(manifests, identity);
             System.out.println("binding " + String.join(", ", Samples.workspaces(catalog)));
             new Samples(plane, installer, catalog).make();

@@ -7,6 +7,7 @@ import dev.hotloop.host.Escapes;
 import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.InstallException;
 import dev.hotloop.install.Installer;
+import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
 import java.nio.file.Files;
@@ -60,17 +61,12 @@ final class DevCommand implements Runnable {
     List<String> tenants = new ArrayList<>();
 
     private @Nullable Manifests installed;
+    private boolean registered;
 
     @Override
     public void run() {
         DevHost host = new DevHost(home.path(), DevCommand::print);
-        DevLoop loop = new DevLoop(
-                folder,
-                jar -> {
-                    install(jar);
-                    host.deploy(jar);
-                },
-                DevCommand::print);
+        DevLoop loop = new DevLoop(folder, jar -> installAndDeploy(jar, host), DevCommand::print);
         host.requireRunning();
         if (!Files.exists(admin())) {
             throw new AuthoringException(admin() + " does not exist; give an administrator's file with --kubeconfig");
@@ -93,13 +89,17 @@ final class DevCommand implements Runnable {
                 .equals(sandbox.toAbsolutePath().normalize());
     }
 
-    private void install(Path jar) {
+    private void installAndDeploy(Path jar, DevHost host) {
         try {
             Manifests manifests = Manifests.in(List.of(jar));
-            if (!manifests.isEmpty() && (installed == null || !manifests.equals(installed))) {
+            if ((!manifests.isEmpty() || manifests.hasWebhooks())
+                    && (installed == null || !manifests.equals(installed))) {
                 install(manifests);
                 installed = manifests;
+                registered = false;
             }
+            host.deploy(jar);
+            registered = registered || !manifests.hasWebhooks() || registerWebhooks(manifests);
         } catch (InstallException | ManifestException e) {
             throw new AuthoringException(String.valueOf(e.getMessage()), e);
         }
@@ -107,7 +107,9 @@ final class DevCommand implements Runnable {
 
     private void install(Manifests manifests) {
         try (ControlPlane plane = ControlPlane.connect(admin(), null)) {
-            Installer installer = new Installer(plane, provider, DevCommand::print).allowingBreaking(isOnSandbox());
+            Installer installer = new Installer(plane, provider, DevCommand::print)
+                    .allowingBreaking(isOnSandbox())
+                    .withWebhooks(WebhookOptions.BEFORE_DEPLOY);
             installer.install(manifests);
             installer.allow(manifests);
             boolean bySample = tenants.isEmpty() && kubeconfig == null && plane.isKcp();
@@ -117,6 +119,12 @@ final class DevCommand implements Runnable {
                 installer.bind(tenant, manifests.exports());
                 print(tenant + " serves " + String.join(", ", manifests.exports()));
             }
+        }
+    }
+
+    private boolean registerWebhooks(Manifests manifests) {
+        try (ControlPlane plane = ControlPlane.connect(admin(), null)) {
+            return new Installer(plane, provider, DevCommand::print).registerWebhooks(manifests);
         }
     }
 

@@ -41,7 +41,7 @@ record WebhookProbe(WebhookEndpoint endpoint) {
         provider.on(configuration, Resource::create).orFail("create " + provider.describe(configuration));
         try {
             Answer first = answer(Polling.SHORT.until(() -> create(subject), reply -> !reply.ok()));
-            return paths.stream().allMatch(first::has) || patience.isZero()
+            return paths.stream().allMatch(first::has)
                     ? first
                     : new Polling(patience)
                             .until(

@@ -167,12 +167,13 @@ final class WebhookRegistration {
     /** Returns once the changes are in effect, and tells whether all webhooks are registered. */
     boolean registerAnswered() {
         List<String> paths = outdatedPaths(any -> true);
-        WebhookProbe.Answer answer = paths.isEmpty()
-                ? new WebhookProbe.Answer("")
-                : new WebhookProbe(endpoint).ask(WebhookConfiguration.VALIDATING, paths, endpoint.patience());
+        boolean asks = !paths.isEmpty() && !endpoint.patience().isZero();
+        WebhookProbe.Answer answer = asks
+                ? new WebhookProbe(endpoint).ask(WebhookConfiguration.VALIDATING, paths, endpoint.patience())
+                : new WebhookProbe.Answer("");
         write(hook -> answer.has(hook.webhook().path()), true);
         List<String> left = outdatedPaths(any -> true);
-        if (!left.isEmpty()) {
+        if (asks && !left.isEmpty()) {
             provider.report()
                     .accept("warning: " + String.join(", ", left) + " was not registered or changed, because no host"
                             + " answers it, so tenants' writes would fail. Deploy the jar, and then run this command"

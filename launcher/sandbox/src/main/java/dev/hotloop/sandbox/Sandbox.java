@@ -54,6 +54,16 @@ public final class Sandbox implements AutoCloseable {
         return backend == Backend.KUBE ? Optional.of(directory.plainKubeconfig()) : Optional.empty();
     }
 
+    /** A loopback port that is free now for a server of the caller's, and the same at each start if possible. */
+    public int lastingPort(String name) {
+        try {
+            return directory.lastingPort(name);
+        } catch (IOException e) {
+            throw new SandboxException(
+                    "the sandbox cannot write to its directory (" + e + "); check its permissions", e);
+        }
+    }
+
     /** Completes with one line for the user if a server ends without having been asked to. */
     public CompletionStage<String> failure() {
         return lifetime.failure();

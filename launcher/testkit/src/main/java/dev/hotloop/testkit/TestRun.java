@@ -61,7 +61,7 @@ final class TestRun implements AutoCloseable {
         installer = new Installer(plane, provider(), change -> {})
                 .removing(Removal.NONE)
                 .allowingBreaking(true)
-                .withWebhooks(new WebhookOptions(null, null, Duration.ZERO));
+                .withWebhooks(WebhookOptions.BEFORE_DEPLOY);
     }
 
     static TestRun of(ExtensionContext context) {

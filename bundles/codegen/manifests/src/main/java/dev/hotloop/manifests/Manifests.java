@@ -47,7 +47,7 @@ public final class Manifests {
 
     /** Whether a host must listen for these jars, to admit objects or to convert them. */
     public boolean hasWebhooks() {
-        return declarations.stream().anyMatch(jar -> !jar.webhooks().isEmpty())
+        return !webhooks().isEmpty()
                 || schemas.values().stream()
                         .anyMatch(schema -> schema.at("/spec/conversion/strategy")
                                 .asString("")
@@ -109,12 +109,19 @@ public final class Manifests {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof Manifests that && schemas.equals(that.schemas) && exports.equals(that.exports);
+        return other instanceof Manifests that
+                && schemas.equals(that.schemas)
+                && exports.equals(that.exports)
+                && webhooks().equals(that.webhooks());
     }
 
     @Override
     public int hashCode() {
         return exports.hashCode();
+    }
+
+    private List<Webhook> webhooks() {
+        return declarations.stream().flatMap(jar -> jar.webhooks().stream()).toList();
     }
 
     private void addJar(Path jar) {

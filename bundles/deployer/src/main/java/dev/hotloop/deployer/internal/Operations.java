@@ -274,7 +274,9 @@ final class Operations {
                 Stream.concat(running.stream(), bundles.spares(symbolicName).stream())
                         .toList());
         try {
-            new Startup(services, bundles).start(staged, controllers, caller::tell);
+            Startup startup = new Startup(services, bundles);
+            startup.start(staged, controllers, caller::tell);
+            startup.whyWebhooksAreNotServed(staged).ifPresent(reason -> caller.tell("Warning: " + reason));
             if (strategy == Strategy.INSTALL) {
                 decisions.put(uncompared(target).asStandalone());
                 return done(change, target.success());

@@ -3,6 +3,7 @@ package dev.hotloop.deployer.internal;
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.admin.Readiness;
+import dev.hotloop.runtime.admin.WebhookSetup;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.runtime.dto.ComponentConfigurationDTO;
 import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
@@ -47,6 +49,29 @@ record Startup(HostServices services, Bundles bundles) {
             }
         } finally {
             started.cancel(true);
+        }
+    }
+
+    /** Waits for the port to open if the bundle has webhooks, so that an {@code install} right afterwards finds it. */
+    Optional<String> whyWebhooksAreNotServed(Bundle bundle) throws InterruptedException {
+        List<Readiness> known = controllersOf(bundle);
+        if (withoutWebhooks(known) == known.size()) {
+            return Optional.empty();
+        }
+        Duration limit = Duration.ofSeconds(services.settings().startSeconds());
+        services.waiter().await(limit, () -> whyClosed(bundle).filter(WebhookSetup.OPENING::equals));
+        return whyClosed(bundle);
+    }
+
+    private static Optional<String> whyClosed(Bundle bundle) {
+        try {
+            return Stream.ofNullable(
+                            bundle.getBundleContext().getAllServiceReferences(null, "(" + WebhookSetup.CLOSED + "=*)"))
+                    .flatMap(Arrays::stream)
+                    .map(service -> String.valueOf(service.getProperty(WebhookSetup.CLOSED)))
+                    .findAny();
+        } catch (InvalidSyntaxException e) {
+            throw new AssertionError(e);
         }
     }
 

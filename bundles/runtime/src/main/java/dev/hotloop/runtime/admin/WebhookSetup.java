@@ -17,6 +17,9 @@ public interface WebhookSetup {
      */
     String CLOSED = "hotloop.webhooks.closed";
 
+    /** The reason while nothing is known to be wrong. */
+    String OPENING = "The port for webhooks is not open yet.";
+
     /** The data of the Secret {@code hotloop-webhooks}, decoded. It holds a private key. */
     Map<String, String> secret();
 

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  * #close} for any.
  */
 final class Endpoint implements AutoCloseable {
-    static final String OPENING = "The port for webhooks is not open yet.";
-
     /** How often the Secret, the files and the registration are read. */
     static final Duration REFRESH = Duration.ofSeconds(5);
+
+    private static final Duration REFRESH_WITHOUT_WEBHOOKS = Duration.ofMinutes(1);
 
     /**
      * @param port 0 if it does not listen
@@ -62,9 +62,10 @@ final class Endpoint implements AutoCloseable {
     State step(WebhooksConfig settings) {
         Instant now = clock.instant();
         Set<String> paths = webhooks.paths();
+        Duration period = paths.isEmpty() && registered.isEmpty() ? REFRESH_WITHOUT_WEBHOOKS : REFRESH;
         boolean due = settings != applied
                 || !paths.equals(answered)
-                || Duration.between(refreshed, now).abs().compareTo(REFRESH) >= 0;
+                || Duration.between(refreshed, now).abs().compareTo(period) >= 0;
         if (due) {
             applied = settings;
             answered = paths;
@@ -85,7 +86,8 @@ final class Endpoint implements AutoCloseable {
         if (port != 0 && !trouble.isEmpty()) {
             problems.add("Webhooks are served with their last good settings and certificate. " + trouble);
         }
-        return new State(port, trouble.isEmpty() ? OPENING : "Webhooks are not served. " + trouble, problems);
+        return new State(
+                port, trouble.isEmpty() ? WebhookSetup.OPENING : "Webhooks are not served. " + trouble, problems);
     }
 
     /** For good. Returns when the calls in flight have been answered. */
@@ -131,8 +133,7 @@ final class Endpoint implements AutoCloseable {
                         + " tenant's objects. Set clientCa, or set callers to the API server's addresses, in "
                         + WebhooksConfig.FILE + ".");
             }
-            access = new Listener.Access(certificates.load(settings), callers, needsCertificate);
-            bind(address);
+            bind(address, new Listener.Access(certificates.load(settings), callers, needsCertificate));
             trouble = "";
         } catch (SetupException e) {
             trouble = String.valueOf(e.getMessage());
@@ -142,9 +143,13 @@ final class Endpoint implements AutoCloseable {
         }
     }
 
-    private synchronized void bind(InetSocketAddress address) throws IOException {
-        if (!closed && !address.equals(bound)) {
+    /** The old address closes first, since the new rules may be too wide for it. */
+    private synchronized void bind(InetSocketAddress address, Listener.Access next) throws IOException {
+        if (!address.equals(bound)) {
             stopListening();
+        }
+        access = next;
+        if (!closed && listener == null) {
             listener = new Listener(
                     address, () -> Objects.requireNonNull(access), new Reviews(webhooks), Listener.Limits.DEFAULT);
             bound = address;

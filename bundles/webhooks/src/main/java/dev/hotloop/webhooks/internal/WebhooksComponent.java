@@ -73,7 +73,7 @@ public final class WebhooksComponent {
             Path home = Path.of(Objects.requireNonNullElse(context.getProperty("hotloop.home"), ""));
             Endpoint started = new Endpoint(webhooks, setup, home, InstantSource.system());
             endpoint = started;
-            announce(Set.of(Map.entry(WebhookSetup.CLOSED, Endpoint.OPENING)));
+            announce(Set.of(Map.entry(WebhookSetup.CLOSED, WebhookSetup.OPENING)));
             Thread thread = new Thread(() -> run(started), "hotloop-webhooks");
             thread.setDaemon(true);
             thread.start();
@@ -83,7 +83,7 @@ public final class WebhooksComponent {
     @Deactivate
     synchronized void deactivate() {
         context.removeBundleListener(stopping);
-        stop(Endpoint.OPENING);
+        stop(WebhookSetup.OPENING);
         announce(Set.of());
     }
 

@@ -8,7 +8,8 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
     String PID = "hotloop.webhooks";
     String FILE = "etc/" + PID + ".cfg";
 
-    @AttributeDefinition(description = "The address to listen on; 0.0.0.0 is every address, and none is the default")
+    @AttributeDefinition(
+            description = "The address to listen on; 0.0.0.0 is every address, and with none, webhooks are not served")
     String address() default "";
 
     @AttributeDefinition(description = "The port to listen on; with 0, a free one", min = "0", max = "65535")

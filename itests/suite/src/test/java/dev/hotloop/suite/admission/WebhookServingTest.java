@@ -8,6 +8,10 @@ import dev.hotloop.install.ControlPlane;
 import dev.hotloop.install.Installer;
 import dev.hotloop.install.WebhookOptions;
 import dev.hotloop.manifests.Manifests;
+import dev.hotloop.manifests.Yaml;
+import dev.hotloop.runtime.Json;
+import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Untyped;
 import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
@@ -23,6 +27,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 /** An operator adds webhooks to a kind that tenants use, and takes them away again. The API server makes the calls. */
 @Tag("full")
@@ -42,7 +47,7 @@ class WebhookServingTest {
         List<String> report = new ArrayList<>();
         try (ControlPlane plane = ControlPlane.connect(hotloop.adminKubeconfig(), null)) {
             Installer installer = new Installer(plane, hotloop.provider().path(), report::add)
-                    .withWebhooks(new WebhookOptions(null, null, Duration.ZERO));
+                    .withWebhooks(new WebhookOptions(null, null, Duration.ofMillis(1)));
 
             assertThat(installer.dryRun(manifests, false))
                     .contains("MutatingWebhookConfiguration", hotloop.webhookUrl() + "/validate/", "if a host answers")
@@ -53,9 +58,14 @@ class WebhookServingTest {
                     .isNull();
 
             hotloop.host().configure("hotloop.webhooks", Map.of("address", ""));
-            operator.runs("deploy", with);
-            eventually(() -> assertThat(hotloop.host().admin().host().problems())
-                    .anyMatch(line -> line.contains("Set address in etc/hotloop.webhooks.cfg")));
+            eventually(() -> assertThat(hotloop.host()
+                            .context()
+                            .getAllServiceReferences(null, "(hotloop.webhooks.closed=*Set address*)"))
+                    .isNotNull());
+            hotloop.host().awaitReady();
+            String remedy = "Set address in etc/hotloop.webhooks.cfg";
+            assertThat(operator.tries("deploy", with).err()).contains(remedy);
+            assertThat(operator.tries("status").out()).contains(remedy);
             assertThat(hotloop.host().admin().host().ready()).isFalse();
 
             hotloop.host().configure("hotloop.webhooks", Map.of("address", "127.0.0.1"));
@@ -78,6 +88,48 @@ class WebhookServingTest {
             operator.runs("undeploy", "porter");
             assertThat(tenant.create(Parcel.of("late", Porter.HEAVY)).spec().stamp())
                     .isNull();
+        }
+    }
+
+    @Test
+    void aBundlesClientGetsTheAuthoritysSecretWithoutItsData() {
+        Kind<Untyped> secrets = new Kind<>("", "v1", "Secret", "secrets", true, "", Untyped.class);
+        Workspace provider = hotloop.provider();
+        hotloop.host().awaitReady();
+
+        Untyped stored = provider.get(secrets, "default", "hotloop-webhooks").orElseThrow();
+        Untyped seen = hotloop.host()
+                .manager()
+                .client(provider.path())
+                .get(secrets, "default", "hotloop-webhooks")
+                .orElseThrow();
+
+        assertThat(secrets.encode(stored).path("data").has("tls.key")).isTrue();
+        assertThat(secrets.encode(seen).has("data")).isFalse();
+    }
+
+    @Test
+    void plainKubernetesNeedsAUrlAndTakesAService(@TempDir Path folder) throws Exception {
+        Manifests manifests = Manifests.in(List.of(new PorterJar(folder).webhooksOnly("one")));
+        try (ControlPlane plane = ControlPlane.connect(hotloop.kubeconfigOf("fleet"), null)) {
+            Installer installer = new Installer(plane, "default", line -> {});
+            assertThatThrownBy(() -> installer.dryRun(manifests, false)).hasMessageContaining("add --webhook-url");
+
+            String yaml = installer
+                    .withWebhooks(new WebhookOptions("https://hooks.hotloop.svc", "system", Duration.ZERO))
+                    .dryRun(manifests, false);
+
+            ObjectNode configuration = Yaml.read(yaml, "the dry run").stream()
+                    .filter(object -> object.path("kind").asString().equals("ValidatingWebhookConfiguration"))
+                    .findAny()
+                    .orElseThrow();
+            String path = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations?dryRun=All";
+            assertThat(plane.request("default", "POST", path, configuration)
+                            .body()
+                            .at("/webhooks/0/clientConfig"))
+                    .isEqualTo(Json.parse("""
+                            {"service": {"namespace": "hotloop", "name": "hooks", "port": 443,
+                                         "path": "/validate/admission.test.hotloop.dev/v1alpha1/parcels"}}"""));
         }
     }
 

@@ -128,6 +128,7 @@ class KubernetesManifestsTest {
                     file.getValue()
                             .asString()
                             .replace(address, "address = 127.0.0.1\nport = 0")
+                            .replace("address = 0.0.0.0", "address = 127.0.0.1")
                             .replace(volume, "sharedVolume = " + guests + "\n"));
         }
 

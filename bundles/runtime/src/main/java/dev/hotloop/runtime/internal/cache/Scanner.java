@@ -64,6 +64,9 @@ public final class Scanner {
             System.arraycopy(json.bytes(), start, kept, 0, cutStart - start);
             System.arraycopy(json.bytes(), cutEnd, kept, cutStart - start, end - cutEnd);
         }
+        if (kept != null && name.equals(WebhookSecret.NAME) && namespace.equals("default")) {
+            kept = WebhookSecret.withoutData(kept);
+        }
         long version = numeric(resourceVersion);
         Key key = byNamespace ? Key.byNamespace(namespace, name) : new Key(cluster, namespace, name);
         return new Stored(key, uid, version, generation, deleting, owners, kept);

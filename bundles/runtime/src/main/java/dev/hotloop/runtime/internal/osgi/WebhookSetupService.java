@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.admin.WebhookSetup;
+import dev.hotloop.runtime.internal.cache.WebhookSecret;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
 import dev.hotloop.runtime.internal.transport.Reply;
@@ -29,14 +30,14 @@ import tools.jackson.databind.JsonNode;
 record WebhookSetupService(ClusterConnection cluster) implements WebhookSetup {
     private static final Logger LOG = LoggerFactory.getLogger(WebhookSetupService.class);
     private static final Duration REQUEST_LIMIT = Duration.ofSeconds(3);
-    private static final String SECRET = "hotloop-webhooks";
 
     @Override
     public Map<String, String> secret() {
-        Reply reply = get("/api/v1/namespaces/default/secrets/" + SECRET);
+        Reply reply = get("/api/v1/namespaces/default/secrets/" + WebhookSecret.NAME);
         if (reply.status() == 403 || reply.status() == 404) {
-            throw new ApiException.NotFound("The Secret " + SECRET + " is absent, or this host may not read it. Run"
-                    + " `hotloop install --identity-only --webhook-url https://HOST:PORT` with the jars that it runs.");
+            throw new ApiException.NotFound(
+                    "The Secret " + WebhookSecret.NAME + " is absent, or this host may not read it. Run"
+                            + " `hotloop install --identity-only --webhook-url https://HOST:PORT` with the jars that it runs.");
         }
         Map<String, String> data = new HashMap<>();
         body(reply)
