@@ -1,12 +1,14 @@
 package dev.hotloop.testkit;
 
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Converter;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Manager;
 import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.admin.Plan;
 import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.internal.webhook.WebhookServices;
+import dev.hotloop.runtime.spi.Conversion;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,6 +42,7 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
     private final List<Controller<?>> controllers;
     private final List<Kind<?>> kinds = new ArrayList<>();
     private final List<Object> webhooks = new ArrayList<>();
+    private final List<Conversion> conversions = new ArrayList<>();
     private @Nullable FakeRun current;
     private int workspaces;
 
@@ -59,6 +62,15 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
         Stream.of(types).map(Kind::of).forEach(kinds::add);
         if (current != null) {
             current.serve(kinds);
+        }
+        return this;
+    }
+
+    /** Serves both versions of each converter. Those that the build has found in a jar need not be named. */
+    public FakeHost converters(Converter<?, ?>... converters) {
+        Stream.of(converters).map(Conversion::of).forEach(conversions::add);
+        if (current != null) {
+            current.convertWith(conversions);
         }
         return this;
     }
@@ -186,6 +198,7 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
             run = new FakeRun();
             current = run;
             run.serve(kinds);
+            run.convertWith(conversions);
             webhooks.forEach(run::admitWith);
             controllers.forEach(run::run);
         }

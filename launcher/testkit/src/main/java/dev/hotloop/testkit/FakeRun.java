@@ -11,6 +11,7 @@ import dev.hotloop.runtime.internal.webhook.AdmissionWebhook;
 import dev.hotloop.runtime.internal.webhook.Webhook;
 import dev.hotloop.runtime.internal.webhook.WebhookServices;
 import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.runtime.spi.Conversion;
 import dev.hotloop.testkit.internal.FakeServer;
 import dev.hotloop.testkit.internal.Kinds;
 import dev.hotloop.testkit.internal.ManualClock;
@@ -64,6 +65,11 @@ final class FakeRun implements AutoCloseable {
 
     void serve(List<Kind<?>> more) {
         more.forEach(kinds::add);
+        kcp.serveExports();
+    }
+
+    void convertWith(List<Conversion> conversions) {
+        conversions.forEach(kinds::add);
         kcp.serveExports();
     }
 

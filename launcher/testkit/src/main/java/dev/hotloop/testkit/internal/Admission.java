@@ -69,7 +69,7 @@ record Admission(Storage storage, Webhooks webhooks, Consumer<String> warnings) 
                 .put("username", "test");
         JsonNode response =
                 Json.parse(await(webhooks.review(path, Json.bytes(review)))).path("response");
-        if (!Json.tree(old).equals(Json.tree(storage.get(address)))) {
+        if (!versionOf(old).equals(versionOf(storage.get(address)))) {
             throw new Overtaken();
         }
         response.path("warnings").forEach(warning -> warnings.accept(warning.asString()));
@@ -83,6 +83,10 @@ record Admission(Storage storage, Webhooks webhooks, Consumer<String> warnings) 
         return response.has("patch")
                 ? Json.parse(Base64.getDecoder().decode(response.path("patch").asString()))
                 : Json.tree(List.of());
+    }
+
+    private static JsonNode versionOf(@Nullable ObjectNode object) {
+        return Json.tree(object).at("/metadata/resourceVersion");
     }
 
     private byte[] await(CompletableFuture<byte[]> answer) {

@@ -138,7 +138,9 @@ public final class FakeServer implements Connector {
             synchronized (storage) {
                 if (target.query().containsKey("watch")) {
                     int since = Integer.parseInt(target.query().getOrDefault("resourceVersion", "0"));
-                    return watches.open(address(target, kindOf(target)), target.selector(), since);
+                    ServedKind kind = kindOf(target);
+                    return watches.open(
+                            address(target, kind), object -> kinds.as(kind, object), target.selector(), since);
                 }
                 return new ByteArrayInputStream(Json.bytes(get(target)));
             }
@@ -174,7 +176,7 @@ public final class FakeServer implements Connector {
         ServedKind kind = kindOf(target);
         Address address = address(target, kind);
         if (!address.name().isEmpty()) {
-            return storage.require(address);
+            return kinds.as(kind, storage.require(address));
         }
         ObjectNode list = Json.object()
                 .put("apiVersion", kind.resource().apiVersion())
@@ -182,6 +184,7 @@ public final class FakeServer implements Connector {
         list.putObject("metadata").put("resourceVersion", String.valueOf(storage.version()));
         list.putArray("items")
                 .addAll(storage.list(address).values().stream()
+                        .map(object -> kinds.as(kind, object))
                         .filter(target.selector())
                         .toList());
         return list;
@@ -197,7 +200,8 @@ public final class FakeServer implements Connector {
 
     private JsonNode write(String method, Target target, JsonNode body) {
         ServedKind kind = kindOf(target);
-        Write write = new Write(storage, admission, kind, address(target, kind), target.subresource(), target.query());
+        Write write =
+                new Write(storage, admission, kinds, kind, address(target, kind), target.subresource(), target.query());
         if (method.equals("PATCH") && body.isArray()) {
             return write.jsonPatch(body);
         }

@@ -3,30 +3,42 @@ package dev.hotloop.testkit.internal;
 import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.manifests.generator.Generator;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.conversion.Conversions;
+import dev.hotloop.runtime.spi.Conversion;
+import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The exports and kinds that one test's servers have. It only grows. Thread-safe. */
 public final class Kinds {
     /** What a jar or a class declares. */
-    private record Declared(List<Export> exports, List<ServedKind> kinds) {}
+    private record Declared(List<Export> exports, List<ServedKind> kinds, List<Conversion> conversions) {}
 
     /** By the path of a jar or classes folder, or by class. Kept for all tests, since reading them is slow. */
     private static final Map<Object, Declared> DECLARED = new ConcurrentHashMap<>();
 
     private final Map<String, Export> exports = new ConcurrentSkipListMap<>();
     private final Map<String, ServedKind> byPath = new ConcurrentHashMap<>();
+    /** By the kind's id. */
+    private final Map<String, Set<Conversion>> conversions = new ConcurrentHashMap<>();
 
     /** Adds what {@code hotloop install} would find in the jar, or classes folder, that holds the class. */
     public void addJarOf(Class<?> type) {
@@ -34,7 +46,7 @@ public final class Kinds {
         try {
             if (source != null) {
                 Path jar = Path.of(source.getLocation().toURI());
-                add(DECLARED.computeIfAbsent(jar, same -> inJar(jar)), false);
+                add(DECLARED.computeIfAbsent(jar, same -> inJar(jar, type.getClassLoader())), false);
             }
         } catch (URISyntaxException e) {
             throw new IllegalStateException("The jar of " + type.getName() + " cannot be found", e);
@@ -53,6 +65,36 @@ public final class Kinds {
                 byPath.computeIfAbsent(resource.path(""), path -> ServedKind.withoutSchema(kind));
             }
         }
+    }
+
+    /** Serves both versions. */
+    public void add(Conversion conversion) {
+        add(conversion.older());
+        add(conversion.newer());
+        addWay(conversion);
+    }
+
+    /** The object as that version shows it. Versions that no converter joins are taken to have the same shape. */
+    ObjectNode as(ServedKind kind, ObjectNode object) {
+        String wanted = kind.resource().apiVersion();
+        String stored = object.path("apiVersion").asString(wanted);
+        if (stored.equals(wanted)) {
+            return object;
+        }
+        Set<Conversion> ways = conversions.get(kind.id());
+        Conversions converter = ways == null ? null : new Conversions(List.copyOf(ways));
+        ObjectNode copy = object.deepCopy();
+        try {
+            return converter != null && converter.has(stored) && converter.has(wanted)
+                    ? converter.convert(copy, wanted)
+                    : copy.put("apiVersion", wanted);
+        } catch (ApiException.Invalid e) {
+            throw new Refusal(500, "InternalError", String.valueOf(e.getMessage()));
+        }
+    }
+
+    static JsonNode openApiOf(Kind<?> kind) {
+        return generated(kind).kinds.get(0).openApi();
     }
 
     /** @throws IllegalArgumentException unless its export serves or claims the kind */
@@ -121,19 +163,37 @@ public final class Kinds {
         declared.exports.forEach(export -> exports.merge(export.name(), export, Export::and));
         declared.kinds.forEach(
                 kind -> byPath.merge(kind.resource().path(""), kind, (known, next) -> replace ? next : known));
+        declared.conversions.forEach(this::addWay);
     }
 
-    private static Declared inJar(Path jar) {
+    private void addWay(Conversion conversion) {
+        conversions
+                .computeIfAbsent(conversion.resource(), id -> new CopyOnWriteArraySet<>())
+                .add(conversion);
+    }
+
+    private static List<Conversion> conversionsIn(Path jar, ClassLoader loader) {
+        try (FileSystem zip = Files.isDirectory(jar) ? null : FileSystems.newFileSystem(jar)) {
+            Path file = (zip == null ? jar : zip.getPath("/")).resolve(Conversion.FILE);
+            return Files.exists(file) ? Conversion.read(Files.readString(file), loader) : List.of();
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("The converters of " + jar + " cannot be made. Build it again.", e);
+        }
+    }
+
+    private static Declared inJar(Path jar, ClassLoader loader) {
         Manifests manifests = Manifests.in(List.of(jar));
         return new Declared(
                 manifests.exports().stream().map(manifests::export).toList(),
                 manifests.schemas().stream()
                         .flatMap(schema -> ServedKind.allOf(schema).stream())
-                        .toList());
+                        .toList(),
+                conversionsIn(jar, loader));
     }
 
     private static Declared generated(Kind<?> kind) {
         List<ObjectNode> schemaAndExport = Generator.documents(kind.export(), List.of(kind));
-        return new Declared(List.of(Export.of(schemaAndExport.get(1))), ServedKind.allOf(schemaAndExport.get(0)));
+        return new Declared(
+                List.of(Export.of(schemaAndExport.get(1))), ServedKind.allOf(schemaAndExport.get(0)), List.of());
     }
 }

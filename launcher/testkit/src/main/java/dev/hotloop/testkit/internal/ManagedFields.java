@@ -57,35 +57,46 @@ record ManagedFields(ServedKind kind, FieldManager manager) {
      */
     void book(ObjectNode before, ObjectNode after, @Nullable ObjectNode document) {
         boolean replaces = manager.subresource().isEmpty() && !entries(after).isEmpty();
+        JsonNode booked = (replaces ? after : before).at("/metadata/managedFields");
         List<FieldOwner> entries = entries(replaces ? after : before);
+        String current = kind.resource().apiVersion();
         FieldSet changed = FieldSet.changed(kind.schema(), ownable(before), ownable(after));
         FieldSet present = FieldSet.changed(kind.schema(), MissingNode.getInstance(), ownable(after));
         String operation = document == null ? "Update" : "Apply";
         FieldSet own = document == null ? changed : FieldSet.appliedBy(kind.schema(), applied(document));
-        List<FieldOwner> next = new ArrayList<>();
+        List<ObjectNode> next = new ArrayList<>();
         int place = -1;
-        for (FieldOwner entry : entries) {
-            FieldSet left = FieldSet.parse(entry.fields()).minus(changed).intersection(present);
+        for (int at = 0; at < entries.size(); at++) {
+            FieldOwner entry = entries.get(at);
+            String version = booked.path(at).path("apiVersion").asString(current);
+            // Of an entry in another version, only the fields that have the same path in both are followed.
+            FieldSet left = FieldSet.parse(entry.fields()).minus(changed);
+            left = version.equals(current) ? left.intersection(present) : left;
             if (entry.operation().equals(operation)
+                    && (document != null || version.equals(current))
                     && manager.equals(new FieldManager(entry.manager(), entry.subresource()))) {
                 own = document == null ? own.union(left) : own;
                 place = next.size();
             } else {
-                next.add(new FieldOwner(entry.manager(), entry.operation(), entry.subresource(), left.toFieldsV1()));
+                next.add(json(
+                        new FieldOwner(entry.manager(), entry.operation(), entry.subresource(), left.toFieldsV1()),
+                        version));
             }
         }
         // A server does not start to keep entries in the middle of an object's life, unless someone applies.
         if (!entries.isEmpty() || before.isEmpty() || document != null) {
             next.add(
                     place < 0 ? next.size() : place,
-                    new FieldOwner(
-                            manager.name(),
-                            operation,
-                            manager.subresource(),
-                            own.minus(ROOT).toFieldsV1()));
+                    json(
+                            new FieldOwner(
+                                    manager.name(),
+                                    operation,
+                                    manager.subresource(),
+                                    own.minus(ROOT).toFieldsV1()),
+                            current));
         }
         ArrayNode json = after.withObjectProperty("metadata").putArray("managedFields");
-        next.stream().filter(entry -> !entry.fields().isEmpty()).forEach(entry -> json.add(json(entry)));
+        next.stream().filter(entry -> !entry.path("fieldsV1").isEmpty()).forEach(json::add);
     }
 
     /** The part of the document that this subresource takes. */
@@ -117,11 +128,11 @@ record ManagedFields(ServedKind kind, FieldManager manager) {
                 .toList();
     }
 
-    private ObjectNode json(FieldOwner entry) {
+    private static ObjectNode json(FieldOwner entry, String apiVersion) {
         ObjectNode json = Json.object()
                 .put("manager", entry.manager())
                 .put("operation", entry.operation())
-                .put("apiVersion", kind.resource().apiVersion())
+                .put("apiVersion", apiVersion)
                 .put("fieldsType", "FieldsV1")
                 .set("fieldsV1", entry.fields());
         return entry.subresource().isEmpty() ? json : json.put("subresource", entry.subresource());

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -42,7 +43,7 @@ final class Watches {
     }
 
     /** The events after that version. The stream ends only when it is closed, or its reader is interrupted. */
-    InputStream open(Address collection, Predicate<JsonNode> selector, int since) {
+    InputStream open(Address collection, UnaryOperator<ObjectNode> inVersion, Predicate<JsonNode> selector, int since) {
         return new InputStream() {
             private int version = since;
             private boolean closed;
@@ -92,7 +93,8 @@ final class Watches {
             }
 
             private @Nullable ObjectNode selected(Address address, @Nullable ObjectNode object) {
-                return object != null && collection.covers(address) && selector.test(object) ? object : null;
+                ObjectNode shown = object != null && collection.covers(address) ? inVersion.apply(object) : null;
+                return shown != null && selector.test(shown) ? shown : null;
             }
 
             private void send(String type, ObjectNode object) {

@@ -23,6 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 record Write(
         Storage storage,
         @Nullable Admission admission,
+        Kinds kinds,
         ServedKind kind,
         Address address,
         String subresource,
@@ -47,16 +48,23 @@ record Write(
                 : prefix.substring(0, Math.min(58, prefix.length()))
                         + UUID.randomUUID().toString().substring(0, 5);
         String name = metadata.path("name").asString("");
-        return new Write(storage, admission, kind, address.named(name.isEmpty() ? generated : name), subresource, query)
+        return new Write(
+                        storage,
+                        admission,
+                        kinds,
+                        kind,
+                        address.named(name.isEmpty() ? generated : name),
+                        subresource,
+                        query)
                 .create(object, null);
     }
 
     ObjectNode replace(ObjectNode object) {
-        return update(storage.require(address), object, null);
+        return update(live(), object, null);
     }
 
     ObjectNode jsonPatch(JsonNode operations) {
-        ObjectNode live = storage.require(address);
+        ObjectNode live = live();
         JsonNode patched = live.deepCopy();
         for (JsonNode operation : operations) {
             String path = operation.path("path").asString("");
@@ -74,7 +82,7 @@ record Write(
     }
 
     ObjectNode mergePatch(ObjectNode patch) {
-        ObjectNode live = storage.require(address);
+        ObjectNode live = live();
         return update(live, merged(live.deepCopy(), patch), null);
     }
 
@@ -83,13 +91,13 @@ record Write(
         if (storage.get(address) == null && subresource.isEmpty()) {
             return create(document.deepCopy(), document);
         }
-        ObjectNode live = storage.require(address);
+        ObjectNode live = live();
         return update(live, managedFields().apply(live, document, "true".equals(query.get("force"))), document);
     }
 
     /** Returns the object as it is now, or else as it was last. */
     ObjectNode delete(JsonNode options) {
-        ObjectNode live = storage.require(address);
+        ObjectNode live = live();
         String policy =
                 options.path("propagationPolicy").asString(query.getOrDefault("propagationPolicy", "Background"));
         if (!policy.equals("Background")) {
@@ -104,7 +112,7 @@ record Write(
             storage.delete(address);
         }
         ObjectNode held = storage.get(address);
-        return held == null ? live : held;
+        return held == null ? live : kinds.as(kind, held);
     }
 
     private ObjectNode create(ObjectNode sent, @Nullable ObjectNode applied) {
@@ -169,7 +177,8 @@ record Write(
         if (admission != null && subresource.isEmpty()) {
             admission.validate(kind.resource(), address, before.isEmpty() ? null : before, object, isDryRun());
         }
-        return isDryRun() ? object : storage.put(address, object);
+        // An object stays in the version of its last change.
+        return isDryRun() || Json.same(before, object) ? object : storage.put(address, object);
     }
 
     /** With the schema's defaults, and then those of the webhooks. */
@@ -223,6 +232,10 @@ record Write(
                         + (field.equals("uid") ? "has another UID" : "has been modified"));
             }
         }
+    }
+
+    private ObjectNode live() {
+        return kinds.as(kind, storage.require(address));
     }
 
     private ManagedFields managedFields() {
