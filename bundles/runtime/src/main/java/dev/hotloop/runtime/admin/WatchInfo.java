@@ -4,6 +4,7 @@ package dev.hotloop.runtime.admin;
  * One list and watch: a kind at one endpoint of an export.
  *
  * @param state {@code listing}, {@code watching} or {@code retrying}
+ * @param objects how many are cached, or have arrived so far in the first list
  * @param lists how often it has listed
  * @param detail the last error while it is retrying, else empty
  */

@@ -33,6 +33,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -207,6 +208,25 @@ class HostsTest {
         Map<String, Member> after = awaitDivision(paths, second, third);
         assertThat(paths).allMatch(path -> after.get(path) == ofThree.get(path) || ofThree.get(path) == first);
         changeAllAndAwait();
+    }
+
+    @Test
+    @Tag("full")
+    void eachWorkspaceIsCachedByOneShardedHostAndThenByTheOneThatTakesItOver() {
+        Consumer<Host> echo = host -> host.run(Gadgets.echo(Gadgets.definition("echo")));
+        Member first = join("sharded", ENDLESS, echo);
+        Member second = join("sharded", ENDLESS, echo);
+        Map<Workspace, Gadget> gadgets = workspaces.stream()
+                .collect(Collectors.toMap(workspace -> workspace, workspace -> Gadgets.served(workspace, "divided")));
+
+        await().untilAsserted(() ->
+                assertThat(workspaces).allMatch(workspace -> caches(first, workspace) != caches(second, workspace)));
+
+        first.host.close();
+        gadgets.forEach((workspace, gadget) -> workspace.patch(gadget, "{\"spec\": {\"text\": \"later\"}}"));
+        gadgets.forEach((workspace, gadget) -> Gadgets.awaitText(workspace, gadget, "later"));
+        assertThat(workspaces).allMatch(workspace -> caches(second, workspace));
+        gadgets.forEach(Workspace::delete);
     }
 
     @Test
@@ -461,6 +481,11 @@ class HostsTest {
         return member.host.admin().watches().stream()
                 .mapToInt(WatchInfo::objects)
                 .sum();
+    }
+
+    private static boolean caches(Member member, Workspace workspace) {
+        return member.host.admin().diagnostics().largest().stream()
+                .anyMatch(large -> large.workspace().equals(workspace.path()));
     }
 
     private static void changeAll() {

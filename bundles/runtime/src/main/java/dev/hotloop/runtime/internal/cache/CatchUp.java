@@ -15,16 +15,19 @@ public final class CatchUp {
     final long listsBegun;
     /** What listeners know of the cluster from another store. */
     final List<Stored> inherited;
+    /** Whether the store has {@link Store#exclude excluded} the cluster until now. */
+    final boolean wasExcluded;
     /** The version of each key's latest event since this began, which may be newer than the cluster's list. */
     final Map<Key, Long> heard = new HashMap<>();
     /** The version of a list of all clusters that arrived meanwhile, or 0. */
     long allListedAt;
 
-    CatchUp(String cluster, long needed, long listsBegun, List<Stored> inherited) {
+    CatchUp(String cluster, long needed, long listsBegun, List<Stored> inherited, boolean wasExcluded) {
         this.cluster = cluster;
         this.needed = needed;
         this.listsBegun = listsBegun;
         this.inherited = inherited;
+        this.wasExcluded = wasExcluded;
     }
 
     public String cluster() {

@@ -3,16 +3,18 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Collects one list for a store, within the store's budget. Only {@link Budget.Holder}'s methods are thread-safe. */
+/** Collects one list for a store, within the store's budget. Only {@link #received} and {@link Budget.Holder}'s methods are thread-safe. */
 final class Intake implements Listing.Sink, Budget.Holder {
     private final Store store;
     private final Budget budget;
+    private final Packer packer;
     /** By cluster. These count against the budget. */
     private final Map<String, List<Stored>> fresh = new LinkedHashMap<>();
     /** By cluster, the store's own instances of the states that it has already. */
@@ -20,9 +22,17 @@ final class Intake implements Listing.Sink, Budget.Holder {
 
     private final Set<String> skipped = ConcurrentHashMap.newKeySet();
 
-    Intake(Store store, Budget budget) {
+    private volatile int received;
+
+    Intake(Store store, Budget budget, Packer packer) {
         this.store = store;
         this.budget = budget;
+        this.packer = packer;
+    }
+
+    /** How many objects have arrived. */
+    int received() {
+        return received;
     }
 
     Listing fetch(Server server, String url, String cluster, Bounds bounds) throws IOException {
@@ -37,11 +47,13 @@ final class Intake implements Listing.Sink, Budget.Holder {
     }
 
     @Override
-    public void add(Stored received) {
-        if (!store.view().holdsReceived(received)) {
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the listing thread writes the count.
+    public void add(Stored listed) {
+        received++;
+        if (!store.view().holdsReceived(listed)) {
             return;
         }
-        Stored object = store.view().cut(received);
+        Stored object = store.view().cut(listed);
         String cluster = object.key().cluster();
         if (!store.caches(cluster)) {
             skipped.add(cluster);
@@ -49,12 +61,13 @@ final class Intake implements Listing.Sink, Budget.Holder {
             return;
         }
         Stored known = store.sameAs(object);
+        Stored kept = known == null ? packer.pack(object) : known;
         synchronized (this) {
             (known == null ? fresh : unchanged)
                     .computeIfAbsent(cluster, absent -> new ArrayList<>())
-                    .add(known == null ? object : known);
+                    .add(kept);
             if (known == null) {
-                budget.buffered(null, object);
+                budget.buffered(null, kept);
             }
         }
         budget.enforce();
@@ -102,6 +115,10 @@ final class Intake implements Listing.Sink, Budget.Holder {
     private synchronized List<Stored> objects() {
         List<Stored> all = new ArrayList<>();
         unchanged.values().forEach(all::addAll);
+        // Listeners queue objects in this order, and the newest are the likeliest to need work.
+        fresh.values()
+                .forEach(objects ->
+                        objects.sort(Comparator.comparingLong(Stored::version).reversed()));
         fresh.values().forEach(all::addAll);
         return all;
     }

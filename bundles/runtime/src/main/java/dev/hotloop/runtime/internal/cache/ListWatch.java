@@ -57,6 +57,10 @@ public final class ListWatch implements AutoCloseable {
     private volatile boolean closed;
     private volatile boolean listAgain;
     private volatile long lists;
+    /** The most objects that an earlier attempt at the first list has received. */
+    private volatile int furthest;
+
+    private volatile @Nullable Intake firstList;
     private volatile long listedAt;
     private volatile long oldestAcceptable;
     /** Touched only by the thread, like the next two. Empty when a list is due. */
@@ -100,6 +104,12 @@ public final class ListWatch implements AutoCloseable {
 
     public long lists() {
         return lists;
+    }
+
+    /** How many objects the store has. Before that is synced, the most that an attempt to list them has received. */
+    public int objects() {
+        Intake arriving = firstList;
+        return store.synced() ? store.size() : Math.max(furthest, arriving == null ? 0 : arriving.received());
     }
 
     public void listAgain() {
@@ -243,7 +253,12 @@ public final class ListWatch implements AutoCloseable {
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only this thread writes the count.
     private void list() throws IOException {
         store.beginList();
-        Listing listing = store.fetch(server, url, cluster, bounds.get());
+        Intake intake = store.intake();
+        if (!store.synced()) {
+            furthest = objects();
+            firstList = intake;
+        }
+        Listing listing = intake.fetch(server, url, cluster, bounds.get());
         if (!closed) {
             lists++;
             store.replace(listing.objects(), listing.version(), listing.skipped());

@@ -21,6 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * One state of one object: its JSON, and the little that the runtime needs without decoding it. Immutable.
  *
+ * <p>A store may keep the JSON packed by a {@link Dictionary}. Each use of it then unpacks a copy.
+ *
  * <p>It has no JSON in two cases. An object that is held by identity has an {@link Outline}, and can be read from the
  * server. One that is out of {@link Bounds} has neither, and cannot be read at all.
  */
@@ -38,6 +40,9 @@ public final class Stored {
     private final boolean deleting;
     private final Owners owners;
     private final byte @Nullable [] json;
+    /** Null unless the JSON is packed. */
+    private final @Nullable Dictionary dictionary;
+
     private final @Nullable Outline outline;
 
     Stored(Key key, long uid, long version, long generation, boolean deleting, Owners owners, byte @Nullable [] json) {
@@ -48,10 +53,21 @@ public final class Stored {
         this.deleting = deleting;
         this.owners = json == null ? Owners.NONE : owners;
         this.json = json;
+        this.dictionary = null;
         this.outline = null;
     }
 
     private Stored(Stored state, Key key, Owners owners, byte @Nullable [] json, @Nullable Outline outline) {
+        this(state, key, owners, json, null, outline);
+    }
+
+    private Stored(
+            Stored state,
+            Key key,
+            Owners owners,
+            byte @Nullable [] json,
+            @Nullable Dictionary dictionary,
+            @Nullable Outline outline) {
         this.key = key;
         this.uid = state.uid;
         this.version = state.version;
@@ -59,6 +75,7 @@ public final class Stored {
         this.deleting = state.deleting;
         this.owners = owners;
         this.json = json;
+        this.dictionary = dictionary;
         this.outline = outline;
     }
 
@@ -120,7 +137,7 @@ public final class Stored {
 
     /** The same state, held by identity. */
     public Stored withoutContent() {
-        return json == null ? this : new Stored(this, key, Owners.NONE, null, new Outline(json));
+        return json == null ? this : new Stored(this, key, Owners.NONE, null, new Outline(bytes()));
     }
 
     /** Itself if it is whole, and else an object that has only its name, UID, versions, labels and owners. */
@@ -130,7 +147,10 @@ public final class Stored {
 
     /** The length of its whole JSON, whether or not that is held. */
     public int size() {
-        return outline == null ? contentBytes() : outline.size;
+        if (json == null) {
+            return outline == null ? 0 : outline.size;
+        }
+        return dictionary == null ? json.length : Dictionary.lengthOf(json);
     }
 
     /** The heap that it keeps in use, roughly, with {@code managedFields} that others may share. */
@@ -138,6 +158,7 @@ public final class Stored {
         return identityBytes() + (json == null ? 0 : json.length + owners.weight());
     }
 
+    /** What its JSON takes of the heap. */
     int contentBytes() {
         return json == null ? 0 : json.length;
     }
@@ -231,7 +252,7 @@ public final class Stored {
 
     /** At the value of that field. Null if there is none. */
     private @Nullable Cursor inMetadata(String field) {
-        byte[] known = outline == null ? json : outline.json;
+        byte[] known = json != null ? bytes() : outline != null ? outline.json : null;
         Cursor cursor = known == null ? null : new Cursor(known, 0, known.length);
         return cursor != null && cursor.find("metadata") && cursor.find(field) ? cursor : null;
     }
@@ -292,7 +313,10 @@ public final class Stored {
         if (outline != null || other.outline != null) {
             return digest() == other.digest();
         }
-        if (Arrays.equals(json, other.json)) {
+        if (json == null || other.json == null) {
+            return json == null && other.json == null;
+        }
+        if (equals(other) || Arrays.equals(bytes(), other.bytes())) {
             return true;
         }
         try {
@@ -310,18 +334,25 @@ public final class Stored {
 
     /** The same state under an equal key, so that both share one. */
     Stored at(Key same) {
-        return new Stored(this, same, owners, json, outline);
+        return new Stored(this, same, owners, json, dictionary, outline);
+    }
+
+    /** The same state with its JSON packed, or itself if that saves nothing. */
+    Stored packedBy(Dictionary samples) {
+        byte[] packed = samples.pack(bytes());
+        return packed.length < contentBytes() ? new Stored(this, key, owners, packed, samples, null) : this;
     }
 
     private long digest() {
-        return outline != null ? outline.digest : json != null ? Outline.digest(json) : 0;
+        return outline != null ? outline.digest : json != null ? Outline.digest(bytes()) : 0;
     }
 
-    private byte[] bytes() {
+    /** Its JSON, which must not be changed. */
+    byte[] bytes() {
         if (json == null) {
             throw withoutJson();
         }
-        return json;
+        return dictionary == null ? json : dictionary.unpack(json);
     }
 
     private ApiException withoutJson() {

@@ -33,6 +33,8 @@ final class ChildWatch implements Topology.Listener {
         this.scope = owned.scope();
         this.collector = new Collector(owned, lease);
         inputs.add(owned.provider().listen(this));
+        // Without the owners, each child in another host's workspace would look like an orphan.
+        inputs.add(owned.provider().watchEverywhere(owned.owners()));
         inputs.add(owned.provider().watch(owned.owners(), this::ownerChanged));
         inputs.add(owned.cluster().hold(ServiceCluster.NAMESPACES, this::namespaceChanged));
         for (ApiResource kind : owned.kinds()) {

@@ -5,6 +5,7 @@ import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.ListWatch;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.cache.View;
 import dev.hotloop.runtime.internal.support.Signal;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Await {
         Signal changed = new Signal();
         Clients clients = remote.clients();
         Budget budget = new Budget(clients.topology.reads()::limit, () -> Long.MAX_VALUE);
-        Store store = new Store(cluster -> false, cluster -> false, budget);
+        Store store = new Store(budget, View.WHOLE);
         store.subscribe(change -> changed.raise());
         try (ListWatch watch = new ListWatch(
                 clients.server,

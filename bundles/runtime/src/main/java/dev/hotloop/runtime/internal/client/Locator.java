@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.client;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
+import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.topology.Endpoint;
 import dev.hotloop.runtime.internal.topology.ProblemMessages;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
@@ -60,7 +61,8 @@ record Locator(Clients clients, Session session, String cluster, String workspac
             }
             throw notBound(source);
         }
-        cached &= endpoint.caches(found.cluster());
+        Store store = watched == null ? endpoint.anyStore(source.resource()) : endpoint.store(watched);
+        cached &= store == null || !store.leavesToServer(found.cluster());
         // In a stage, kcp lets nobody in but through its virtual workspace.
         boolean direct = clients.settings.get().direct() && endpoint.stage() == null;
         if (cached || !direct) {
@@ -74,7 +76,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
                 url,
                 found.cluster(),
                 workspace,
-                watched == null ? endpoint.anyStore(source.resource()) : endpoint.store(watched),
+                store,
                 cached,
                 // The virtual workspace adds these labels itself.
                 direct ? endpoint.claimLabels(source.resource(), found.cluster()) : Map.of());

@@ -183,7 +183,7 @@ record Remote(
 
     /** Asked after a read of the store, since the workspace may have ceased to be served during this call. */
     private boolean isStillCached() {
-        return syncedStore().caches(cluster);
+        return syncedStore().caches(cluster) && !syncedStore().leavesToServer(cluster);
     }
 
     /** For an object of the store. */

@@ -159,6 +159,17 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
     }
 
     @Override
+    public Registration watchEverywhere(Source source) {
+        return topology.holdEverywhere(source);
+    }
+
+    @Override
+    public boolean isUncached(Source source, String cluster) {
+        Store store = topology.store(source, cluster);
+        return store != null && store.leavesToServer(cluster);
+    }
+
+    @Override
     public Registration listen(Topology.Listener listener) {
         return topology.listen(listener);
     }

@@ -61,5 +61,13 @@ public interface ClusterView {
     /** Keeps the source watched until the result is closed. The listener runs under the store's lock. */
     Registration watch(Source source, @Nullable Consumer<Change> listener);
 
+    /** See {@link Topology#holdEverywhere}. */
+    Registration watchEverywhere(Source source);
+
+    /** Whether the source is not cached in that logical cluster, or is being listed there for that reason. */
+    default boolean isUncached(Source source, String cluster) {
+        return false;
+    }
+
     Registration listen(Topology.Listener listener);
 }

@@ -21,7 +21,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -177,12 +176,7 @@ public final class ServiceCluster {
                 now -> whole ? Bounds.NONE : Bounds.of(now),
                 ours.narrow(url + resource.path(""), false),
                 Key.BY_NAMESPACE,
-                new Store(
-                        cluster -> false,
-                        cluster -> false,
-                        whole ? Budget.NONE : budget,
-                        ours,
-                        new CopyOnWriteArrayList<>()),
+                new Store(whole ? Budget.NONE : budget, ours),
                 changed);
         watch.start(name + "-" + resource.plural());
         return watch;

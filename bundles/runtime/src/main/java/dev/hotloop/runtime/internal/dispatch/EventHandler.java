@@ -10,6 +10,8 @@ import dev.hotloop.runtime.internal.dispatch.Tombstones.Tombstone;
 import dev.hotloop.runtime.internal.queue.Wake;
 import dev.hotloop.runtime.internal.topology.Source;
 import dev.hotloop.runtime.internal.topology.Topology;
+import dev.hotloop.runtime.spi.ControllerSpec;
+import dev.hotloop.runtime.spi.References;
 import dev.hotloop.runtime.spi.Stage;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps one controller's kinds watched, and queues the changes of its own kind. It runs on the watches' threads and
@@ -29,9 +32,10 @@ public final class EventHandler implements Topology.Listener {
     private final ClusterView cluster;
     private final Scheduler scheduler;
     private final Registration listening;
-    // Callers of watchFor and close take turns, which guards these two.
+    // Callers of watchFor and close take turns, which guards these three.
     private final Map<Source, Registration> subscriptions = new HashMap<>();
     private final Map<Source, Registration> watches = new HashMap<>();
+    private final Map<Source, Registration> everywhere = new HashMap<>();
     private volatile Watched watched = new Watched(Set.of(), Set.of(), false);
 
     public EventHandler(ClusterView cluster, Scheduler scheduler) {
@@ -53,6 +57,10 @@ public final class EventHandler implements Topology.Listener {
                         .collect(Collectors.toUnmodifiableSet()),
                 versions.stream().anyMatch(version -> version.spec().everyChange()));
         watched = wanted;
+        retain(
+                everywhere,
+                versions.stream().flatMap(EventHandler::needPastStates).collect(Collectors.toSet()),
+                cluster::watchEverywhere);
         retain(watches, wanted.all, source -> cluster.watch(source, null));
         retain(subscriptions, wanted.own, source -> cluster.watch(source, change -> changed(source, change)));
     }
@@ -61,6 +69,7 @@ public final class EventHandler implements Topology.Listener {
         listening.close();
         subscriptions.values().forEach(Registration::close);
         watches.values().forEach(Registration::close);
+        everywhere.values().forEach(Registration::close);
     }
 
     @Override
@@ -126,6 +135,19 @@ public final class EventHandler implements Topology.Listener {
 
     private boolean isBound(String clusterId) {
         return watched.own.stream().anyMatch(source -> cluster.binds(clusterId, source.export()));
+    }
+
+    /**
+     * The kinds of which the version needs earlier states in other hosts' workspaces, which no list can give later. After a
+     * take-over {@code gone} needs the last state, and an author's mapper may lead from any workspace into this host's.
+     */
+    private static Stream<Source> needPastStates(ControllerVersion<?> version) {
+        ControllerSpec<?> spec = version.spec();
+        return Stream.concat(
+                spec.gone() == null ? Stream.empty() : Stream.of(version.source()),
+                spec.watches().stream()
+                        .filter(watch -> !watch.ownerOnly() && !(watch.mapper() instanceof References))
+                        .map(watch -> Source.of(spec, watch.kind())));
     }
 
     /** Opens the new ones first, so that a watch which old and new share is not closed in between. */

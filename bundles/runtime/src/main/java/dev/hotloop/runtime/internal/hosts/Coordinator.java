@@ -362,6 +362,7 @@ public final class Coordinator implements AutoCloseable {
         }
         Map<String, Share> inUse = applier.inUse();
         working = !inUse.isEmpty();
+        topology.setShare(Sharding.cached(inUse.values(), members));
         inUse.forEach((bundle, share) -> claims.merge(bundle, share, Share::or));
         claims.values().removeIf(Share::isEmpty);
         return membership.publish(settings.get().lease(), offer, claims);
@@ -426,11 +427,14 @@ public final class Coordinator implements AutoCloseable {
         if (othersSeen) {
             // The caches may lack the last writes of the host that had these workspaces.
             Policy before = applier.latest();
-            topology.catchUp(registry.sourcesOf(registry.servedVersions().keySet().stream()
-                    .filter(bundle -> !next.shareOf(bundle)
-                            .without(before.shareOf(bundle))
-                            .isEmpty())
-                    .toList()));
+            Map<String, Share> gained = new HashMap<>();
+            for (String bundle : registry.servedVersions().keySet()) {
+                gained.put(bundle, next.shareOf(bundle).without(before.shareOf(bundle)));
+            }
+            gained.values().removeIf(Share::isEmpty);
+            topology.takeOver(
+                    registry.sourcesOf(gained.keySet()),
+                    gained.values().stream().reduce(Share.NONE, Share::or));
         }
         if (!shares.isEmpty() || !next.otherwise().isEmpty()) {
             working = true;

@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.hosts;
 
 import dev.hotloop.runtime.internal.routing.Share;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
@@ -50,6 +51,19 @@ final class Sharding {
             due = due.without(contested.and(new Share(lost)));
         }
         return due;
+    }
+
+    /**
+     * The workspaces that a sharded host caches. Beside a standby host it may have to stand by too, and so caches all.
+     *
+     * @param inUse its shares of the bundles, until their work has drained
+     */
+    static Share cached(Collection<Share> inUse, List<Member> members) {
+        boolean besideStandby = members.stream()
+                .map(Member::offer)
+                .anyMatch(offer -> !offer.sharded()
+                        && !(offer.eligible().isEmpty() && offer.spare().isEmpty()));
+        return besideStandby ? Share.ALL : inUse.stream().reduce(Share.NONE, Share::or);
     }
 
     /** What hosts other than {@code me} claim. */

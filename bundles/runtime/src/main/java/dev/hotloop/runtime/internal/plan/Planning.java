@@ -103,7 +103,7 @@ public final class Planning {
                                     .flatMap(each -> each.copy.controllers().stream())
                                     .flatMap(version -> version.sources().stream()))
                     .distinct()
-                    .forEach(source -> watches.add(context.cluster().watch(source, null)));
+                    .forEach(source -> watches.add(context.cluster().watchEverywhere(source)));
             await(patience, () -> live.waitsFor.apply(sources).isEmpty() && isListed(sources));
             refuseIf(live.waitsFor.apply(sources));
             return plan(versions);
@@ -234,7 +234,10 @@ public final class Planning {
     private boolean isListed(Set<Source> sources) {
         return workspaces().stream()
                 .allMatch(workspace -> context.cluster().pending(sources, workspace.cluster()) == null
-                        || context.cluster().pending(live.watched, workspace.cluster()) != null);
+                        || (context.cluster().pending(live.watched, workspace.cluster()) != null
+                                && sources.stream()
+                                        .noneMatch(
+                                                source -> context.cluster().isUncached(source, workspace.cluster()))));
     }
 
     private List<String> dropped() {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -36,8 +37,7 @@ public final class Endpoint {
             new ApiResource("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions");
     private static final int REMEMBERED_DEPARTURES = 10_000;
 
-    /** @param served unlike {@link #unserved}, true only once the workspace's catch-ups have begun */
-    private record Member(String path, Binding binding, boolean served) {}
+    private record Member(String path, Binding binding) {}
 
     private final String export;
     private final String url;
@@ -51,9 +51,6 @@ public final class Endpoint {
     private final Map<String, Member> members = new ConcurrentHashMap<>();
     /** kcp may go on reporting the claimed objects of a workspace whose binding is gone. */
     private final Recent<String, Boolean> departed = new Recent<>(() -> REMEMBERED_DEPARTURES);
-
-    /** The members that the setting {@code workspaces} leaves out. */
-    private final Set<String> unserved = ConcurrentHashMap.newKeySet();
 
     /** Most bindings are equal, so they share this instance. */
     private Binding latest = Binding.EMPTY;
@@ -102,12 +99,6 @@ public final class Endpoint {
     /** One store of the kind, through which all can be told what the server said. Null if nobody watches the kind. */
     public @Nullable Store anyStore(ApiResource resource) {
         return stores.getOrDefault(resource, List.of()).stream().findFirst().orElse(null);
-    }
-
-    /** False for a workspace that the setting {@code workspaces} leaves out, whose objects are not cached. */
-    public boolean caches(String cluster) {
-        Member member = members.get(cluster);
-        return member == null || member.served;
     }
 
     /** The labels without which the workspace's claim hides an object of that kind. */
@@ -204,7 +195,7 @@ public final class Endpoint {
     }
 
     /** Starts the watch if it is new. Called under the topology's lock, like the methods down to {@link #close}. */
-    Store watch(Source source) {
+    synchronized Store watch(Source source) {
         KindCache cache = caches.get(source);
         if (cache == null) {
             ApiResource resource = source.resource();
@@ -213,10 +204,12 @@ public final class Endpoint {
                     cluster -> source.view().narrow(in(cluster) + resource.path(""), !plain && cluster.equals("*")),
                     new Store(
                             cluster -> closed || departed.get(cluster) != null,
-                            unserved::contains,
                             context.budget(),
                             source.view(),
                             stores.computeIfAbsent(resource, absent -> new CopyOnWriteArrayList<>())));
+            for (Map.Entry<String, Member> member : members.entrySet()) {
+                cover(source, cache, member.getKey(), member.getValue().path);
+            }
             caches.put(source, cache);
             cache.watch().start(resource.plural());
         }
@@ -242,13 +235,34 @@ public final class Endpoint {
         }
     }
 
-    /** Drops the workspaces that are no longer served, and catches up those that have come to be. */
-    synchronized void followSettings() {
+    /** Drops the workspaces that are no longer to be cached, and lists those that have come to be. */
+    synchronized void followCoverage() {
         members.forEach((cluster, member) -> {
-            if (member.served != serves(member.path)) {
-                admit(cluster, member.path, member.binding, CatchUp.NOW);
+            boolean resumed = false;
+            for (Map.Entry<Source, KindCache> cache : caches.entrySet()) {
+                resumed |= cover(cache.getKey(), cache.getValue(), cluster, member.path);
+            }
+            if (resumed) {
+                context.listener().workspaceChanged(cluster, export);
             }
         });
+    }
+
+    /** See {@link Topology#takeOver}. */
+    void refresh(Source source, Predicate<String> gained) {
+        KindCache cache = caches.get(source);
+        if (cache == null) {
+            return;
+        }
+        // A sharded host lists each workspace that it has not cached so far, and each that binds later.
+        boolean listedSingly = isSharded()
+                && knowsItsWorkspaces()
+                && members.entrySet().stream()
+                        .filter(member -> gained.test(member.getValue().path))
+                        .allMatch(member -> cache.store().excludes(member.getKey()));
+        if (!listedSingly) {
+            cache.watch().refresh();
+        }
     }
 
     /** Takes the workspaces that this endpoint serves too from one that is no longer listed: a shard's URL changed. */
@@ -261,9 +275,7 @@ public final class Endpoint {
                     caches.forEach((source, cache) -> {
                         Store known = old.store(source);
                         List<Stored> inherited = known == null ? List.of() : known.forget(cluster);
-                        if (member.served) {
-                            cache.catchUp(cluster, CatchUp.NOW, inherited);
-                        }
+                        cache.catchUp(cluster, CatchUp.NOW, inherited);
                     });
                 }
                 context.directory().bind(cluster, member.path, this);
@@ -384,26 +396,23 @@ public final class Endpoint {
     private void admit(String cluster, String path, Binding binding, long since) {
         Member member = members.get(cluster);
         Binding before = member == null ? Binding.EMPTY : member.binding;
-        boolean served = serves(path);
-        boolean dropped = !served && unserved.add(cluster);
-        boolean resumed = served && unserved.remove(cluster);
         boolean returned = departed.remove(cluster) != null;
-        caches.forEach((source, cache) -> {
-            Binding.Claim claim = plain ? null : binding.claimOn(source.resource());
-            if (dropped) {
-                cache.store().forget(cluster);
-            } else if (resumed) {
-                cache.catchUp(cluster, CatchUp.NOW, List.of());
-            } else if (served
-                    && (claim == null
-                            ? returned
-                            : claim.state() == Binding.State.APPLIED
-                                    && !claim.equals(before.claimOn(source.resource())))) {
-                cache.catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
+        // A take-over that came before this binding was heard of has listed nothing here; see refresh.
+        boolean unlisted = returned || (member == null && since == CatchUp.NOW && isSharded());
+        boolean resumed = false;
+        for (Map.Entry<Source, KindCache> entry : caches.entrySet()) {
+            ApiResource resource = entry.getKey().resource();
+            Binding.Claim claim = plain ? null : binding.claimOn(resource);
+            if (cover(entry.getKey(), entry.getValue(), cluster, path)) {
+                resumed = true;
+            } else if (claim == null
+                    ? unlisted
+                    : claim.state() == Binding.State.APPLIED && !claim.equals(before.claimOn(resource))) {
+                entry.getValue().catchUp(cluster, returned ? CatchUp.NOW : since, List.of());
             }
-        });
+        }
         context.directory().noteClaims(export, binding);
-        members.put(cluster, new Member(path, binding, served));
+        members.put(cluster, new Member(path, binding));
         schemas.bindingChanged(before, binding);
         Workspace known = context.directory().inCluster(cluster);
         Endpoint other = known == null ? null : known.endpoints().get(export);
@@ -417,8 +426,18 @@ public final class Endpoint {
         }
     }
 
-    private boolean serves(String path) {
-        return context.settings().get().workspaces().test(path);
+    /** @return whether the workspace was excluded from that cache until now */
+    private boolean cover(Source source, KindCache cache, String cluster, String path) {
+        boolean included = context.coverage().includes(source, path);
+        if (included != cache.store().excludes(cluster)) {
+            return false;
+        }
+        cache.setIncluded(cluster, included);
+        return included;
+    }
+
+    private boolean isSharded() {
+        return context.settings().get().sharded();
     }
 
     /** The objects go first, while their listeners can still look up the path. */
@@ -437,7 +456,6 @@ public final class Endpoint {
     private void leave(String cluster) {
         Member member = members.remove(cluster);
         departed.put(cluster, true);
-        unserved.remove(cluster);
         if (member != null) {
             schemas.bindingChanged(member.binding, Binding.EMPTY);
         }

@@ -145,7 +145,7 @@ public final class Health {
                 resource.kind() + watch.store().view().suffix(),
                 endpoint.url(),
                 trouble != null ? "retrying" : current ? "watching" : "listing",
-                watch.store().size(),
+                watch.objects(),
                 watch.lists(),
                 trouble == null ? "" : ProblemMessages.ofWatch(endpoint, resource, trouble, watch.lists() > 0));
     }

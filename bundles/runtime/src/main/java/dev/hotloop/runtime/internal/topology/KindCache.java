@@ -45,7 +45,15 @@ final class KindCache {
     /** Lists one workspace in the background. See {@link Store#beginCatchUp}. */
     void catchUp(String cluster, long needed, List<Stored> inherited) {
         store.beginCatchUp(cluster, needed, inherited);
-        if (store.synced()) {
+        startCatchUps();
+    }
+
+    /** Drops a workspace's objects, or lists it in the background if they were dropped before. */
+    void setIncluded(String cluster, boolean included) {
+        if (!included) {
+            store.exclude(cluster);
+        } else {
+            store.include(cluster);
             startCatchUps();
         }
     }

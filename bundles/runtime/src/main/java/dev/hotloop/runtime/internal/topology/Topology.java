@@ -23,8 +23,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -93,6 +95,7 @@ public final class Topology implements AutoCloseable {
                 server,
                 settings,
                 new Directory(),
+                new Coverage(settings),
                 budget,
                 new Reads(() -> settings.get().request()),
                 all,
@@ -188,19 +191,40 @@ public final class Topology implements AutoCloseable {
     }
 
     /**
-     * Lists these kinds again, in the background, since a watch can lag unnoticed. Until its list has arrived, no
-     * write is skipped on the word of a cache.
+     * Lists these kinds again, in the background, since their caches may lack another host's last writes. Until its list
+     * has arrived, no write is skipped on the word of a cache. Call it before {@link #setShare} includes the workspaces.
+     *
+     * @param gained tells the paths that this host takes over
      */
-    public void catchUp(Collection<Source> sources) {
+    public void takeOver(Collection<Source> sources, Predicate<String> gained) {
         for (Source source : sources) {
             Export export = exports.get(source.export());
-            for (Endpoint endpoint : export == null ? List.<Endpoint>of() : export.endpoints()) {
-                KindCache cache = endpoint.caches().get(source);
-                if (cache != null) {
-                    cache.watch().refresh();
-                }
+            if (export != null) {
+                export.endpoints().forEach(endpoint -> endpoint.refresh(source, gained));
             }
         }
+    }
+
+    /** Has a sharded host cache these paths and no others, in the background. At first it caches none. */
+    public void setShare(Predicate<String> paths) {
+        if (context.coverage().setShare(paths)) {
+            coverageChanged();
+        }
+    }
+
+    /** Like {@link #hold}, and a sharded host caches the source outside its share too. */
+    public synchronized Registration holdEverywhere(Source source) {
+        context.coverage().addEverywhere(source);
+        Registration held = hold(source, null);
+        coverageChanged();
+        AtomicBoolean open = new AtomicBoolean(true);
+        return () -> {
+            if (open.getAndSet(false)) {
+                held.close();
+                context.coverage().removeEverywhere(source);
+                coverageChanged();
+            }
+        };
     }
 
     /**
@@ -321,6 +345,12 @@ public final class Topology implements AutoCloseable {
         context.background().shutdownNow();
     }
 
+    private void coverageChanged() {
+        if (context.settings().get().sharded()) {
+            reconsider();
+        }
+    }
+
     private boolean isPlain() {
         ServerInfo found = serverInfo;
         return found != null && found.plain();
@@ -345,6 +375,7 @@ public final class Topology implements AutoCloseable {
         Store store = endpoint.store(source);
         return store != null
                 && store.synced()
+                && !store.excludes(workspace.cluster())
                 && endpoint.delay(source, workspace.cluster(), true).isEmpty();
     }
 
@@ -436,7 +467,7 @@ public final class Topology implements AutoCloseable {
                         all.of(export.name(), context.settings().get().sliceSuffix());
                 export.follow(slice.urls(), false, slice.problem());
             }
-            export.endpoints().forEach(Endpoint::followSettings);
+            export.endpoints().forEach(Endpoint::followCoverage);
         }
     }
 }

@@ -22,6 +22,7 @@ record TopologyContext(
         Server server,
         Supplier<RuntimeConfig> settings,
         Directory directory,
+        Coverage coverage,
         Budget budget,
         Reads reads,
         Topology.Listener listener,

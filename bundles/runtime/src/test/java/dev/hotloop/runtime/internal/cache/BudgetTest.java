@@ -99,9 +99,7 @@ class BudgetTest {
     void identitiesPastTheirLimitEvictOnlyAWorkspaceThatStandsOut() {
         List<String> evicted = new ArrayList<>();
         Store store = new Store(
-                cluster -> false,
-                cluster -> false,
-                new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> 100 * 200, evicted::add));
+                new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> 100 * 200, evicted::add), View.WHOLE);
         for (int i = 0; i < 400; i++) {
             store.put(scan(object("w" + i, 0), "even" + i % 4));
         }
@@ -117,7 +115,7 @@ class BudgetTest {
     }
 
     private Store store() {
-        return new Store(cluster -> false, cluster -> false, budget);
+        return new Store(budget, View.WHOLE);
     }
 
     private ObjectNode object(String name, int bytes) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
 /**
- * Plays a server whose watch lags by any amount and is sometimes replaced by a list, or raced by a list of one cluster. The server's revision is the only
+ * Plays a server whose watch lags by any amount and is sometimes replaced by a list, or raced by a list of one cluster.
+ * Clusters are excluded and included, as in a take-over. The server's revision is the only
  * clock. The keys differ only in their cluster or their name.
  */
 class StoreModelTest {
@@ -33,17 +35,22 @@ class StoreModelTest {
         RELIST,
         CATCH_UP_BEGINS,
         CLUSTER_IS_LISTED,
-        CLUSTER_LIST_ARRIVES
+        CLUSTER_LIST_ARRIVES,
+        EXCLUDE,
+        INCLUDE
     }
 
     record Step(Action action, Key key) {}
 
     @Property(seed = "20261225", tries = 3000)
-    void aReaderNeverSeesAStateOlderThanItsOwnWrite(@ForAll("histories") List<Step> history) {
+    void aReaderNeverSeesAStateOlderThanItsOwnWriteOrItsTakeOver(@ForAll("histories") List<Step> history) {
         World world = new World();
         for (Step step : history) {
             world.take(step);
             world.ownVersions.forEach((key, version) -> {
+                if (world.store.leavesToServer(key.cluster())) {
+                    return;
+                }
                 Stored read = world.store.get(key);
                 if (read != null) {
                     assertThat(read.version()).isGreaterThanOrEqualTo(version);
@@ -64,8 +71,14 @@ class StoreModelTest {
     void storeAndListenersEndAsTheServerIs(@ForAll("histories") List<Step> history) {
         World world = new World();
         history.forEach(world::take);
+        for (Action action : List.of(Action.INCLUDE, Action.CLUSTER_IS_LISTED, Action.CLUSTER_LIST_ARRIVES)) {
+            for (int i = 0; i <= history.size(); i++) {
+                KEYS.forEach(key -> world.take(new Step(action, key)));
+            }
+        }
         world.events.forEach(Runnable::run);
 
+        assertThat(world.faults).isEmpty();
         for (Key key : KEYS) {
             assertThat(stamp(world.store.get(key))).isEqualTo(stamp(world.server.get(key)));
             assertThat(stamp(world.heard.get(key))).isEqualTo(stamp(world.server.get(key)));
@@ -97,7 +110,7 @@ class StoreModelTest {
         /** Has room for about two objects, so the histories mix whole objects with ones held by identity. */
         final Budget budget = new Budget(() -> 600, () -> Long.MAX_VALUE);
 
-        final Store store = new Store(cluster -> false, cluster -> false, budget);
+        final Store store = new Store(budget, View.WHOLE);
         final Map<Key, Stored> server = new HashMap<>();
         final Map<Key, Long> uids = new HashMap<>();
         final Map<Key, Long> deletedAt = new HashMap<>();
@@ -106,10 +119,19 @@ class StoreModelTest {
         final Deque<Runnable> events = new ArrayDeque<>();
         final Deque<CatchUp> catchUps = new ArrayDeque<>();
         final Deque<Runnable> clusterLists = new ArrayDeque<>();
+        /** The store would only log a listener's failure. */
+        final List<AssertionError> faults = new ArrayList<>();
+
         long revision = 1;
 
         World() {
-            store.subscribe(this::hear);
+            store.subscribe(change -> {
+                try {
+                    hear(change);
+                } catch (AssertionError fault) {
+                    faults.add(fault);
+                }
+            });
             store.replace(List.of(), revision);
         }
 
@@ -145,6 +167,23 @@ class StoreModelTest {
                     store.beginCatchUp(key.cluster(), CatchUp.NOW, List.of());
                     catchUps.addAll(store.takeCatchUps());
                 }
+                case EXCLUDE -> {
+                    store.exclude(key.cluster());
+                    heard.keySet().removeIf(other -> other.cluster().equals(key.cluster()));
+                    assertThat(budget.usage()).doesNotContainKey(key.cluster());
+                }
+                case INCLUDE -> {
+                    for (Key other : KEYS) {
+                        Long latest = server.containsKey(other)
+                                ? (Long) server.get(other).version()
+                                : deletedAt.get(other);
+                        if (latest != null && other.cluster().equals(key.cluster()) && store.excludes(key.cluster())) {
+                            ownVersions.put(other, latest);
+                        }
+                    }
+                    store.include(key.cluster());
+                    catchUps.addAll(store.takeCatchUps());
+                }
                 case CLUSTER_IS_LISTED -> {
                     CatchUp catchUp = catchUps.poll();
                     if (catchUp != null) {
@@ -168,12 +207,16 @@ class StoreModelTest {
         /** Each object is added once, changed only forwards, and deleted before its successor is added. */
         private void hear(Change change) {
             Stored object = change.object();
+            if (store.excludes(object.key().cluster())) {
+                assertThat(change.type()).isIn(Change.Type.CREATED, Change.Type.DELETED);
+                return;
+            }
             Stored before =
                     change.type() == Change.Type.DELETED ? heard.remove(object.key()) : heard.put(object.key(), object);
             switch (change.type()) {
                 case KNOWN, LISTED, CREATED -> assertThat(before).isNull();
                 case CHANGED -> {
-                    assertThat(change.before()).isSameAs(before);
+                    assertThat(stamp(change.before())).isEqualTo(stamp(before));
                     assertThat(object.uid()).isEqualTo(before.uid());
                     assertThat(object.version()).isGreaterThan(before.version());
                 }

@@ -22,6 +22,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -40,6 +41,7 @@ public final class FakeCluster implements ClusterView {
     public static final Kind<Untyped> PART = Kind.of(Part.class).untyped();
 
     public volatile boolean deletionsAreReal = true;
+    final Set<Source> everywhere = ConcurrentHashMap.newKeySet();
     private volatile boolean bound = true;
     private volatile Source pending;
     private final Map<String, Workspace> tenants = new ConcurrentHashMap<>();
@@ -148,6 +150,12 @@ public final class FakeCluster implements ClusterView {
         Consumer<Change> watcher = listener != null ? listener : change -> {};
         watchers.computeIfAbsent(source, same -> new CopyOnWriteArrayList<>()).add(watcher);
         return () -> watchers.get(source).remove(watcher);
+    }
+
+    @Override
+    public Registration watchEverywhere(Source source) {
+        everywhere.add(source);
+        return () -> everywhere.remove(source);
     }
 
     @Override

@@ -7,14 +7,17 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Meta;
+import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.routing.Disabled;
 import dev.hotloop.runtime.internal.routing.Policy;
 import dev.hotloop.runtime.internal.routing.Share;
+import dev.hotloop.runtime.internal.topology.Source;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -43,6 +46,22 @@ class TakeOverTest {
     @AfterEach
     void close() {
         host.close();
+    }
+
+    @Test
+    void onlyGoneAndAnAuthorsMapperHaveTheirKindsCachedInOtherHostsWorkspaces() {
+        assertThat(host.cluster.everywhere).containsExactly(Source.of(WIDGET));
+        try (FakeHost other = new FakeHost()) {
+            other.register(1, widgets().owns(FakeCluster.PART));
+            other.register(2, widgets().references(FakeCluster.PART, widget -> List.of()));
+            assertThat(other.cluster.everywhere).isEmpty();
+
+            Registration mapping = other.register(3, widgets().watches(FakeCluster.PART, (source, part) -> List.of()));
+            assertThat(other.cluster.everywhere).containsExactly(Source.of(FakeCluster.PART));
+
+            mapping.close();
+            assertThat(other.cluster.everywhere).isEmpty();
+        }
     }
 
     @Test

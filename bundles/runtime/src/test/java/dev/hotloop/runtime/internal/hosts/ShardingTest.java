@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.internal.routing.Share;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,6 +93,17 @@ class ShardingTest {
 
         assertThat(member.offer()).isEqualTo(new Offer(true, Workspaces.ALL, Set.of("compose"), Set.of()));
         assertThat(member.claim("compose").buckets()).isEqualTo(255);
+    }
+
+    @Test
+    void aShardedHostCachesItsSharesUnlessAnotherHostMayMakeItStandBy() {
+        List<Share> inUse = List.of(new Share(BigInteger.ONE), new Share(BigInteger.TWO));
+        Member sharded = member("a", new Offer(true, Workspaces.ALL, BUNDLES, Set.of()), Map.of());
+        Member leaving = member("b", Offer.NOTHING, Map.of());
+
+        assertThat(Sharding.cached(inUse, List.of(sharded, leaving))).isEqualTo(new Share(BigInteger.valueOf(3)));
+        assertThat(Sharding.cached(List.of(), List.of(sharded, standby("c", EARLY))))
+                .isEqualTo(Share.ALL);
     }
 
     private static Member member(String name, Offer offer, Map<String, Share> claims) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.Registration;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.admin.WatchInfo;
 import dev.hotloop.runtime.internal.cache.Change;
@@ -32,6 +33,7 @@ class TenantsTest {
     private static final Source WIDGETS = Source.of(WIDGET);
     private static final String TEXT = "x".repeat(10_000);
     private static final Map<String, String> TINY_BUDGET = Map.of("workspaceCacheKilobytes", "8");
+    private static final Map<String, String> SHARDED = Map.of("hosts", "sharded");
 
     private final FakeServer server = new FakeServer();
     private volatile RuntimeConfig config = RuntimeConfig.from(key -> null);
@@ -106,7 +108,8 @@ class TenantsTest {
 
     @Test
     void anUnservedWorkspaceIsReadFromTheServerAndCaughtUpWhenItComesToBeServed() {
-        start(Map.of("workspaces", "root:b"));
+        connect(Map.of("workspaces", "root:b"));
+        awaitOnlyB();
         server.put("widgets", "a", "later", "{'spec': 'later'}");
 
         awaitChange(Change.Type.CREATED, "later");
@@ -122,6 +125,68 @@ class TenantsTest {
         assertThat(topology.store(WIDGETS, "a").list("a")).hasSize(41);
         assertThat(spec("b", "small")).isEqualTo("small");
         assertThat(heard).noneMatch(change -> change.type() == Change.Type.DELETED);
+    }
+
+    @Test
+    void aShardedHostCachesItsShareAndTakesAWorkspaceOverWithOneList() {
+        topology.setShare("root:b"::equals);
+        connect(SHARDED);
+        awaitOnlyB();
+        assertThat(isComplete("a")).isFalse();
+        assertThat(spec("a", "w1")).isEqualTo(TEXT);
+
+        server.stall(url -> url.contains("widgets"));
+        server.put("widgets", "a", "late", "{'spec': 'late'}");
+        server.lists.clear();
+        topology.takeOver(List.of(WIDGETS), "root:a"::equals);
+        topology.setShare(path -> true);
+
+        await().until(() -> !topology.store(WIDGETS, "a").excludes("a"));
+        assertThat(isComplete("a")).isFalse();
+        assertThat(spec("a", "late")).isEqualTo("late");
+
+        server.stall(url -> url.contains("widgets") && url.contains("watch=true"));
+
+        await().until(() -> isComplete("a"));
+        assertThat(client("a").list(WIDGET, Map.of())).hasSize(41);
+        assertThat(topology.store(WIDGETS, "a").isStale()).isFalse();
+        assertThat(server.lists).singleElement().asString().contains("/clusters/a/");
+        assertThat(server.gets).containsExactly("w1", "late");
+
+        topology.setShare("root:a"::equals);
+
+        await().untilAsserted(() -> assertThat(topology.cacheUsage()).containsOnlyKeys("a"));
+        assertThat(heard).noneMatch(change -> change.type() == Change.Type.DELETED);
+    }
+
+    @Test
+    void aKindThatIsNeededEverywhereIsCachedOutsideTheShareAndListedAgainInATakeOver() {
+        topology.setShare("root:b"::equals);
+        Registration everywhere = topology.holdEverywhere(WIDGETS);
+        start(SHARDED);
+
+        server.stall(url -> url.contains("widgets") && url.contains("watch=true"));
+        server.delete("widgets", "a", "w1");
+        topology.takeOver(List.of(WIDGETS), "root:a"::equals);
+
+        assertThat(awaitChange(Change.Type.DELETED, "w1").decode(WIDGET).spec().asString())
+                .isEqualTo(TEXT);
+        everywhere.close();
+        awaitOnlyB();
+    }
+
+    @Test
+    void aShardedHostListsAWorkspaceThatItHearsOfAfterTheTakeOver() {
+        topology.setShare(path -> true);
+        start(SHARDED);
+        server.stall(url -> url.contains("widgets") && url.contains("watch=true"));
+
+        server.put("widgets", "c", "theirs", "{'spec': 'theirs'}");
+        server.put("apibindings", "c", "shop", "{'status': {'phase': 'Bound'}}");
+
+        await().until(() -> isComplete("c"));
+        assertThat(spec("c", "theirs")).isEqualTo("theirs");
+        assertThat(server.gets).isEmpty();
     }
 
     @Test
@@ -176,7 +241,7 @@ class TenantsTest {
         start(Map.of());
 
         server.crash(url -> url.contains("widgets"));
-        topology.catchUp(List.of(WIDGETS));
+        topology.takeOver(List.of(WIDGETS), path -> true);
 
         await().untilAsserted(() ->
                 assertThat(topology.health().watches()).map(WatchInfo::state).contains("retrying"));
@@ -204,6 +269,14 @@ class TenantsTest {
     private void start(Map<String, String> settings) {
         connect(settings);
         await().until(() -> isComplete("a") && isComplete("b"));
+    }
+
+    private void awaitOnlyB() {
+        await().untilAsserted(() -> {
+            assertThat(isComplete("b")).isTrue();
+            assertThat(topology.directory().inCluster("a")).isNotNull();
+            assertThat(topology.cacheUsage()).containsOnlyKeys("b");
+        });
     }
 
     private void connect(Map<String, String> settings) {

@@ -1,0 +1,43 @@
+package dev.hotloop.runtime.internal.topology;
+
+import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Says in which workspaces a kind is cached: those that the setting {@code workspaces} includes, and on a sharded host only
+ * its share of them, unless somebody needs the kind everywhere. Thread-safe, and takes no lock.
+ */
+final class Coverage {
+    private final Supplier<RuntimeConfig> settings;
+    /** Has a source once for each who needs it. */
+    private final List<Source> everywhere = new CopyOnWriteArrayList<>();
+
+    private volatile Predicate<String> share = path -> false;
+
+    Coverage(Supplier<RuntimeConfig> settings) {
+        this.settings = settings;
+    }
+
+    boolean includes(Source source, String path) {
+        RuntimeConfig now = settings.get();
+        return now.workspaces().test(path) && (!now.sharded() || share.test(path) || everywhere.contains(source));
+    }
+
+    /** @return whether that is news */
+    boolean setShare(Predicate<String> paths) {
+        boolean changed = !paths.equals(share);
+        share = paths;
+        return changed;
+    }
+
+    void addEverywhere(Source source) {
+        everywhere.add(source);
+    }
+
+    void removeEverywhere(Source source) {
+        everywhere.remove(source);
+    }
+}
