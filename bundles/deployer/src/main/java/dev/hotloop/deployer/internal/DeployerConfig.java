@@ -18,7 +18,10 @@ import org.osgi.service.metatype.annotations.ObjectClassDefinition;
             required = false)
     String[] sources() default {};
 
-    @AttributeDefinition(description = "How long a new version has to start and have its kinds served", min = "1")
+    @AttributeDefinition(
+            description =
+                    "How long a new version has to start and have its kinds served. It is given longer while a list is still arriving",
+            min = "1")
     int startSeconds() default 30;
 
     @AttributeDefinition(

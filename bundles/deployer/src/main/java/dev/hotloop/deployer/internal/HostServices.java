@@ -5,6 +5,7 @@ import dev.hotloop.host.Host;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.Readiness;
+import dev.hotloop.runtime.admin.WatchInfo;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +50,14 @@ record HostServices(
 
     List<Readiness> readiness() {
         return runtime.get().map(Admin::readiness).orElse(List.of());
+    }
+
+    /** How many objects the lists that are under way have received. */
+    long objectsListed() {
+        return runtime.get().map(Admin::watches).orElse(List.of()).stream()
+                .filter(watch -> !watch.state().equals("watching"))
+                .mapToLong(WatchInfo::objects)
+                .sum();
     }
 
     /** Includes the controllers of stopped bundles. */

@@ -143,7 +143,7 @@ final class Restart {
                 .flatMap(id -> bundles.withId(id).stream())
                 .filter(dependant -> dependant.getState() != Bundle.ACTIVE)
                 .forEach(bundles::startUnattended);
-        Optional<String> obstacle = services.waiter().await(limit(), () -> obstacle(plan));
+        Optional<String> obstacle = services.waiter().await(limit(), services::objectsListed, () -> obstacle(plan));
         if (obstacle.isPresent()) {
             throw Waiter.timedOut(services.settings().restartSeconds(), "restartSeconds", obstacle.get());
         }

@@ -81,7 +81,7 @@ record Startup(HostServices services, Bundles bundles) {
         Optional<String> left = services.waiter().await(Collections.min(List.of(QUIET, limit)), obstacle);
         if (left.isPresent() && limit.compareTo(QUIET) > 0) {
             Set<String> told = new HashSet<>();
-            left = services.waiter().await(limit.minus(QUIET), () -> {
+            left = services.waiter().await(limit.minus(QUIET), services::objectsListed, () -> {
                 Optional<String> found = obstacle.get();
                 found.filter(told::add)
                         .ifPresent(text -> progress.accept("Not up yet: " + Causes.withoutStop(text) + "."));

@@ -9,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -49,6 +50,18 @@ final class Waiter {
                 return found;
             }
             woken.poll(left, TimeUnit.NANOSECONDS);
+        }
+    }
+
+    /** Like {@link #await}, but the time begins again whenever the count of progress has changed in it. */
+    Optional<String> await(Duration limit, LongSupplier progress, Supplier<Optional<String>> obstacle)
+            throws InterruptedException {
+        while (true) {
+            long before = progress.getAsLong();
+            Optional<String> found = await(limit, obstacle);
+            if (found.isEmpty() || progress.getAsLong() == before) {
+                return found;
+            }
         }
     }
 

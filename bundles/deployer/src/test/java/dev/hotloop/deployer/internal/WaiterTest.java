@@ -48,6 +48,17 @@ class WaiterTest {
                 .contains("not yet");
     }
 
+    @Test
+    void theTimeBeginsAgainOnlyWhileThereIsProgress() throws Exception {
+        Waiter waiter = new Waiter(Optional::empty);
+
+        assertThat(waiter.await(Duration.ZERO, checks::get, () -> clearAtCheck(5)))
+                .isEmpty();
+        assertThat(waiter.await(Duration.ZERO, () -> Math.min(checks.get(), 7), () -> clearAtCheck(10)))
+                .contains("not yet");
+        assertThat(checks).hasValue(8);
+    }
+
     private Optional<String> clearAtCheck(int number) {
         return checks.incrementAndGet() < number ? Optional.of("not yet") : Optional.empty();
     }
