@@ -103,7 +103,7 @@ public final class Installer {
     public List<String> diff(Manifests manifests) {
         boolean exists = providerExists();
         WebhookEndpoint endpoint = new WebhookEndpoint(provider, webhookOptions, exists);
-        Upgrade upgrade = new Upgrade(provider, manifests, exists, endpoint::clientConfig);
+        Upgrade upgrade = new Upgrade(provider, manifests, exists, endpoint, allowsBreaking);
         return Stream.of(
                         upgrade.breaking().stream().map(line -> "breaking  " + line),
                         upgrade.harmless().stream().map(line -> "harmless  " + line),
@@ -159,8 +159,8 @@ public final class Installer {
                 ? new WebhookRegistration(endpoint, List.of(), Removal.NONE)
                 : new WebhookRegistration(endpoint, given.declarations(), removal);
         Upgrade jars =
-                new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, endpoint::clientConfig);
-        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, endpoint::clientConfig);
+                new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, endpoint, allowsBreaking);
+        Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, endpoint, allowsBreaking);
         List<String> breaking = Stream.concat(jars.breaking().stream(), releases.breaking().stream())
                 .toList();
         if (!breaking.isEmpty() && !allowsBreaking) {

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What installing some jars would mean for the tenants. Working it out writes nothing. */
@@ -18,16 +17,18 @@ final class Upgrade {
     private final List<String> breaking = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final List<Runnable> firstWrites = new ArrayList<>();
-    private final Function<String, ObjectNode> clientConfig;
+    private final WebhookEndpoint hosts;
+    private final boolean allowsBreaking;
     private Manifests manifests;
 
     /**
      * @param exists whether the provider workspace does
-     * @param clientConfig tells how the server reaches a path of the hosts' webhooks
+     * @param allowsBreaking whether the {@link #firstWrites} go on when they find a breaking change
      */
-    Upgrade(Store provider, Manifests given, boolean exists, Function<String, ObjectNode> clientConfig) {
+    Upgrade(Store provider, Manifests given, boolean exists, WebhookEndpoint hosts, boolean allowsBreaking) {
         this.provider = provider;
-        this.clientConfig = clientConfig;
+        this.hosts = hosts;
+        this.allowsBreaking = allowsBreaking;
         this.manifests = given;
         for (String name : given.exports()) {
             Export wanted = Exports.withPatch(given.export(name));
@@ -103,13 +104,13 @@ final class Upgrade {
     private void add(Export.Served served, List<String> verdicts, String line) {
         verdicts.add(served.id() + ": " + line);
         ObjectNode schema = manifests.schema(served.schema());
-        ConversionWebhook.address(schema, clientConfig);
+        ConversionWebhook.address(schema, hosts);
         manifests = manifests.replacing(served.schema(), schema);
     }
 
     private void compare(Export.Served served, ServedKind live) {
         ObjectNode schema = manifests.schema(served.schema());
-        ConversionWebhook.address(schema, clientConfig);
+        boolean byHosts = ConversionWebhook.address(schema, hosts);
         ObjectNode wanted = schema.withObjectProperty("spec").deepCopy();
         DroppedVersions dropped = DroppedVersions.of(live, wanted);
         dropped.keepIn(schema);
@@ -129,15 +130,33 @@ final class Upgrade {
         List<SchemaChange> changes = new ArrayList<>(dropped.changes());
         changes.addAll(SchemaComparison.between(dropped.remainingSpec(), wanted, Authorship.of(live.definition())));
         judge(live, changes);
-        ConversionWebhook.check(
-                live.spec(),
-                wanted,
-                line -> breaking.add(live.id() + ": " + line),
-                line -> notes.add("warning: " + live.id() + ": " + line));
-        // The writes run in spite of a breaking change only if that was allowed.
-        firstWrites.add(() -> dropped.prepareRemoval(!breaking.isEmpty()));
+        if (ConversionCheck.isNeeded(live.spec(), wanted)) {
+            check(live.id(), new ConversionCheck(hosts, wanted), byHosts);
+        }
+        firstWrites.add(() -> dropped.prepareRemoval(allowsBreaking));
         if (!live.storedVersion().equals(SchemaComparison.nameOf(SchemaComparison.storedVersion(wanted)))) {
             firstWrites.add(new MigrationRecord(live)::forget);
+        }
+    }
+
+    /** @param byHosts whether the webhook is the hosts', and not one that a hand-written schema names */
+    private void check(String resource, ConversionCheck check, boolean byHosts) {
+        // A host cannot answer at a new address before the Secret has it.
+        boolean early = !byHosts || hosts.change().isEmpty();
+        Optional<String> refusal = early ? check.directly() : Optional.empty();
+        refusal.ifPresent(reason -> breaking.add(resource + ": " + reason));
+        if (byHosts && refusal.isEmpty()) {
+            firstWrites.add(
+                    0,
+                    () -> check.throughServer()
+                            .or(() -> early ? Optional.empty() : check.directly())
+                            .ifPresent(reason -> {
+                                if (!allowsBreaking) {
+                                    throw new InstallException(
+                                            "no schema was changed, because of " + resource + ": " + reason);
+                                }
+                                provider.report().accept("warning: " + resource + ": " + reason);
+                            }));
         }
     }
 

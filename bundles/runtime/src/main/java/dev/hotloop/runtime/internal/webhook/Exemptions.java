@@ -24,10 +24,17 @@ final class Exemptions {
         return switch (review.operation()) {
             case "UPDATE" ->
                 request.path("subResource").asString("").equals("status")
+                        || isProbeOfMigration(request)
                         || changesNoContent(old, request.path("object"));
             case "DELETE" -> old.path("metadata").hasNonNull("deletionTimestamp");
             default -> false;
         };
+    }
+
+    /** {@code hotloop migrate} learns a field's owners by such a write. Anyone can use the name, and stores nothing by it. */
+    private static boolean isProbeOfMigration(JsonNode request) {
+        return request.path("dryRun").asBoolean(false)
+                && request.at("/options/fieldManager").asString("").equals("hotloop-migrate");
     }
 
     private static boolean changesNoContent(JsonNode before, JsonNode after) {
