@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
+import dev.hotloop.runtime.Definition;
 import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Result;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,6 +71,25 @@ class FakeHostTest extends HostContract {
         assertThat(one.list(Crate.class).get(0).status().note()).isEqualTo("5 in " + one.path());
         assertThat(other.list(Crate.class).get(0).status().note()).isEqualTo("3 in " + other.path());
         assertThat(host.writes()).isEqualTo(10);
+    }
+
+    @Test
+    void aControllerThatStartsGetsTheObjectsThatWereWrittenLastFirst(Workspace workspace) {
+        run(only("order"), (request, crate, client) -> Result.done());
+        List<Crate> crates = Stream.of("order-b", "order-d", "order-a", "order-c")
+                .map(name -> workspace.create(Crate.of(name, 1)))
+                .toList();
+        workspace.patch(crates.get(1), "{\"spec\": {\"size\": 2}}");
+        host.runUntilIdle();
+
+        List<String> reconciled = new CopyOnWriteArrayList<>();
+        run(Definition.of("late", Crate.class).workers(1), (request, crate, client) -> {
+            reconciled.add(crate.name());
+            return Result.done();
+        });
+        host.runUntilIdle();
+
+        assertThat(reconciled).containsExactly("order-d", "order-c", "order-a", "order-b");
     }
 
     @Test

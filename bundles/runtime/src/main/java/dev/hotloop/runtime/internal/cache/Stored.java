@@ -10,6 +10,7 @@ import dev.hotloop.runtime.Selector.Term;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.internal.conversion.Conversions;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -27,6 +28,12 @@ import tools.jackson.databind.node.ObjectNode;
  * server. One that is out of {@link Bounds} has neither, and cannot be read at all.
  */
 public final class Stored {
+    /**
+     * The order in which a workspace's objects are replayed. Those that changed while no controller ran were written after
+     * the settled ones, and so come first.
+     */
+    public static final Comparator<Stored> NEWEST_FIRST = (one, other) -> Long.compare(other.version, one.version);
+
     /** The heap of an instance, its key and its place in a store, roughly. */
     private static final int OVERHEAD = 200;
 

@@ -122,7 +122,10 @@ public final class ClusterConnection implements ClusterView, AutoCloseable {
             return List.of();
         }
         if (request.name().equals(Request.ALL)) {
-            return store.list(workspace.cluster()).stream().map(Stored::key).toList();
+            return store.list(workspace.cluster()).stream()
+                    .sorted(Stored.NEWEST_FIRST)
+                    .map(Stored::key)
+                    .toList();
         }
         Key key = new Key(workspace.cluster(), request.namespace(), request.name());
         return store.get(key) == null ? List.of() : List.of(key);

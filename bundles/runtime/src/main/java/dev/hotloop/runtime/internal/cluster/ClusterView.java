@@ -44,7 +44,7 @@ public interface ClusterView {
     @Nullable
     Stored load(Source source, Stored object);
 
-    /** The keys of the cached objects that the request names. */
+    /** The keys of the cached objects that the request names, the one that was written last first. */
     List<Key> find(Source source, Request request);
 
     /**
