@@ -301,6 +301,8 @@
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
+                <!-- Otherwise the JVM generates classes for each shape of concatenation when it first runs. -->
+                <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

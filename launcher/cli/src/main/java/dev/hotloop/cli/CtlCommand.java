@@ -46,8 +46,19 @@ final class CtlCommand implements Callable<Integer> {
     }
 
     static int run(List<String> arguments) {
+        nameSocketProvider();
         List<String> words = new ArrayList<>(arguments);
         return run(takeHome(words), words);
+    }
+
+    /** Unless it is told, Java opens every jar on the class path to look for another, which is a third of this command. */
+    private static void nameSocketProvider() {
+        try {
+            Class<?> usual = Class.forName("sun.nio.ch.EPollSelectorProvider");
+            System.getProperties().putIfAbsent("java.nio.channels.spi.SelectorProvider", usual.getName());
+        } catch (ClassNotFoundException notLinux) {
+            // Java finds its own.
+        }
     }
 
     private static int run(Path home, List<String> words) {

@@ -11,8 +11,9 @@ import dev.hotloop.sandbox.SandboxException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ListResourceBundle;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.ResourceBundle;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -56,7 +57,7 @@ final class Hotloop {
     private Hotloop() {}
 
     static int run(String... arguments) {
-        CommandLine line = parser();
+        CommandLine line = parser(arguments.length == 0 ? "" : arguments[0]);
         try {
             line.setResourceBundle(defaults(Catalog.find()));
         } catch (HostException e) {
@@ -86,11 +87,17 @@ final class Hotloop {
         };
     }
 
-    private static CommandLine parser() {
-        CommandLine line = new CommandLine(new Hotloop());
+    /** Reading the options of all commands would take a tenth of a host's start, so it knows only the one that is named. */
+    private static CommandLine parser(String first) {
+        CommandLine line = Stream.of(Hotloop.class.getAnnotation(Command.class).subcommands())
+                .filter(type -> !type.equals(HelpCommand.class)
+                        && type.getAnnotation(Command.class).name().equals(first))
+                .findAny()
+                .map(type -> new CommandLine(CommandSpec.create().name("hotloop")).addSubcommand(type))
+                .orElseGet(() -> new CommandLine(new Hotloop()));
         formatHelp(line.getCommandSpec());
         line.getSubcommands().values().forEach(subcommand -> formatHelp(subcommand.getCommandSpec()));
-        Objects.requireNonNull(line.getSubcommands().get("ctl")).setStopAtPositional(true);
+        Optional.ofNullable(line.getSubcommands().get("ctl")).ifPresent(ctl -> ctl.setStopAtPositional(true));
         return line.registerConverter(Path.class, HomeOption::expand)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -33,17 +33,19 @@ record Feature(
         Map<String, Map<String, Object>> configurations) {
     static final String SUFFIX = ".json";
 
+    private static final FeatureService SERVICE = ServiceLoader.load(
+                    FeatureService.class, Feature.class.getClassLoader())
+            .iterator()
+            .next();
+
     /** The features that start before this one. */
     List<String> includes() {
         return texts.getOrDefault("includes", List.of());
     }
 
     static Feature read(Path file) {
-        FeatureService service = ServiceLoader.load(FeatureService.class, Feature.class.getClassLoader())
-                .iterator()
-                .next();
         try (Reader reader = Files.newBufferedReader(file)) {
-            var feature = service.readFeature(reader);
+            var feature = SERVICE.readFeature(reader);
             String fileName = file.getFileName().toString();
             return new Feature(
                     fileName.substring(0, fileName.length() - SUFFIX.length()),

@@ -16,19 +16,29 @@ import java.util.concurrent.ConcurrentHashMap;
 final class JarCopies {
     private final Path directory;
     private final Map<String, Path> bySymbolicName = new ConcurrentHashMap<>();
+    private final Map<Path, String> symbolicNames = new ConcurrentHashMap<>();
 
     JarCopies(Path directory) {
         this.directory = directory;
     }
 
     Path of(Path jar) {
-        return bySymbolicName.computeIfAbsent(Frameworks.symbolicName(jar), name -> {
+        return bySymbolicName.computeIfAbsent(symbolicName(jar), name -> {
             try {
-                return Files.copy(jar, Files.createDirectories(directory).resolve(name + ".jar"), REPLACE_EXISTING);
+                Path copy = Files.createDirectories(directory).resolve(name + ".jar");
+                // Comparing with the last host's copy is quicker than writing.
+                return Files.isRegularFile(copy) && Files.mismatch(jar, copy) < 0
+                        ? copy
+                        : Files.copy(jar, copy, REPLACE_EXISTING);
             } catch (IOException e) {
                 throw new HostException("cannot copy " + jar + " to " + directory + " (" + e + "); make room there", e);
             }
         });
+    }
+
+    /** Reads each manifest once, since that of a signed jar is large. */
+    String symbolicName(Path jar) {
+        return symbolicNames.computeIfAbsent(jar, Frameworks::symbolicName);
     }
 
     Optional<Path> made(String symbolicName) {

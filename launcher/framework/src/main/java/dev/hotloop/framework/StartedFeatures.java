@@ -55,7 +55,7 @@ final class StartedFeatures {
     Optional<Path> jar(String symbolicName) {
         return copies.made(symbolicName)
                 .or(() -> catalog.jars(catalog.features().keySet()).stream()
-                        .filter(jar -> Frameworks.symbolicName(jar).equals(symbolicName))
+                        .filter(jar -> copies.symbolicName(jar).equals(symbolicName))
                         .findFirst()
                         .map(copies::of));
     }
@@ -98,7 +98,8 @@ final class StartedFeatures {
     private void installIfMissing(Path jar) {
         try {
             if (installed(jar).isEmpty()) {
-                context.installBundle(copies.of(jar).toUri().toString());
+                // Felix would otherwise copy the copy.
+                context.installBundle("reference:" + copies.of(jar).toUri());
             }
         } catch (BundleException e) {
             throw new HostException("cannot install " + jar + ": " + Frameworks.reason(e), e);
@@ -132,7 +133,7 @@ final class StartedFeatures {
     }
 
     private List<Bundle> installed(Path jar) {
-        String symbolicName = Frameworks.symbolicName(jar);
+        String symbolicName = copies.symbolicName(jar);
         return Arrays.stream(context.getBundles())
                 .filter(bundle -> symbolicName.equals(bundle.getSymbolicName()))
                 // The deployer marks in this way a copy that it has installed only for a plan.

@@ -57,6 +57,27 @@ class FelixHostTest {
     }
 
     @Test
+    void aHostKeepsTheJarThatItStartedWithAndTheNextTakesTheRebuiltOne() throws Exception {
+        catalog.bundle("left", "Build: 1");
+        try (FelixHost host = start("left")) {
+            catalog.bundle("left", "Build: 2");
+            left(host).update();
+
+            assertThat(left(host).getHeaders().get("Build")).isEqualTo("1");
+        }
+        try (FelixHost host = start("left")) {
+            assertThat(left(host).getHeaders().get("Build")).isEqualTo("2");
+        }
+    }
+
+    private static Bundle left(FelixHost host) {
+        return Arrays.stream(host.context().getBundles())
+                .filter(bundle -> "test.left".equals(bundle.getSymbolicName()))
+                .findAny()
+                .orElseThrow();
+    }
+
+    @Test
     void aFeatureStartsTheJarThatReplacedItsOwn() throws Exception {
         try (FelixHost host = start()) {
             Bundle deployed = host.context()
