@@ -25,6 +25,10 @@ public record Program(Process process, Path log) implements AutoCloseable {
                 .redirectOutput(log.toFile());
         builder.environment().put("HOTLOOP_NO_BUILD", "1");
         builder.environment().putAll(environment);
+        if (!environment.containsKey("XDG_CACHE_HOME")) {
+            // With this option no training run outlives the test, or writes to the user's cache.
+            builder.environment().merge("HOTLOOP_JAVA_OPTS", "-Xshare:auto", (given, ours) -> given + " " + ours);
+        }
         Process process = builder.start();
         process.getOutputStream().close();
         return new Program(process, log);

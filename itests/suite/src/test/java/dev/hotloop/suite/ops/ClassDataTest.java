@@ -18,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Tag("full")
 class ClassDataTest {
+    private static final String LOG_CLASSES = "-Xlog:class+load:file=classes.log:none";
+
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.withoutHost();
 
@@ -26,41 +28,64 @@ class ClassDataTest {
 
     @Test
     void theFirstStartHasAnArchiveMadeWhichTheNextUses() throws Exception {
-        host().close();
-        eventually(() -> assertThat(archives()).hasSize(1));
+        host("").close();
+        awaitArchive();
 
-        try (Program second = host()) {
-            assertThat(mapped(second)).contains(archives().get(0).toString());
-        }
+        host(LOG_CLASSES).close();
+
+        // The second shows that the training run has made a request.
+        assertArchived("org.apache.felix.framework.Felix", "dev.hotloop.connection.HttpConnection");
     }
 
-    private Program host() throws IOException {
-        Program host = run("--no-shell", "--feature=base", "--kubeconfig=" + hotloop.hostKubeconfig());
+    @Test
+    void bindHasAnArchiveWithItsClient() throws Exception {
+        String kubeconfig = "--kubeconfig=" + hotloop.hostKubeconfig();
+        start("", "bind", "--help").endsWith(0);
+        awaitArchive();
+
+        start(LOG_CLASSES, "bind", kubeconfig, "--export=absent", "root:absent").endsWith(1);
+
+        assertArchived("io.fabric8.kubernetes.client.impl.KubernetesClientImpl");
+    }
+
+    private Program host(String javaOptions) throws IOException {
+        Program host =
+                start(javaOptions, "run", "--no-shell", "--feature=base", "--kubeconfig=" + hotloop.hostKubeconfig());
         Cli.awaitReady(host);
         return host;
     }
 
-    private Program run(String... options) throws IOException {
+    private Program start(String javaOptions, String command, String... options) throws IOException {
         Map<String, String> environment = Map.of(
-                "XDG_CACHE_HOME", folder.toString(),
-                "HOTLOOP_HOME", folder.resolve("home").toString(),
-                "HOTLOOP_JAVA_OPTS", "",
-                "JDK_JAVA_OPTIONS", "",
-                "JAVA_TOOL_OPTIONS", "");
-        Stream<Object> command = Stream.of(
-                Program.HOTLOOP, "run", "--workspace=" + hotloop.provider().path());
+                "XDG_CACHE_HOME",
+                folder.toString(),
+                "HOTLOOP_HOME",
+                folder.resolve("home").toString(),
+                "HOTLOOP_JAVA_OPTS",
+                javaOptions,
+                "JDK_JAVA_OPTIONS",
+                "",
+                "JAVA_TOOL_OPTIONS",
+                "");
+        Stream<Object> words = Stream.of(
+                Program.HOTLOOP, command, "--workspace=" + hotloop.provider().path());
         return Program.start(
-                folder, environment, Stream.concat(command, Stream.of(options)).toArray());
+                folder, environment, Stream.concat(words, Stream.of(options)).toArray());
     }
 
-    private List<Path> archives() throws IOException {
-        try (Stream<Path> files = Files.list(folder.resolve("hotloop/classes"))) {
-            return files.filter(file -> file.toString().endsWith(".jsa")).toList();
+    /** The training run's scratch directory is removed last. */
+    private void awaitArchive() {
+        eventually(() -> {
+            try (Stream<Path> files = Files.list(folder.resolve("hotloop/classes"))) {
+                assertThat(files).singleElement().asString().endsWith(".jsa");
+            }
+        });
+    }
+
+    private void assertArchived(String... classes) throws IOException {
+        List<String> loaded = Files.readAllLines(folder.resolve("classes.log"));
+        for (String name : classes) {
+            assertThat(loaded).as(name).contains(name + " source: shared objects file (top)");
         }
-    }
-
-    private static String mapped(Program program) throws IOException {
-        return Files.readString(
-                Path.of("/proc", String.valueOf(program.process().pid()), "maps"));
     }
 }

@@ -25,21 +25,30 @@ class JvmOptionsTest {
     }
 
     @Test
-    void onlyTheChoiceOfAnotherCollectorReplacesTheSerialOne() throws Exception {
-        assertThat(run("-XX:+UseG1GC")).doesNotContain("UseSerialGC");
-        assertThat(run("-XX:+UseContainerSupport -XX:MaxGCPauseMillis=50")).contains("UseSerialGC");
+    void onlyTheChoiceOfAnotherCollectorReplacesG1AndItsTuning() throws Exception {
+        assertThat(run("-Xshare:auto -XX:+UseSerialGC")).doesNotContain("G1");
+        assertThat(run("-Xshare:auto -XX:+UseContainerSupport -XX:MaxGCPauseMillis=50"))
+                .contains("UseG1GC");
     }
 
     /** An archive from a JVM that compiles would keep some of the hottest methods from ever being compiled. */
     @Test
-    void severalStartsLeadToOneTrainingRunWhichIsInterpreted() throws Exception {
-        assertThat(run("") + run("")).doesNotContain("ArchiveClassesAtExit");
+    void severalStartsLeadToOneTrainingRunWhichIsInterpretedAndLacksTheUsersOptions() throws Exception {
+        assertThat(run("-Duser.option") + run("-Duser.option")).doesNotContain("ArchiveClassesAtExit");
 
         eventually(() -> assertThat(Files.readAllLines(folder.resolve("bin/java.log")))
                 .filteredOn(line -> line.contains("ArchiveClassesAtExit"))
                 .singleElement()
                 .asString()
-                .contains("-Xint"));
+                .contains("-Xint")
+                .doesNotContain("-Duser.option"));
+    }
+
+    @Test
+    void aUserWhoSetsUpClassSharingGetsNoArchiveOfOurs() throws Exception {
+        run("-XX:AOTCache=mine.aot");
+
+        assertThat(folder.resolve("hotloop/classes")).doesNotExist();
     }
 
     private String run(String options) throws Exception {
