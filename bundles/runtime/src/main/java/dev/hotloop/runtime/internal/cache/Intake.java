@@ -3,7 +3,6 @@ package dev.hotloop.runtime.internal.cache;
 import dev.hotloop.runtime.internal.transport.Server;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,9 +115,7 @@ final class Intake implements Listing.Sink, Budget.Holder {
         List<Stored> all = new ArrayList<>();
         unchanged.values().forEach(all::addAll);
         // Listeners queue objects in this order, and the newest are the likeliest to need work.
-        fresh.values()
-                .forEach(objects ->
-                        objects.sort(Comparator.comparingLong(Stored::version).reversed()));
+        fresh.values().forEach(objects -> objects.sort(Stored.NEWEST_FIRST));
         fresh.values().forEach(all::addAll);
         return all;
     }
