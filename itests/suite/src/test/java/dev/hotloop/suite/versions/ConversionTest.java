@@ -16,6 +16,7 @@ import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -43,6 +44,7 @@ class ConversionTest {
         new Operator(host.home()).runs("deploy", old);
 
         appliesThroughBothVersionsKeepEveryValue();
+        aManagerOfOneOptionalFieldKeepsAndDropsIt();
         anObjectThatTheConverterThrowsOnFailsAlone();
         theControllerMovesToTheNextRecordAndMissesNothing(next);
         aStoppedBundleStillConverts();
@@ -72,10 +74,21 @@ class ConversionTest {
         assertThat(moved.metadata().annotations()).doesNotContainKey("hotloop.dev/unconverted");
     }
 
+    /** The server converts that field alone, without the size that the converter parses. */
+    private void aManagerOfOneOptionalFieldKeepsAndDropsIt() {
+        Volume volume = workspace.apply(new Volume(Meta.named("a"), new Volume.Spec(4, "gold"), null), "platform");
+        for (String zone : Arrays.asList("east", "east", "west", null)) {
+            workspace.apply(new OldVolume(Meta.named("a"), new OldVolume.Spec(null, zone), null), "placer");
+
+            assertThat(workspace.await(Volume.class, volume.name()).spec()).isEqualTo(new Volume.Spec(4, "gold", zone));
+        }
+    }
+
     private void anObjectThatTheConverterThrowsOnFailsAlone() {
         OldVolume huge = workspace.create(new OldVolume(Meta.named("huge"), new OldVolume.Spec("9999999999Gi"), null));
 
         workspace.await(huge, live -> assertThat(live.status()).isEqualTo(new OldVolume.Status("has 9999999999Gi")));
+        workspace.patch(huge, "{\"metadata\": {\"managedFields\": [{}]}}");
         workspace.awaitList(
                 Volume.class, all -> assertThat(all).map(Volume::name).containsExactly("a", "b", "huge"));
     }

@@ -21,7 +21,13 @@ public final class Volumes {
     @ApiKind(group = "volumes.hotloop.dev", plural = "volumes", export = "volumes", kind = "Volume")
     public record OldVolume(
             Meta metadata, Spec spec, @Nullable Status status) implements Resource {
-        public record Spec(@Matches("^[0-9]+Gi$") String size) {}
+        public record Spec(
+                @Matches("^[0-9]+Gi$") String size,
+                @Nullable String zone) {
+            public Spec(String size) {
+                this(size, null);
+            }
+        }
 
         public record Status(@Nullable String note) {}
     }
@@ -29,7 +35,13 @@ public final class Volumes {
     @ApiKind(group = "volumes.hotloop.dev", plural = "volumes", export = "volumes", version = "v1", storage = true)
     public record Volume(Meta metadata, Spec spec, @Nullable Status status) implements Resource {
         public record Spec(
-                @Range(min = 0) int gibibytes, @Nullable String tier) {}
+                @Range(min = 0) int gibibytes,
+                @Nullable String tier,
+                @Nullable String region) {
+            public Spec(int gibibytes, @Nullable String tier) {
+                this(gibibytes, tier, null);
+            }
+        }
 
         public record Status(
                 @Nullable String message, @Nullable String device) {}
@@ -41,7 +53,10 @@ public final class Volumes {
         public Volume upgrade(OldVolume volume) {
             return new Volume(
                     volume.metadata(),
-                    new Volume.Spec(Integer.parseInt(volume.spec().size().replace("Gi", "")), null),
+                    new Volume.Spec(
+                            Integer.parseInt(volume.spec().size().replace("Gi", "")),
+                            null,
+                            volume.spec().zone()),
                     volume.status() == null
                             ? null
                             : new Volume.Status(volume.status().note(), null));
@@ -51,7 +66,8 @@ public final class Volumes {
         public OldVolume downgrade(Volume volume) {
             return new OldVolume(
                     volume.metadata(),
-                    new OldVolume.Spec(volume.spec().gibibytes() + "Gi"),
+                    new OldVolume.Spec(
+                            volume.spec().gibibytes() + "Gi", volume.spec().region()),
                     volume.status() == null
                             ? null
                             : new OldVolume.Status(volume.status().message()));

@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <p>The server fails a whole list, of every tenant, if one object cannot be converted. So an object for which a converter
  * throws is given out with its metadata alone, {@link #UNCONVERTED}, and its content in {@link Kept}, from where the way back
- * takes it. That also serves the partial objects that the server converts during an apply.
+ * takes it.
  */
 public final class Conversions {
     /** The annotation that says why an object has no content in this version. */
@@ -43,12 +44,18 @@ public final class Conversions {
     private static final int LONGEST_REASON = 300;
 
     private final List<Step> steps;
+    private final StandIns standIns;
     private final Map<String, Kind<?>> versions = new HashMap<>();
 
     /** @param conversions of one kind; at least one */
     public Conversions(List<Conversion> conversions) {
+        this(conversions, new StandIns(StandIns::generatedFor));
+    }
+
+    Conversions(List<Conversion> conversions, StandIns standIns) {
+        this.standIns = standIns;
         steps = conversions.stream()
-                .flatMap(conversion -> Stream.of(new Step(conversion, true), new Step(conversion, false)))
+                .flatMap(conversion -> Stream.of(new Step(conversion, true, null), new Step(conversion, false, null)))
                 .toList();
         steps.forEach(step -> versions.put(step.from().apiVersion(), step.from()));
     }
@@ -99,6 +106,19 @@ public final class Conversions {
      * @throws ApiException.Invalid if there is no way between the versions, or the result would be stored and lack values
      */
     public ObjectNode convert(ObjectNode object, String apiVersion) {
+        return convert(object, apiVersion, null);
+    }
+
+    /**
+     * Like {@link #convert}, for what the server converts to work out who owns which field; see {@link StandIns}.
+     *
+     * @throws ApiException.Invalid also if the converter throws, since the server would remove what the answer lacks
+     */
+    public ObjectNode convertPart(ObjectNode part, String apiVersion) {
+        return convert(part, apiVersion, standIns);
+    }
+
+    private ObjectNode convert(ObjectNode object, String apiVersion, @Nullable StandIns ifPart) {
         String from = object.path("apiVersion").asString("");
         List<Step> way = way(from, apiVersion).orElse(null);
         if (way == null) {
@@ -133,14 +153,18 @@ public final class Conversions {
         ObjectNode result = Json.object().put("apiVersion", apiVersion).put("kind", kind().name());
         try {
             ObjectNode losses = kept.deepCopy();
-            JsonNode shown = Json.object().setAll(metadata).without("managedFields");
+            JsonNode shown = Json.object().put("name", "").setAll(metadata).without("managedFields");
             ObjectNode converted = content;
             for (Step step : way) {
-                converted = step.convert(converted, shown, losses);
+                converted = new Step(step.conversion(), step.up(), ifPart).convert(converted, shown, losses);
             }
             result.setAll(converted);
             kept = losses;
         } catch (RuntimeException | StackOverflowError | AssertionError e) {
+            if (ifPart != null) {
+                throw new ApiException.Invalid(reason(from, apiVersion, e) + ". It was given " + describe(object)
+                        + ", or only the fields that some of its managers own.");
+            }
             annotations.put(UNCONVERTED, reason(from, apiVersion, e));
             kept.putObject(ORIGINAL).put("apiVersion", from).setAll(content);
         }

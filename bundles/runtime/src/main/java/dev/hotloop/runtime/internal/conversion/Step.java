@@ -7,13 +7,17 @@ import dev.hotloop.runtime.spi.Conversion;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One direction of a {@link Conversion}. It works on an object's <i>content</i>: all but its apiVersion, kind and metadata.
+ *
+ * @param standIns null unless the content may be only a part of an object
  */
-record Step(Conversion conversion, boolean up) {
+record Step(Conversion conversion, boolean up, @Nullable StandIns standIns) {
     private static final List<String> NOT_CONTENT = List.of("apiVersion", "kind", "metadata");
 
     static ObjectNode contentOf(JsonNode object) {
@@ -31,7 +35,7 @@ record Step(Conversion conversion, boolean up) {
     }
 
     Step back() {
-        return new Step(conversion, !up);
+        return new Step(conversion, !up, standIns);
     }
 
     /**
@@ -49,7 +53,7 @@ record Step(Conversion conversion, boolean up) {
         }
         losses.remove(from().version());
         if (!Json.same(returned, source)) {
-            ObjectNode known = contentOf(Json.tree(read(source, metadata)));
+            ObjectNode known = call(source, whole -> contentOf(Json.tree(read(whole, metadata))));
             losses.set(
                     from().version(),
                     Loss.of(source, returned, lacksFields(known, source)).json());
@@ -64,9 +68,15 @@ record Step(Conversion conversion, boolean up) {
         if (converter == null) {
             return content.deepCopy();
         }
-        Object object = read(content, metadata);
-        Object result = up ? converter.upgrade(object) : converter.downgrade(object);
-        return contentOf(Json.tree(Objects.requireNonNull(result, "the converter returned null")));
+        return call(content, whole -> {
+            Object object = read(whole, metadata);
+            Object result = up ? converter.upgrade(object) : converter.downgrade(object);
+            return contentOf(Json.tree(Objects.requireNonNull(result, "the converter returned null")));
+        });
+    }
+
+    private ObjectNode call(ObjectNode content, UnaryOperator<ObjectNode> function) {
+        return standIns == null ? function.apply(content) : standIns.convert(content, from(), function);
     }
 
     private Object read(ObjectNode content, JsonNode metadata) {

@@ -40,13 +40,23 @@ public final class ConversionWebhook implements Webhook {
             if (Thread.interrupted()) {
                 throw new InterruptedException("The review is late.");
             }
-            ObjectNode result = conversions.convert(object.asObject(), wanted);
+            ObjectNode result = isForOwnership(object.path("metadata"))
+                    ? conversions.convertPart(object.asObject(), wanted)
+                    : conversions.convert(object.asObject(), wanted);
             JsonNode failure = result.at("/metadata/annotations").path(Conversions.UNCONVERTED);
             if (failure.isString()) {
                 logOnce(Conversions.describe(object), failure.asString());
             }
             results.add(result);
         }
+    }
+
+    /**
+     * Whether the server's field manager asks, which takes the managedFields out first. An object on its way to or from
+     * storage may lack those too, but it has a UID and no resource version.
+     */
+    private static boolean isForOwnership(JsonNode metadata) {
+        return !metadata.has("managedFields") && (metadata.has("resourceVersion") || !metadata.has("uid"));
     }
 
     private void logOnce(String object, String failure) {

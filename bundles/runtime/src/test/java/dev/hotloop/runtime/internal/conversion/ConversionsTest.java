@@ -203,6 +203,36 @@ class ConversionsTest {
         assertThatThrownBy(() -> convert(disk("v1", "legacy: " + text), "v2")).hasMessageContaining("Disk d (uid u)");
     }
 
+    @Test
+    void aPartOfAnObjectKeepsItsPathsOrIsRefused() {
+        JsonNode schema = yaml("""
+                required: [spec]
+                properties:
+                  spec: {required: [zone], properties: {zone: {type: string}, ttl: {default: PT1S}}}
+                """);
+        Conversions strict = new Conversions(
+                List.of(Conversion.of(new Strict())),
+                new StandIns(kind -> kind.type() == Old.class ? schema : Json.object()));
+
+        ObjectNode part = strict.convertPart(disk("v1", "mebibytes: 1"), "a.io/v2");
+
+        assertThat(part.path("spec").propertyNames()).containsExactly("amount", "unit", "zones");
+        assertThat(strict.convertPart(part, "a.io/v1").path("spec").propertyNames())
+                .containsExactly("mebibytes");
+        assertThatThrownBy(() -> strict.convertPart(disk("v1", "zone: nowhere"), "a.io/v2"))
+                .hasMessageContaining("Disk d (uid u)");
+    }
+
+    static class Strict extends Disks implements Converter<Old, New> {
+        @Override
+        public New upgrade(Old disk) {
+            if (!disk.spec().zone().endsWith("Gi")) {
+                throw new IllegalArgumentException("cannot parse the zone");
+            }
+            return super.upgrade(disk);
+        }
+    }
+
     private ObjectNode convert(ObjectNode object, String version) {
         ObjectNode before = object.deepCopy();
         JsonNode converted = conversions.convert(object, "a.io/" + version);
