@@ -88,7 +88,6 @@ class ConversionTest {
         OldVolume huge = workspace.create(new OldVolume(Meta.named("huge"), new OldVolume.Spec("9999999999Gi"), null));
 
         workspace.await(huge, live -> assertThat(live.status()).isEqualTo(new OldVolume.Status("has 9999999999Gi")));
-        workspace.patch(huge, "{\"metadata\": {\"managedFields\": [{}]}}");
         workspace.awaitList(
                 Volume.class, all -> assertThat(all).map(Volume::name).containsExactly("a", "b", "huge"));
     }

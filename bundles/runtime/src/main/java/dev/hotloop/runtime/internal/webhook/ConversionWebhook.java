@@ -52,11 +52,11 @@ public final class ConversionWebhook implements Webhook {
     }
 
     /**
-     * Whether the server's field manager asks, which takes the managedFields out first. An object on its way to or from
-     * storage may lack those too, but it has a UID and no resource version.
+     * Whether the server asks while it works on one write, as its field manager does. An object on its way to or from
+     * storage has a UID and no resource version.
      */
     private static boolean isForOwnership(JsonNode metadata) {
-        return !metadata.has("managedFields") && (metadata.has("resourceVersion") || !metadata.has("uid"));
+        return metadata.has("resourceVersion") || !metadata.has("uid");
     }
 
     private void logOnce(String object, String failure) {
