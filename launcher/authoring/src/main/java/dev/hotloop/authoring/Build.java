@@ -89,7 +89,11 @@ final class Build implements AutoCloseable {
         }
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(project.classes()));
         StringWriter said = new StringWriter();
-        List<String> options = List.of("--release", project.release(), "-g", "-parameters", "-nowarn");
+        List<String> options = new ArrayList<>(List.of("-g", "-parameters", "-nowarn"));
+        // For this option javac reads the index of all releases anew each time.
+        if (!project.release().equals(String.valueOf(Runtime.version().feature()))) {
+            options.addAll(List.of("--release", project.release()));
+        }
         try {
             if (!compiler.getTask(said, files, null, options, null, files.getJavaFileObjectsFromPaths(sources))
                     .call()) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -12,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a project and deploys the jar, at the start and after every save. Maven runs only for a new {@code pom.xml}. */
 public final class DevLoop {
-    private static final Duration POLL = Duration.ofMillis(100);
+    private static final long SHORTEST_PAUSE_MILLIS = 20;
+    private static final long LONGEST_PAUSE_MILLIS = 100;
+    /** Between those, a pause is this many times as long as the look at the files, which bounds the CPU for looking. */
+    private static final int PAUSE_PER_LOOK = 20;
 
     private final Path folder;
     private final Reader reader;
@@ -46,27 +48,43 @@ public final class DevLoop {
     public void run() throws InterruptedException {
         try {
             Optional<Sources> built = Optional.empty();
-            Optional<Sources> before = Optional.empty();
             while (true) {
-                // Equal twice in a row, so that a save of several files is built once.
+                long start = System.nanoTime();
                 Optional<Sources> now = Sources.of(folder);
-                if (now.isPresent() && now.equals(before) && !now.equals(built)) {
-                    built = now;
-                    buildAndDeploy(now.get());
+                long look = System.nanoTime() - start;
+                if (now.isPresent() && !now.equals(built)) {
+                    built = buildAndDeploy(now.get()) ? now : Optional.empty();
                 }
-                before = now;
-                Thread.sleep(POLL.toMillis());
+                Thread.sleep(Math.max(
+                        SHORTEST_PAUSE_MILLIS, Math.min(LONGEST_PAUSE_MILLIS, look * PAUSE_PER_LOOK / 1_000_000)));
             }
         } finally {
             closeBuild();
         }
     }
 
-    private void buildAndDeploy(Sources sources) throws InterruptedException {
+    /** False if the files changed during the build, as in a save of several. Nothing is then deployed or reported. */
+    private boolean buildAndDeploy(Sources sources) throws InterruptedException {
         long start = System.nanoTime();
+        Runnable outcome;
         try {
             Path jar = buildFor(sources).run();
-            long built = System.nanoTime();
+            outcome = () -> deploy(jar, start);
+        } catch (AuthoringException e) {
+            outcome = () -> failed(String.valueOf(e.getMessage()));
+        } catch (IOException | UncheckedIOException e) {
+            outcome = () -> cannotBuild(e);
+        }
+        boolean current = Sources.of(folder).equals(Optional.of(sources));
+        if (current) {
+            outcome.run();
+        }
+        return current;
+    }
+
+    private void deploy(Path jar, long start) {
+        long built = System.nanoTime();
+        try {
             deploy.accept(jar);
             deployed = true;
             output.accept(String.format(
@@ -76,9 +94,13 @@ public final class DevLoop {
                     (System.nanoTime() - built) / 1e9));
         } catch (AuthoringException e) {
             failed(String.valueOf(e.getMessage()));
-        } catch (IOException | UncheckedIOException e) {
-            failed("cannot build in " + folder + " (" + e + ")");
+        } catch (UncheckedIOException e) {
+            cannotBuild(e);
         }
+    }
+
+    private void cannotBuild(Exception cause) {
+        failed("cannot build in " + folder + " (" + cause + ")");
     }
 
     private void failed(String why) {

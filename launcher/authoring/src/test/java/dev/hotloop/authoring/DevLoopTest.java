@@ -33,6 +33,7 @@ class DevLoopTest {
     final BlockingQueue<String> said = new LinkedBlockingQueue<>();
     final List<Path> deployed = new CopyOnWriteArrayList<>();
     final ExecutorService thread = Executors.newSingleThreadExecutor();
+    volatile Runnable duringMaven = () -> {};
     Path controller;
 
     @BeforeEach
@@ -45,8 +46,17 @@ class DevLoopTest {
                 .toList();
         DevLoop loop = new DevLoop(
                 folder,
-                at -> new Project(
-                        at, "widget", "0.1.0", "17", classPath, classPath, "Bundle-SymbolicName: com.example.widget"),
+                at -> {
+                    duringMaven.run();
+                    return new Project(
+                            at,
+                            "widget",
+                            "0.1.0",
+                            "17",
+                            classPath,
+                            classPath,
+                            "Bundle-SymbolicName: com.example.widget");
+                },
                 deployed::add,
                 said::add);
         var unused = thread.submit(() -> {
@@ -75,6 +85,16 @@ class DevLoopTest {
             assertThat(jar.getManifest().getMainAttributes().getValue("Service-Component"))
                     .contains("WidgetController");
         }
+    }
+
+    @Test
+    void aBuildThatTheRestOfASaveOvertakesIsNotDeployed() throws Exception {
+        duringMaven = () -> controller.toFile().setLastModified(0);
+
+        assertThat(save(folder.resolve("pom.xml"), "0.1.0", "0.2.0")).contains("running the new code");
+        assertThat(save(controller, "Result.done();", "Result.done()")).contains("';' expected");
+
+        assertThat(deployed).hasSize(2);
     }
 
     @Test
