@@ -14,6 +14,7 @@
   <modules>
     <module>suite</module>
     <module>bench/counter</module>
+    <module>bench/site</module>
     <module>bench/probe</module>
     <module>bench/josdk-peer</module>
     <module>bench/driver</module>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>counter</artifactId>
-  <description>The benchmark's controller, as a Hotloop bundle</description>
+  <description>The benchmark's small controller, as a Hotloop bundle</description>
 
   <dependencies>
     <dependency>

@@ -1,11 +1,39 @@
 package main
 
 import (
+	"context"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	mcbuilder "sigs.k8s.io/multicluster-runtime/pkg/builder"
 )
 
-// Counter is the benchmark's kind. Its spec and status hold no pointers, so a shallow copy of them is a deep one.
+// counters is the small controller. It copies the value to the status.
+type counters struct{ tag string }
+
+func (counters) index(context.Context, client.FieldIndexer) error { return nil }
+
+func (counters) watch(builder *mcbuilder.Builder) *mcbuilder.Builder {
+	return builder.For(&Counter{}).WithEventFilter(predicate.GenerationChangedPredicate{})
+}
+
+func (c counters) reconcile(ctx context.Context, workspace client.Client, key client.ObjectKey) (ctrl.Result, error) {
+	var counter Counter
+	if err := workspace.Get(ctx, key, &counter); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	wanted := CounterStatus{Seen: counter.Spec.Value, By: c.tag}
+	if counter.Status == wanted {
+		return ctrl.Result{}, nil
+	}
+	counter.Status = wanted
+	return ctrl.Result{}, workspace.Status().Update(ctx, &counter)
+}
+
+// Counter has no pointers in its spec and status, so a shallow copy of them is a deep one.
 type Counter struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`

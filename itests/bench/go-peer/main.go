@@ -1,4 +1,5 @@
-// The benchmark's controller on kcp's multicluster-provider and controller-runtime, with their default settings.
+// The benchmark's controllers on kcp's multicluster-provider and controller-runtime, as a careful team runs them: with
+// leader election that is released on exit, a warm standby, and no managedFields in the cache.
 package main
 
 import (
@@ -8,8 +9,8 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/kcp-dev/multicluster-provider/apiexport"
 	kcpapis "github.com/kcp-dev/sdk/apis/apis/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -17,71 +18,76 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	mcbuilder "sigs.k8s.io/multicluster-runtime/pkg/builder"
 	mccontroller "sigs.k8s.io/multicluster-runtime/pkg/controller"
 	mcmanager "sigs.k8s.io/multicluster-runtime/pkg/manager"
 	mcreconcile "sigs.k8s.io/multicluster-runtime/pkg/reconcile"
 )
 
-type copier struct {
-	clusters mcmanager.Manager
-	tag      string
+// A workload is one of the two controllers.
+type workload interface {
+	index(ctx context.Context, indexer client.FieldIndexer) error
+	watch(builder *mcbuilder.Builder) *mcbuilder.Builder
+	reconcile(ctx context.Context, workspace client.Client, key client.ObjectKey) (ctrl.Result, error)
 }
 
-func (c copier) Reconcile(ctx context.Context, request mcreconcile.Request) (ctrl.Result, error) {
-	workspace, err := c.clusters.GetCluster(ctx, request.ClusterName)
-	if err != nil {
-		return ctrl.Result{}, err
-	}
-	var counter Counter
-	if err := workspace.GetClient().Get(ctx, request.NamespacedName, &counter); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
-	}
-	wanted := CounterStatus{Seen: counter.Spec.Value, By: c.tag}
-	if counter.Status == wanted {
-		return ctrl.Result{}, nil
-	}
-	counter.Status = wanted
-	return ctrl.Result{}, workspace.GetClient().Status().Update(ctx, &counter)
-}
-
-func run() error {
+func run(ctx context.Context) error {
+	name, tag := os.Getenv("BENCH_WORKLOAD"), os.Getenv("BENCH_TAG")
+	work := map[string]workload{"counter": counters{tag}, "site": sites{tag}}[name]
 	kinds := runtime.NewScheme()
 	group := schema.GroupVersion{Group: "bench.hotloop.dev", Version: "v1alpha1"}
-	kinds.AddKnownTypes(group, &Counter{}, &CounterList{})
+	kinds.AddKnownTypes(group, &Counter{}, &CounterList{}, &Site{}, &SiteList{})
 	metav1.AddToGroupVersion(kinds, group)
 	workers, err := strconv.Atoi(os.Getenv("BENCH_WORKERS"))
-	if err := errors.Join(err, kcpapis.AddToScheme(kinds)); err != nil {
+	if err := errors.Join(err, kcpapis.AddToScheme(kinds), corev1.AddToScheme(kinds)); err != nil {
 		return err
 	}
 	server := ctrl.GetConfigOrDie()
-	workspaces, err := apiexport.New(server, "counters", apiexport.Options{Scheme: kinds})
+	workspaces, err := strippingProvider(ctx, server, name+"s", kinds, work)
 	if err != nil {
 		return err
 	}
-	clusters, err := mcmanager.New(server, workspaces, ctrl.Options{
-		Scheme:           kinds,
-		Metrics:          metrics.Options{BindAddress: os.Getenv("BENCH_METRICS")},
-		PprofBindAddress: os.Getenv("BENCH_PPROF"),
+	local, err := ctrl.NewManager(server, ctrl.Options{
+		Scheme:                        kinds,
+		Metrics:                       metrics.Options{BindAddress: os.Getenv("BENCH_METRICS")},
+		PprofBindAddress:              os.Getenv("BENCH_PPROF"),
+		LeaderElection:                os.Getenv("BENCH_ELECTS") == "true",
+		LeaderElectionID:              "go-peer",
+		LeaderElectionNamespace:       "default",
+		LeaderElectionReleaseOnCancel: true,
 	})
 	if err != nil {
 		return err
 	}
-	err = mcbuilder.ControllerManagedBy(clusters).
-		For(&Counter{}).
-		WithEventFilter(predicate.GenerationChangedPredicate{}).
-		WithOptions(mccontroller.Options{MaxConcurrentReconciles: workers}).
-		Complete(copier{clusters, os.Getenv("BENCH_TAG")})
+	clusters, err := mcmanager.WithMultiCluster(warmManager{local}, workspaces)
 	if err != nil {
 		return err
 	}
-	return clusters.Start(ctrl.SetupSignalHandler())
+	err = work.watch(mcbuilder.ControllerManagedBy(clusters)).
+		WithOptions(mccontroller.Options{MaxConcurrentReconciles: workers}).
+		Complete(mcreconcile.Func(func(ctx context.Context, request mcreconcile.Request) (ctrl.Result, error) {
+			select {
+			case <-local.Elected():
+			case <-ctx.Done():
+				return ctrl.Result{}, nil
+			}
+			workspace, err := clusters.GetCluster(ctx, request.ClusterName)
+			if err != nil {
+				return ctrl.Result{}, err
+			}
+			// All contenders write under one name, so that none pays for taking fields over from another.
+			owner := client.WithFieldOwner(workspace.GetClient(), group.Group+"/"+name)
+			return work.reconcile(ctx, owner, request.NamespacedName)
+		}))
+	if err != nil {
+		return err
+	}
+	return clusters.Start(ctx)
 }
 
 func main() {
 	ctrl.SetLogger(zap.New())
-	if err := run(); err != nil {
+	if err := run(ctrl.SetupSignalHandler()); err != nil {
 		log.Fatal(err)
 	}
 }

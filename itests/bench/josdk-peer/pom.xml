@@ -24,6 +24,13 @@
       <version>5.3.2</version>
     </dependency>
     <dependency>
+      <!-- fabric8's default, which the parent excludes. -->
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-vertx</artifactId>
+      <version>${fabric8.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>

@@ -88,6 +88,13 @@ final class Api {
         return Json.parse(response.body());
     }
 
+    /** How many requests the server has answered so far, by its own metrics. */
+    double requestsServed() {
+        try (Stream<String> metrics = lines(base + "/metrics")) {
+            return Running.sum(metrics, "apiserver_request_total", "");
+        }
+    }
+
     Stream<String> lines(String url) {
         return exchange(request(url), HttpResponse.BodyHandlers.ofLines()).body();
     }

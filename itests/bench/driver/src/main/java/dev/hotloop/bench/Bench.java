@@ -1,14 +1,16 @@
 package dev.hotloop.bench;
 
-import dev.hotloop.install.ControlPlane;
 import dev.hotloop.sandbox.Backend;
-import dev.hotloop.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,200 +21,133 @@ import picocli.CommandLine.Parameters;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         description =
-                "Measures Hotloop beside its peers. Tables go to standard output, single samples to standard error.")
+                "Measures Hotloop beside its peers; docs/performance.md describes the parts. Tables go to standard"
+                        + " output and to itests/bench/target/figures.md, and single samples to standard error. A part that fails"
+                        + " does not stop the others.")
 public final class Bench implements Callable<Integer> {
-    private static final String HOTLOOP = "Hotloop";
-
     enum Part {
-        KCP,
-        SINGLE,
-        HANGING,
-        DEPLOYS,
-        REPLAY,
-        DENSE,
-        SCALE,
-        PLAN,
-        CONTROLLERS
+        KCP(true),
+        REALISTIC(true),
+        FLOOD(true),
+        SINGLE(true),
+        DEPLOYS(true),
+        HANGING(true),
+        COMMANDS(false),
+        WAITS(false),
+        CONTROLLERS(false),
+        REPLAY(false),
+        DENSE(false),
+        SCALE(false),
+        SHARDED(false),
+        PLAN(false);
+
+        /** Such parts share one kcp when they follow one another. */
+        final boolean sharesKcp;
+
+        Part(boolean sharesKcp) {
+            this.sharesKcp = sharesKcp;
+        }
     }
 
-    @Parameters(
-            description =
-                    "Any of kcp, single (one workspace), hanging (beside tenants that hang),"
-                            + " deploys (in waves and at once), replay,"
-                            + " dense (replay's objects in ten workspaces),"
-                            + " scale (ten times replay's size), plan (ctl plan on replay's objects) and controllers (the four, at two sizes).")
+    @Parameters(description = "In upper or lower case. Default: all.")
     List<Part> parts = List.of(Part.values());
 
+    @Option(
+            names = "--sizes",
+            split = ",",
+            defaultValue = "1000,3000,10000",
+            description = "The numbers of objects in the parts kcp and realistic. A workspace has 100.")
+    List<Integer> sizes = List.of();
+
     @Option(names = "--rounds", description = "How often each contender runs.")
-    int rounds = 3;
+    int rounds = 1;
 
     @Option(names = "--shrink", description = "Divides every size, for a quick try.")
     int shrink = 1;
 
-    @Option(names = "--alone", description = "Leaves the peers out, for tuning.")
+    @Option(names = "--alone", description = "Leaves the peers and the bare client out, for tuning.")
     boolean alone;
 
     @Option(names = "--backend", description = "The server of the part controllers: kube or kcp.")
     Backend backend = Backend.KUBE;
 
-    private final Built built;
-    private final Path folder;
+    private @Nullable Server shared;
 
-    private Bench(Path bench) throws IOException {
-        built = new Built(bench);
-        folder = Files.createTempDirectory(bench.resolve("target"), "run");
-    }
-
-    public static void main(String[] args) throws IOException {
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+    public static void main(String[] args) {
+        Runtime.getRuntime().addShutdownHook(new Thread(Bench::endChildren));
         // Otherwise the replay server holds a small message back until the last is acknowledged.
         System.setProperty("sun.net.httpserver.nodelay", "true");
-        Bench bench = new Bench(Path.of(System.getProperty("bench.folder")));
-        System.exit(
-                new CommandLine(bench).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+        System.exit(new CommandLine(new Bench())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 
     @Override
-    public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
+    public Integer call() throws IOException, InterruptedException {
+        Path bench = Path.of(System.getProperty("bench.folder"));
+        Path folder = Files.createTempDirectory(bench.resolve("target"), "run");
+        Setup setup = new Setup(new Built(bench), folder, rounds, shrink, alone);
         System.err.println("Logs and homes are in " + folder);
+        Figures.publish("%n%s, Java %s, %d round(s)%s"
+                .formatted(LocalDate.now(ZoneOffset.UTC), Runtime.version(), rounds, shrink > 1 ? ", shrunk" : ""));
+        int status = 0;
         for (Part part : parts) {
-            switch (part) {
-                case KCP, SINGLE, HANGING, DEPLOYS -> onKcp(part);
-                case REPLAY -> onReplay(1_000 / shrink, 100_000 / shrink, true);
-                case DENSE -> onReplay(10, 100_000 / shrink, true);
-                case SCALE -> onReplay(10_000 / shrink, 1_000_000 / shrink, false);
-                case PLAN -> onPlan(1_000 / shrink, 100_000 / shrink);
-                case CONTROLLERS -> onControllers();
+            String name = part.name().toLowerCase(Locale.ROOT);
+            long start = System.nanoTime();
+            try {
+                run(part, setup);
+                Figures.publish("%n`%s` took %.0f s.".formatted(name, Waiting.millisSince(start) / 1000));
+            } catch (IOException | GeneralSecurityException | RuntimeException e) {
+                e.printStackTrace(System.err);
+                Figures.publish("%n`%s` FAILED, so its last table is incomplete: %s".formatted(name, e));
+                status = 1;
+                closeShared();
+                endChildren();
             }
         }
-        return 0;
+        closeShared();
+        return status;
     }
 
-    private void onKcp(Part part) throws IOException, GeneralSecurityException {
-        Path directory = Files.createTempDirectory(folder, "sandbox");
-        try (Sandbox sandbox = Sandbox.in(directory).backend(Backend.KCP).start();
-                ControlPlane plane = ControlPlane.connect(sandbox.kubeconfig(), null)) {
-            Api api = Api.of(sandbox.kubeconfig());
-            if (part == Part.KCP) {
-                try (Stage stage = new Stage(api, plane, built, "bench", Math.max(2, 100 / shrink), 100)) {
-                    manyWorkspaces(api, stage);
-                }
-            } else if (part == Part.DEPLOYS) {
-                try (Stage stage = new Stage(api, plane, built, "bench", Math.max(2, 100 / shrink), 5)) {
-                    Contender.Hotloop hotloop =
-                            hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "virtual");
-                    new Deploys(stage, hotloop, rounds).measure().print();
-                }
-            } else if (part == Part.HANGING) {
-                try (Stage stage = new Stage(api, plane, built, "bench", 1 + BesideHanging.TENANTS, 1)) {
-                    Contender.Hotloop hotloop =
-                            hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "virtual");
-                    new BesideHanging(stage, hotloop, rounds, shrink).measure().print();
-                }
-                new ControllersBesideHanging(api, built, folder, rounds, shrink)
-                        .measure(plane)
-                        .print();
-            } else {
-                try (Stage stage = new Stage(api, plane, built, "bench", 1, 4_000 / shrink)) {
-                    oneWorkspace(api, stage);
-                }
-            }
+    private void run(Part part, Setup setup) throws IOException, GeneralSecurityException, InterruptedException {
+        if (!part.sharesKcp) {
+            closeShared();
+        }
+        ReplayParts replay = new ReplayParts(setup);
+        ProductParts product = new ProductParts(setup);
+        switch (part) {
+            case KCP -> onKcp(setup).besideGo(Workload.COUNTER, sizes);
+            case REALISTIC -> onKcp(setup).besideGo(Workload.SITE, sizes);
+            case FLOOD -> onKcp(setup).flood();
+            case SINGLE -> onKcp(setup).single();
+            case DEPLOYS -> onKcp(setup).deploys();
+            case HANGING -> onKcp(setup).hanging();
+            case COMMANDS -> product.commands();
+            case WAITS -> product.waits();
+            case CONTROLLERS -> product.controllers(backend);
+            case REPLAY -> replay.besideGo(1_000 / shrink, 100_000 / shrink);
+            case DENSE -> replay.besideGo(10, 100_000 / shrink);
+            case SCALE -> replay.scale(10_000 / shrink, 1_000_000 / shrink);
+            case SHARDED -> replay.sharded(1_000 / shrink, 100_000 / shrink);
+            case PLAN -> replay.plan(1_000 / shrink, 100_000 / shrink);
         }
     }
 
-    private void manyWorkspaces(Api api, Stage stage) throws IOException {
-        Path kubeconfig = kubeconfig(api, stage.provider);
-        Contender go = new Contender.Go(built, kubeconfig);
-        Contender hotloop = hotloop(HOTLOOP, kubeconfig, stage.provider, "virtual");
-        Contender direct = hotloop("Hotloop, direct", kubeconfig, stage.provider, "direct");
-        Figures figures = new Figures("kcp, " + size(stage.workspaces.size(), stage.objects), HOTLOOP, go.name());
-        OnKcp measures = new OnKcp(stage, figures);
-        measures.install(List.of(hotloop, go, direct));
-        for (int round = 0; round < rounds; round++) {
-            for (Contender contender : inTurn(round, hotloop, go)) {
-                measures.measure(contender, 3_000 / shrink);
-            }
-            measures.bareClient();
-            measures.convergeOnly(direct);
+    private KcpParts onKcp(Setup setup) throws IOException, GeneralSecurityException {
+        if (shared == null) {
+            shared = Server.start(setup.folder(), Backend.KCP);
         }
-        figures.print();
+        return new KcpParts(setup, shared);
     }
 
-    private void oneWorkspace(Api api, Stage stage) throws IOException {
-        Contender josdk = new Contender.Josdk(built, kubeconfig(api, stage.workspaces.get(0)));
-        Contender hotloop = hotloop(HOTLOOP, kubeconfig(api, stage.provider), stage.provider, "direct");
-        Figures figures = new Figures("kcp, " + size(1, stage.objects), HOTLOOP, josdk.name());
-        OnKcp measures = new OnKcp(stage, figures);
-        measures.install(List.of(hotloop, josdk));
-        for (int round = 0; round < rounds; round++) {
-            for (Contender contender : inTurn(round, hotloop, josdk)) {
-                measures.measure(contender, 0);
-            }
-        }
-        figures.print();
-    }
-
-    private void onControllers() throws IOException, GeneralSecurityException, InterruptedException {
-        int few = Math.max(1, 100 / shrink);
-        int many = 10 * few;
-        Figures figures = new Figures(
-                "The four controllers, on " + backend, OnControllers.column(many), OnControllers.column(few));
-        try (Sandbox small = sandbox();
-                Sandbox large = sandbox()) {
-            List<Population> sizes =
-                    List.of(new Population(built, folder, small, few), new Population(built, folder, large, many));
-            new OnControllers(sizes, figures, rounds, shrink).measure();
-            figures.print();
+    private void closeShared() {
+        if (shared != null) {
+            shared.close();
+            shared = null;
         }
     }
 
-    private Sandbox sandbox() throws IOException {
-        return Sandbox.in(Files.createTempDirectory(folder, "sandbox"))
-                .backend(backend)
-                .start();
-    }
-
-    private void onReplay(int workspaces, int objects, boolean withPeer) throws IOException, GeneralSecurityException {
-        try (ReplayServer server = new ReplayServer(folder, workspaces, objects)) {
-            Path kubeconfig = kubeconfig(server.api, ReplayObjects.PROVIDER);
-            Contender go = new Contender.Go(built, kubeconfig);
-            Contender.Hotloop hotloop = hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual");
-            Figures figures = new Figures("Replay server, " + size(workspaces, objects), HOTLOOP, go.name());
-            hotloop.install(OnReplay.JOB);
-            for (int round = 0; round < rounds; round++) {
-                for (Contender contender : withPeer ? inTurn(round, hotloop, go) : List.<Contender>of(hotloop)) {
-                    OnReplay.measure(server, contender, figures);
-                }
-            }
-            figures.print();
-        }
-    }
-
-    private void onPlan(int workspaces, int objects) throws IOException, GeneralSecurityException {
-        try (ReplayServer server = new ReplayServer(folder, workspaces, objects)) {
-            Path kubeconfig = kubeconfig(server.api, ReplayObjects.PROVIDER);
-            new OnPlan(server, hotloop(HOTLOOP, kubeconfig, ReplayObjects.PROVIDER, "virtual"), folder)
-                    .measure("A plan on the replay server, " + size(workspaces, objects), rounds)
-                    .print();
-        }
-    }
-
-    private Contender.Hotloop hotloop(String name, Path kubeconfig, String provider, String route) throws IOException {
-        return new Contender.Hotloop(
-                name, built, Files.createTempDirectory(folder, "home"), kubeconfig, provider, route);
-    }
-
-    private Path kubeconfig(Api api, String workspace) throws IOException {
-        return api.writeKubeconfig(Files.createTempFile(folder, "kubeconfig", ""), workspace);
-    }
-
-    private List<Contender> inTurn(int round, Contender hotloop, Contender peer) {
-        return alone ? List.of(hotloop) : round % 2 == 0 ? List.of(hotloop, peer) : List.of(peer, hotloop);
-    }
-
-    private static String size(int workspaces, int objects) {
-        return "%,d objects in %,d workspace%s".formatted(objects, workspaces, workspaces == 1 ? "" : "s");
+    private static void endChildren() {
+        ProcessHandle.current().children().forEach(ProcessHandle::destroy);
     }
 }

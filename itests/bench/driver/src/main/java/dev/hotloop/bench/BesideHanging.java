@@ -14,15 +14,12 @@ record BesideHanging(Stage stage, Contender.Hotloop hotloop, int rounds, int shr
     static final String HANGING = "While others hang";
     static final String IDLE = "Idle";
 
-    Figures measure() throws IOException {
-        Figures figures = new Figures(
-                "kcp, a quiet tenant beside " + TENANTS + " with " + OBJECTS_EACH + " hanging objects each",
-                HANGING,
-                IDLE);
+    void measure() throws IOException {
         hotloop.install(new Job(0, "install"));
-        measure(figures, "Default workers", new Job(0, "default"));
-        measure(figures, "`workers(8)`", new Job(8, "eight"));
-        return figures;
+        try (Figures figures = new Figures("Counters", HANGING, IDLE)) {
+            measure(figures, "Default workers", new Job(0, "default"));
+            measure(figures, "`workers(8)`", new Job(8, "eight"));
+        }
     }
 
     /** Idle phases come first and last, so that a host that is still warming up favours neither column. */

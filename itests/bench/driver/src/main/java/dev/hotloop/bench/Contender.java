@@ -5,17 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One way of running the benchmark's controller. */
+/** One way of running a workload. */
 sealed interface Contender {
     /**
      * @param workers on Hotloop, 0 stands for the default
@@ -30,6 +26,9 @@ sealed interface Contender {
 
     Running start(Job job) throws IOException;
 
+    /** Does what only the first start does. */
+    default void install(Job job) throws IOException {}
+
     /** Puts a new version in place of the running one, as its users would. */
     default Running replace(Running old, Job job, int version) throws IOException {
         old.close();
@@ -42,59 +41,56 @@ sealed interface Contender {
         return Running.find("Total\\s+\\d+\\s+(\\d+)", run(jdk("jcmd"), pid, "GC.class_histogram"));
     }
 
-    /** The unpacked distribution, with the controller's bundle deployed. */
-    record Hotloop(String name, Built built, Path home, Path kubeconfig, String provider, String writeRoute)
+    /**
+     * The unpacked distribution, with the controller's bundle deployed.
+     *
+     * @param setting a line of the runtime's settings, or nothing
+     */
+    record Hotloop(
+            String name, Built built, Workload workload, Path home, Path kubeconfig, String provider, String setting)
             implements Contender {
+        static final String NAME = "Hotloop";
+
+        /** In the same home, since a host serves only the jar that was last deployed for its provider. */
+        Hotloop with(String otherName, String otherSetting) {
+            return new Hotloop(otherName, built, workload, home, kubeconfig, provider, otherSetting);
+        }
+
         @Override
         public Running start(Job job) throws IOException {
             int port = freePort();
-            Path etc = Files.createDirectories(home.resolve("etc"));
-            Files.writeString(etc.resolve("hotloop.observability.cfg"), "port = " + port);
-            Files.writeString(etc.resolve("hotloop.runtime.cfg"), "writeRoute = " + writeRoute);
-            // Listing a million objects takes longer than a deploy waits by default.
-            Files.writeString(etc.resolve("hotloop.deployer.cfg"), "startSeconds = 300");
+            Host.configure(home, "observability", "port = " + port);
+            Host.configure(home, "runtime", setting);
             if (Files.notExists(home.resolve("deploy"))) {
                 Path deploy = Files.createDirectories(home.resolve("deploy"));
-                Files.copy(built.bundle(), deploy.resolve("counter.jar"), StandardCopyOption.REPLACE_EXISTING);
+                Files.copy(built.bundle(workload), deploy.resolve(workload.id + ".jar"));
             }
-            List<String> command = List.of(
-                    built.hotloop().toString(),
-                    "run",
-                    "--no-shell",
-                    "--feature=base",
-                    "--home=" + home,
-                    "--workspace=" + provider);
+            ProcessBuilder command =
+                    built.hotloop("run", "--no-shell", "--feature=base", "--home=" + home, "--workspace=" + provider);
             return launch(command, kubeconfig, job, port, 0);
         }
 
         @Override
         public Running replace(Running old, Job job, int version) throws IOException {
-            ctl("deploy", jar(version).toString());
+            run(ctl("deploy", jar(version).toString()));
             return old;
         }
 
-        /** Does what only the first start does: deploy the bundle, and have the classes of host and shell archived. */
-        void install(Job job) throws IOException {
+        /** Deploys the bundle, makes its new versions, and has the classes of host and shell archived. */
+        @Override
+        public void install(Job job) throws IOException {
             for (int version = 0; version < VERSIONS; version++) {
-                // The same jar again would be spared the probation.
-                try (FileSystem jar = FileSystems.newFileSystem(Files.copy(built.bundle(), jar(version)))) {
-                    Files.writeString(jar.getPath("version.txt"), String.valueOf(version));
-                }
+                Built.copyWith(built.bundle(workload), jar(version), "version-" + version);
             }
             try (Running running = start(job)) {
                 Waiting.until("a reconcile", Duration.ofMillis(200), () -> running.reconciles() > 0);
-                ctl("controllers", "-ojson");
+                run(ctl("controllers"));
             }
-            Waiting.until(
-                    "the class data",
-                    Duration.ofMillis(200),
-                    () -> ProcessHandle.allProcesses()
-                            .flatMap(process -> process.info().commandLine().stream())
-                            .noneMatch(line -> line.contains("dev.hotloop.cli.ClassDataTraining")));
+            built.awaitClassArchive();
         }
 
-        void ctl(String... words) throws IOException {
-            run(Stream.concat(Stream.of(built.hotloop().toString(), "ctl", "--home=" + home), Stream.of(words))
+        ProcessBuilder ctl(String... words) {
+            return built.hotloop(Stream.concat(Stream.of("ctl", "--home=" + home), Stream.of(words))
                     .toArray(String[]::new));
         }
 
@@ -103,15 +99,34 @@ sealed interface Contender {
         }
     }
 
-    record Go(Built built, Path kubeconfig) implements Contender {
+    /** @param elects whether it waits to be the leader */
+    record Go(Built built, Workload workload, Path kubeconfig, boolean elects) implements Contender {
+        static final String NAME = "Go peer";
+
         @Override
         public String name() {
-            return "Go peer";
+            return NAME;
         }
 
         @Override
         public Running start(Job job) throws IOException {
-            return launch(List.of(built.goPeer().toString()), kubeconfig, job, freePort(), freePort());
+            ProcessBuilder command = new ProcessBuilder(built.goPeer().toString());
+            command.environment().putAll(Map.of("BENCH_WORKLOAD", workload.id, "BENCH_ELECTS", String.valueOf(elects)));
+            return launch(command, kubeconfig, job, freePort(), freePort());
+        }
+
+        /** Starts a second replica, and stops the leader when the standby is warm: it has queued every object. */
+        Running handOver(Running leader, Job job, int objects) throws IOException {
+            Running standby = start(job);
+            Waiting.until(
+                    "the standby to be warm",
+                    Duration.ofMillis(100),
+                    () -> standby.metric("workqueue_depth", "") >= objects - job.workers);
+            if (standby.reconciles() > 0) {
+                throw new IllegalStateException("The standby has reconciled beside the leader");
+            }
+            leader.close();
+            return standby;
         }
 
         @Override
@@ -131,14 +146,13 @@ sealed interface Contender {
         @Override
         public Running start(Job job) throws IOException {
             String main = "dev.hotloop.bench.josdk.CounterReconciler";
-            return launch(List.of(jdk("java"), "-cp", built.josdkClassPath(), main), kubeconfig, job, 0, 0);
+            return launch(new ProcessBuilder(jdk("java"), "-cp", built.josdkClassPath(), main), kubeconfig, job, 0, 0);
         }
     }
 
-    private static Running launch(List<String> command, Path kubeconfig, Job job, int metrics, int pprof)
+    private static Running launch(ProcessBuilder builder, Path kubeconfig, Job job, int metrics, int pprof)
             throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectErrorStream(true)
+        builder.redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(
                         kubeconfig.resolveSibling("contenders.log").toFile()));
         builder.environment()
@@ -162,10 +176,14 @@ sealed interface Contender {
 
     /** Runs a command to its end, and returns its output. */
     static String run(String... command) throws IOException {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        return run(new ProcessBuilder(command));
+    }
+
+    static String run(ProcessBuilder command) throws IOException {
+        Process process = command.redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
-            throw new IOException(String.join(" ", command) + " failed: " + output);
+            throw new IOException(String.join(" ", command.command()) + " failed: " + output);
         }
         return output;
     }

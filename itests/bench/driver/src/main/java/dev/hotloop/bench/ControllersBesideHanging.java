@@ -25,7 +25,6 @@ import java.util.function.IntConsumer;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
  * Like {@link BesideHanging}, for the four controllers. Compose and cluster write, so the other tenants hang in an
@@ -59,37 +58,37 @@ final class ControllersBesideHanging {
     private final Tenants tenants;
     private final int rounds;
     private final int changes;
-    private final Figures figures = new Figures(
-            "kcp, the four controllers beside tenants that hang", BesideHanging.HANGING, BesideHanging.IDLE);
+    private final Figures figures;
 
-    ControllersBesideHanging(Api api, Built built, Path folder, int rounds, int shrink) {
+    ControllersBesideHanging(Api api, Setup setup, Figures figures) {
         this.api = api;
-        this.built = built;
-        this.folder = folder;
+        this.built = setup.built();
+        this.folder = setup.folder();
         this.tenants = new Tenants(api, built, 0);
-        this.rounds = rounds;
-        this.changes = Math.max(1, BesideHanging.CHANGES / shrink);
+        this.rounds = setup.rounds();
+        this.changes = Math.max(1, BesideHanging.CHANGES / setup.shrink());
+        this.figures = figures;
     }
 
-    Figures measure(ControlPlane plane) throws IOException {
+    void measure(ControlPlane plane) throws IOException {
         Installer installer = new Installer(plane, Tenants.PROVIDER, change -> {});
         installer.install(Manifests.in(List.of(built.bundle("contracts"))));
-        for (String path : Stream.concat(Stream.of(Tenants.HOSTS, Tenants.ACCOUNT), all().stream())
-                .toList()) {
-            plane.createWorkspace(path);
-            installer.bind(path);
-        }
-        String root = Files.readString(built.sample("shop"));
+        plane.createWorkspace(Tenants.ACCOUNT);
+        Waiting.forEach(
+                Stream.concat(Stream.of(Tenants.HOSTS, Tenants.ACCOUNT), all().stream())
+                        .toList(),
+                Stage.WRITERS,
+                path -> {
+                    plane.createWorkspace(path);
+                    installer.bind(path);
+                });
         List<Socket> calls = new CopyOnWriteArrayList<>();
         try (ServerSocket webhook = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             new Thread(() -> accept(webhook, calls)).start();
             plane.apply(Tenants.PROVIDER, WEBHOOK.formatted(webhook.getLocalPort()));
             measureWriter(
                     "compose",
-                    (in, name) -> api.send(
-                            "POST",
-                            tenants.url(in, MarketBidder.class),
-                            new YAMLMapper().readTree(root.replace(Tenants.ROOT, name))),
+                    (in, name) -> tenants.createSample(in, MarketBidder.class, "shop", name),
                     i -> patch(MarketBidder.class, "{'spec': {'identity': {'handle': 'n" + i + ".example'}}}"),
                     calls);
             measureWriter(
@@ -104,7 +103,6 @@ final class ControllersBesideHanging {
                 "guestcontrolplane",
                 (in, name) -> tenants.create(in, GuestControlPlane.of(Meta.named(name), GuestControlPlane.Spec.EMPTY)),
                 ComputeVM.class);
-        return figures;
     }
 
     private void measureWriter(String bundle, BiConsumer<String, String> create, IntConsumer change, List<Socket> calls)

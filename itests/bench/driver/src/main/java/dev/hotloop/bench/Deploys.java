@@ -11,29 +11,24 @@ record Deploys(Stage stage, Contender.Hotloop hotloop, int rounds) {
     private static final int WARM_UP = 2;
     private static final int PAIRS_PER_ROUND = 3;
 
-    Figures measure() throws IOException {
-        Figures figures = new Figures(
-                "Deploys, " + stage.objects + " settled objects in " + stage.workspaces.size() + " workspaces",
-                WAVES,
-                AT_ONCE);
+    void measure() throws IOException {
         Job job = new Job(Stage.WRITERS, "deploys");
         hotloop.install(job);
-        try (Running running = hotloop.start(job)) {
-            stage.awaitWritten(job.tag(), stage.objects);
+        try (Running running = hotloop.start(job);
+                Figures figures = new Figures(Setup.size(stage.workspaces.size(), stage.parents()), WAVES, AT_ONCE)) {
+            stage.awaitWritten(job.tag());
             int version = 0;
             for (int pair = -WARM_UP; pair < rounds * PAIRS_PER_ROUND; pair++) {
                 for (String way : pair % 2 == 0 ? List.of(WAVES, AT_ONCE) : List.of(AT_ONCE, WAVES)) {
                     running.awaitQuiet();
                     String jar = hotloop.jar(version++ % Contender.VERSIONS).toString();
                     long start = System.nanoTime();
-                    hotloop.ctl(
-                            way.equals(WAVES) ? new String[] {"deploy", jar} : new String[] {"deploy", jar, AT_ONCE});
+                    Contender.run(way.equals(WAVES) ? hotloop.ctl("deploy", jar) : hotloop.ctl("deploy", jar, AT_ONCE));
                     if (pair >= 0) {
                         figures.add("`ctl deploy`, ms", way, Waiting.millisSince(start));
                     }
                 }
             }
         }
-        return figures;
     }
 }

@@ -1,5 +1,11 @@
 package dev.hotloop.bench;
 
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -7,25 +13,34 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
-/** Collects samples, and prints each measure's median and range as a Markdown table. */
-final class Figures {
+/**
+ * Collects samples. Closing it prints each measure's median and range as a Markdown table, so a part that fails still shows
+ * what it has measured.
+ */
+final class Figures implements AutoCloseable {
+    /** Every run adds its tables to it. */
+    static final Path FILE = Path.of(System.getProperty("bench.folder"), "target", "figures.md");
+
     private final String title;
-    private final Set<String> contenders;
+    private final String subject;
+    private final List<String> peers;
+    private final Set<String> used = new LinkedHashSet<>();
     private final Map<String, Map<String, List<Double>>> samples = new LinkedHashMap<>();
 
-    /** The ratio is that of the first contender's median to the second's. */
-    Figures(String title, String subject, String peer) {
+    /** A peer's cell ends with the ratio of the subject's median to its own. Other columns can be added, and have none. */
+    Figures(String title, String subject, String... peers) {
         this.title = title;
-        this.contenders = new LinkedHashSet<>(List.of(subject, peer));
+        this.subject = subject;
+        this.peers = List.of(peers);
     }
 
-    void add(String measure, String contender, double value) {
-        System.err.printf(Locale.ROOT, "%s | %s | %s | %.3f%n", title, measure, contender, value);
-        contenders.add(contender);
+    void add(String measure, String column, double value) {
+        System.err.printf(
+                Locale.ROOT, "%tT %s | %s | %s | %.3f%n", System.currentTimeMillis(), title, measure, column, value);
+        used.add(column);
         samples.computeIfAbsent(measure, absent -> new LinkedHashMap<>())
-                .computeIfAbsent(contender, absent -> new ArrayList<>())
+                .computeIfAbsent(column, absent -> new ArrayList<>())
                 .add(value);
     }
 
@@ -35,29 +50,40 @@ final class Figures {
         return sorted.get(Math.max(0, (int) Math.ceil(sorted.size() * percent / 100.0) - 1));
     }
 
-    void print() {
-        List<String> names = List.copyOf(contenders);
-        System.out.printf("%n### %s%n%n| Measure | %s | Ratio |%n", title, String.join(" | ", names));
-        System.out.println("|---".repeat(names.size() + 2) + "|");
-        samples.forEach((measure, of) -> {
-            List<Double> subject = of.get(names.get(0));
-            List<Double> peer = of.get(names.get(1));
-            System.out.printf(
-                    "| %s | %s | %s |%n",
-                    measure,
-                    names.stream()
-                            .map(name -> cell(of.getOrDefault(name, List.of())))
-                            .collect(Collectors.joining(" | ")),
-                    subject == null || peer == null ? "" : number(percentile(subject, 50) / percentile(peer, 50)));
-        });
+    static void publish(String text) throws IOException {
+        System.out.println(text);
+        Files.writeString(FILE, text + "\n", CREATE, APPEND);
     }
 
-    private static String cell(List<Double> values) {
-        if (values.size() < 2) {
-            return values.isEmpty() ? "" : number(values.get(0));
+    @Override
+    public void close() throws IOException {
+        Set<String> columns = new LinkedHashSet<>(List.of(subject));
+        columns.addAll(peers);
+        columns.addAll(used);
+        columns.retainAll(used);
+        StringBuilder table = new StringBuilder("\n| " + title + " | " + String.join(" | ", columns) + " |\n");
+        table.append("|---".repeat(columns.size() + 1)).append('|');
+        samples.forEach((measure, row) -> {
+            table.append("\n| ").append(measure).append(" |");
+            columns.forEach(column -> table.append(cell(row, column)).append(" |"));
+        });
+        publish(table.toString());
+    }
+
+    private String cell(Map<String, List<Double>> row, String column) {
+        List<Double> values = row.get(column);
+        if (values == null) {
+            return "";
         }
-        return number(percentile(values, 50)) + " (" + number(percentile(values, 0)) + "–"
-                + number(percentile(values, 100)) + ")";
+        double median = percentile(values, 50);
+        String cell = " " + number(median);
+        if (values.size() > 1) {
+            cell += " (" + number(percentile(values, 0)) + "–" + number(percentile(values, 100)) + ")";
+        }
+        List<Double> own = row.get(subject);
+        return own != null && peers.contains(column)
+                ? cell + " **" + number(percentile(own, 50) / median) + "**"
+                : cell;
     }
 
     private static String number(double value) {

@@ -1,8 +1,6 @@
 package dev.hotloop.bench;
 
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,45 +19,35 @@ record OnPlan(ReplayServer server, Contender.Hotloop hotloop, Path folder) {
     /** @param outcome what the plan's output must hold */
     private record Case(String name, Path jar, String format, int status, String outcome) {}
 
-    Figures measure(String title, int rounds) throws IOException {
-        Path changed = Files.copy(hotloop.built().bundle(), folder.resolve("changed.jar"));
-        try (FileSystem jar = FileSystems.newFileSystem(changed)) {
-            Files.writeString(jar.getPath("changed"), "");
-        }
+    void measure(String title, int rounds) throws IOException {
+        Path same = hotloop.built().bundle(Workload.COUNTER);
+        Path changed = Built.copyWith(same, folder.resolve("changed.jar"), "changed");
         List<Case> cases = List.of(
                 new Case("All change", changed, "table", 2, "0 to delete, " + server.objects + " to update"),
                 new Case("All change, JSON", changed, "json", 2, "\"objects\" : " + server.objects),
-                new Case("None changes", hotloop.built().bundle(), "table", 0, "no changes"));
-        Figures figures = new Figures(title, cases.get(0).name, IDLE);
-        hotloop.install(JOB);
-        for (int round = 0; round < rounds; round++) {
-            try (Running running = hotloop.start(JOB)) {
-                Waiting.until("reconciles", Duration.ofMillis(200), () -> running.reconciles() >= server.objects);
-                running.awaitQuiet();
-                List<Double> warmUp = latenciesWhile(samples -> samples.size() < IDLE_SAMPLES);
-                add(figures, IDLE, latenciesWhile(samples -> samples.size() < warmUp.size()), running);
-                for (Case each : cases) {
-                    plan(each, running, figures);
+                new Case("None changes", same, "table", 0, "no changes"));
+        try (Figures figures = new Figures(title, IDLE)) {
+            for (int round = 0; round < rounds; round++) {
+                try (Running running = hotloop.start(JOB)) {
+                    Waiting.until("reconciles", Duration.ofMillis(200), () -> running.reconciles() >= server.objects);
+                    running.awaitQuiet();
+                    List<Double> warmUp = latenciesWhile(samples -> samples.size() < IDLE_SAMPLES);
+                    add(figures, IDLE, latenciesWhile(samples -> samples.size() < warmUp.size()), running);
+                    for (Case each : cases) {
+                        plan(each, running, figures);
+                    }
                 }
             }
         }
         if (server.writes() > 0) {
             throw new IllegalStateException("A plan has written");
         }
-        return figures;
     }
 
     private void plan(Case each, Running running, Figures figures) throws IOException {
         Path output = folder.resolve("plan.out");
         long start = System.nanoTime();
-        Process ctl = new ProcessBuilder(
-                        hotloop.built().hotloop().toString(),
-                        "ctl",
-                        "--home=" + hotloop.home(),
-                        "plan",
-                        each.jar.toString(),
-                        "-o" + each.format)
-                .redirectErrorStream(true)
+        Process ctl = hotloop.ctl("plan", each.jar.toString(), "-o" + each.format)
                 .redirectOutput(output.toFile())
                 .start();
         List<Double> latencies = latenciesWhile(samples -> ctl.isAlive());

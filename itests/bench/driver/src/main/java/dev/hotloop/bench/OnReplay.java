@@ -1,7 +1,11 @@
 package dev.hotloop.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The measures on the replay server. A burst is over when the contender's own metrics have counted its every event. */
 final class OnReplay {
@@ -27,11 +31,16 @@ final class OnReplay {
         this.running = running;
     }
 
-    static void measure(ReplayServer server, Contender contender, Figures figures) throws IOException {
+    /** @param safepoints where a JVM is to log its pauses, if they are measured */
+    static void measure(ReplayServer server, Contender contender, Figures figures, @Nullable Path safepoints)
+            throws IOException {
         String name = contender.name();
         long start = System.nanoTime();
         try (Running running = contender.start(JOB)) {
             OnReplay run = new OnReplay(server, running);
+            if (safepoints != null) {
+                run.logPauses(safepoints);
+            }
             run.awaitReconciles(server.objects);
             figures.add("Start until every object is reconciled, s", name, Waiting.millisSince(start) / 1000);
             running.awaitQuiet();
@@ -50,6 +59,9 @@ final class OnReplay {
             figures.add("Resident memory after the events, MiB", name, running.residentMib());
             figures.add("Threads", name, running.threads());
             figures.add("Sockets", name, running.sockets());
+            if (safepoints != null) {
+                figures.add("The longest pause of the JVM, ms", name, longestPause(safepoints));
+            }
             figures.add("Whole live heap per object, bytes", name, contender.liveHeapBytes(running) / server.objects);
         } catch (TooLarge e) {
             figures.add("Ended for taking too much memory, at MiB", name, MOST_MIB);
@@ -57,6 +69,26 @@ final class OnReplay {
         if (server.writes() > 0) {
             throw new IllegalStateException(name + " wrote, so it has misread an object");
         }
+    }
+
+    /** The log is switched on from outside, so that the host starts as it always does. */
+    private void logPauses(Path file) throws IOException {
+        Waiting.until(
+                "the host's metrics",
+                Duration.ofMillis(50),
+                () -> !running.get(running.metricsPort(), "/metrics").isEmpty());
+        String pid = String.valueOf(running.process().pid());
+        Contender.run(
+                Contender.jdk("jcmd"), pid, "VM.log", "output=" + file, "output_options=filecount=0", "what=safepoint");
+    }
+
+    private static double longestPause(Path log) throws IOException {
+        return Pattern.compile("Total: (\\d+) ns")
+                .matcher(Files.readString(log))
+                .results()
+                .mapToDouble(pause -> Long.parseLong(pause.group(1)) / 1e6)
+                .max()
+                .orElseThrow();
     }
 
     /**

@@ -1,13 +1,9 @@
 package dev.hotloop.bench;
 
-import dev.hotloop.install.ControlPlane;
-import dev.hotloop.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,15 +15,12 @@ final class Population {
     private final Path kubeconfig;
 
     /** Returns when a host with the simulator has settled the objects and has stopped. */
-    Population(Built built, Path folder, Sandbox sandbox, int objects) throws IOException, GeneralSecurityException {
-        this.built = built;
-        this.folder = folder;
-        Api api = Api.of(sandbox.kubeconfig());
-        kubeconfig = api.writeKubeconfig(Files.createTempFile(folder, "kubeconfig", ""), Tenants.PROVIDER);
-        tenants = new Tenants(api, built, objects);
-        try (ControlPlane plane = ControlPlane.connect(sandbox.kubeconfig(), null)) {
-            tenants.createAll(plane);
-        }
+    Population(Setup setup, Server server, int objects) throws IOException {
+        built = setup.built();
+        folder = setup.folder();
+        kubeconfig = setup.kubeconfig(server.api(), Tenants.PROVIDER);
+        tenants = new Tenants(server.api(), built, objects);
+        tenants.createAll(server.plane());
         settle();
     }
 
@@ -51,10 +44,8 @@ final class Population {
     /** The simulator is kept out of the shop, where it would play a guest for every VM. */
     private void settle() throws IOException {
         Path home = Files.createTempDirectory(folder, "demo");
-        Files.writeString(
-                Files.createDirectories(home.resolve("etc")).resolve("hotloop.runtime.cfg"),
-                "workspaces = " + Tenants.HOSTS + ", " + Tenants.ACCOUNT + "*");
-        try (Running demo = ProbedHost.start(built, home, kubeconfig, "demo", Map.of())) {
+        Host.configure(home, "runtime", "workspaces = " + Tenants.HOSTS + ", " + Tenants.ACCOUNT + "*");
+        try (Running demo = Host.start(built, home, kubeconfig, "demo", Host.STEADY)) {
             tenants.awaitSettled();
             demo.awaitQuiet();
         }

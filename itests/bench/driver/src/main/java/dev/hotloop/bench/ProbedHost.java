@@ -32,42 +32,17 @@ final class ProbedHost implements AutoCloseable {
         Files.copy(built.bundle(bundle), deploy.resolve(bundle + ".jar"));
         Files.copy(built.probe(), deploy.resolve("probe.jar"));
         try (ServerSocket driver = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            running = start(
-                    built,
-                    home,
-                    kubeconfig,
-                    "base",
-                    Map.of(
-                            "BENCH_DRIVER", String.valueOf(driver.getLocalPort()),
-                            "BENCH_WORKSPACES", String.join(",", workspaces)));
+            Map<String, String> environment = new HashMap<>(Host.STEADY);
+            environment.put("BENCH_DRIVER", String.valueOf(driver.getLocalPort()));
+            environment.put("BENCH_WORKSPACES", String.join(",", workspaces));
+            Host.configure(home, "deployer", "probationSeconds = 0");
+            running = Host.start(built, home, kubeconfig, "base", environment);
             driver.setSoTimeout((int) Waiting.PATIENCE.toMillis());
             probe = driver.accept();
         }
         probe.setTcpNoDelay(true);
         answers = new BufferedReader(new InputStreamReader(probe.getInputStream(), UTF_8));
         commands = new PrintWriter(probe.getOutputStream(), true, UTF_8);
-    }
-
-    /** Starts a host with that feature. Its output goes to a file in its home. */
-    static Running start(Built built, Path home, Path kubeconfig, String feature, Map<String, String> environment)
-            throws IOException {
-        Path etc = Files.createDirectories(home.resolve("etc"));
-        Files.writeString(etc.resolve("hotloop.observability.cfg"), "port = " + Contender.freePort());
-        Files.writeString(etc.resolve("hotloop.deployer.cfg"), "probationSeconds = 0");
-        ProcessBuilder builder = new ProcessBuilder(
-                        built.hotloop().toString(),
-                        "run",
-                        "--no-shell",
-                        "--feature=" + feature,
-                        "--home=" + home,
-                        "--workspace=" + Tenants.PROVIDER)
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("output.log").toFile());
-        builder.environment().put("KUBECONFIG", kubeconfig.toString());
-        // With the first compiler alone, code has its final speed after a short warm-up.
-        builder.environment().put("HOTLOOP_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        builder.environment().putAll(environment);
-        return new Running(builder.start(), 0, 0);
     }
 
     String ask(String command) {

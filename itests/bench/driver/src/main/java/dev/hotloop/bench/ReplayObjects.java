@@ -1,12 +1,16 @@
 package dev.hotloop.bench;
 
 import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The JSON that the replay server sends. It has the fields that kcp gives these objects, and is made on demand. */
 public final class ReplayObjects {
     static final String TAG = "replay";
     static final String PROVIDER = "root:provider";
 
+    private static final Pattern CLUSTER = Pattern.compile("/clusters/c1(\\d{14})/");
     private static final String TIME = "2026-01-01T00:00:00Z";
     private static final String MANAGED = line("""
             "managedFields":[{"apiVersion":"bench.hotloop.dev/v1alpha1","fieldsType":"FieldsV1","fieldsV1":{"f:metadata":
@@ -23,7 +27,8 @@ public final class ReplayObjects {
                 + "\"kcp.io/cluster\":\"" + cluster(workspace) + "\"},\"creationTimestamp\":\"" + TIME
                 + "\",\"generation\":" + generation + ",\"labels\":{\"kind\":\"counter\"}," + MANAGED
                 + ",\"name\":\"counter-" + index + "\",\"resourceVersion\":\"" + version + "\",\"uid\":\""
-                + uid(workspace, index) + "\"},\"spec\":{\"note\":\"" + Stage.NOTE + "\",\"value\":" + generation
+                + uid(workspace, index) + "\"},\"spec\":{\"note\":\"" + Notes.of(workspace, index) + "\",\"value\":"
+                + generation
                 + "},\"status\":{\"by\":\"" + TAG + "\",\"seen\":" + generation + "}}";
     }
 
@@ -70,6 +75,12 @@ public final class ReplayObjects {
                     [{"group":"bench.hotloop.dev","version":"v1alpha1","kind":"Counter"}]}}}}""");
             default -> "";
         };
+    }
+
+    /** The workspace that a request's path names by its logical cluster, if it does. */
+    static OptionalInt workspaceIn(String path) {
+        Matcher cluster = CLUSTER.matcher(path);
+        return cluster.find() ? OptionalInt.of(Integer.parseInt(cluster.group(1))) : OptionalInt.empty();
     }
 
     private static String cluster(int workspace) {

@@ -17,6 +17,7 @@ import java.security.KeyStore;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,8 +28,9 @@ import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /**
- * Plays kcp for readers, over TLS: discovery, one endpoint slice, and the wildcard lists and watches of bindings and
- * Counters. It refuses all writes but a host's Lease and the one that {@link #timeOneWrite} asks for. Changes are sent as fast as the watcher reads.
+ * Plays kcp for readers, over TLS: discovery, one endpoint slice, the wildcard lists and watches of bindings and Counters,
+ * and the list of one workspace's Counters. It refuses all writes but those of {@link ReplayLeases} and the one that
+ * {@link #timeOneWrite} asks for. Changes are sent as fast as the watcher reads.
  */
 final class ReplayServer implements AutoCloseable {
     private static final String PASSWORD = "replay";
@@ -102,7 +104,7 @@ final class ReplayServer implements AutoCloseable {
         String discovery = ReplayObjects.discovery(path);
         try (exchange) {
             if (ReplayLeases.serves(path)) {
-                leases.answer(exchange, path, query(exchange).containsKey("watch"));
+                leases.answer(exchange, path, query(exchange));
                 return;
             }
             Unanswered awaited = unanswered;
@@ -129,7 +131,11 @@ final class ReplayServer implements AutoCloseable {
             } else if (query.containsKey("watch")) {
                 watch(out, path, query);
             } else {
-                list(out, path, query);
+                list(
+                        out,
+                        path,
+                        ReplayObjects.workspaceIn(exchange.getRequestURI().getPath()),
+                        query);
             }
             out.flush();
         } catch (InterruptedException e) {
@@ -147,6 +153,15 @@ final class ReplayServer implements AutoCloseable {
                 : new Collection(apiVersion, "APIExportEndpointSlice", 1, i -> ReplayObjects.slice(api.base));
     }
 
+    /** Each as its last event up to that version has left it. */
+    private Collection countersIn(int workspace, long version) {
+        return new Collection(
+                Workload.API_VERSION,
+                "Counter",
+                objects / workspaces,
+                i -> event(version - (version - 1 - workspace - (long) i * workspaces) % objects));
+    }
+
     /** Neighbouring events are in different workspaces. */
     private String event(long version) {
         int object = (int) ((version - 1) % objects);
@@ -158,9 +173,12 @@ final class ReplayServer implements AutoCloseable {
         return event(version).replace("\"manager\":\"counter\"", "\"manager\":\"bench.hotloop.dev/counter\"");
     }
 
-    private void list(OutputStream out, String path, Map<String, String> query) throws IOException {
+    private void list(OutputStream out, String path, OptionalInt workspace, Map<String, String> query)
+            throws IOException {
         long version = latest();
-        Collection all = collection(path, version);
+        Collection all = workspace.isPresent() && path.endsWith("/counters")
+                ? countersIn(workspace.getAsInt(), version)
+                : collection(path, version);
         int from = Integer.parseInt(query.getOrDefault("continue", "0"));
         int to = Math.min(all.size, from + Integer.parseInt(query.getOrDefault("limit", String.valueOf(all.size))));
         write(out, "{\"apiVersion\":\"" + all.apiVersion + "\",\"kind\":\"" + all.kind + "List\",\"items\":[");

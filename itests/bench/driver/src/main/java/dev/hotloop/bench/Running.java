@@ -43,19 +43,37 @@ record Running(Process process, int metricsPort, int pprofPort) implements AutoC
         }
     }
 
-    /** Those that succeeded; zero until it serves its metrics. */
-    double reconciles() {
-        return get(metricsPort, "/metrics")
-                .lines()
-                .filter(line ->
-                        line.startsWith("controller_runtime_reconcile_total") && line.contains("result=\"success\""))
+    /** The sum of the series that have that label; zero until it serves its metrics. */
+    double metric(String name, String label) {
+        return sum(get(metricsPort, "/metrics").lines(), name, label);
+    }
+
+    static double sum(Stream<String> metrics, String name, String label) {
+        return metrics.filter(
+                        line -> (line.startsWith(name + "{") || line.startsWith(name + " ")) && line.contains(label))
                 .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
                 .sum();
     }
 
+    /** Those that succeeded. */
+    double reconciles() {
+        return metric("controller_runtime_reconcile_total", "result=\"success\"");
+    }
+
+    /** Those that it has sent to API servers. */
+    double requests() {
+        return metric("rest_client_requests_total", "");
+    }
+
     /** The reconciles that run now. */
     double active() {
-        return find("(?m)^controller_runtime_active_workers\\S* (\\S+)$", get(metricsPort, "/metrics"));
+        return metric("controller_runtime_active_workers", "");
+    }
+
+    void requireAlive() {
+        if (!process.isAlive()) {
+            throw new IllegalStateException("The process has ended; see its log");
+        }
     }
 
     /** Returns when it has used next to no CPU for a second. */
@@ -72,9 +90,7 @@ record Running(Process process, int metricsPort, int pprofPort) implements AutoC
                 URI.create("http://127.0.0.1:" + port + path).toURL().openStream()) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (ConnectException e) {
-            if (!process.isAlive()) {
-                throw new IllegalStateException("The contender has ended; see its log", e);
-            }
+            requireAlive();
             return "";
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -23,9 +23,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
 /**
  * The objects of the four controllers on a real server. Each home has a Cluster and a MarketBidder, which become ten and
@@ -42,8 +45,11 @@ final class Tenants {
     static final String DID = "did:web:bench.example";
     static final String ACCOUNT = Ref.accountOf(DID);
 
+    private static final YAMLMapper YAML = new YAMLMapper();
     private static final int OBJECTS_PER_HOME = 10;
     private static final int NODES = 2;
+
+    static final Cluster.Spec CLUSTER_SPEC = new Cluster.Spec(DID, true, NODES);
 
     final int objects;
     private final Api api;
@@ -69,7 +75,7 @@ final class Tenants {
         Waiting.forEach(homes(), 4, home -> {
             addWorkspace.accept(home);
             plane.apply(home, rootSample);
-            create(home, Cluster.of(Meta.named(CLUSTER), new Cluster.Spec(DID, true, NODES)));
+            create(home, Cluster.of(Meta.named(CLUSTER), CLUSTER_SPEC));
         });
         Waiting.forEach(IntStream.range(0, objects).boxed().toList(), Stage.WRITERS, i -> {
             create(SHOP, bid("bid-" + i));
@@ -107,8 +113,23 @@ final class Tenants {
     private long count(String workspace, Class<?> kind, String phase) {
         Stream<JsonNode> items =
                 api.send("GET", url(workspace, kind), null).path("items").valueStream();
-        return items.filter(item -> item.at("/status/phase").asString("").equals(phase))
-                .count();
+        return items.filter(inPhase(phase)).count();
+    }
+
+    static Predicate<JsonNode> inPhase(String phase) {
+        return object -> object.at("/status/phase").asString("").equals(phase);
+    }
+
+    void await(String workspace, Class<?> kind, String name, Predicate<JsonNode> condition) {
+        String url = url(workspace, kind) + "/" + name;
+        Waiting.until(url, Duration.ofMillis(25), () -> condition.test(api.send("GET", url, null)));
+    }
+
+    /** Creates the object of one of the demo's samples, under that name. */
+    void createSample(String workspace, Class<?> kind, String sample, String name) {
+        ObjectNode object = (ObjectNode) YAML.readTree(built.sample(sample));
+        object.putObject("metadata").put("name", name);
+        api.send("POST", url(workspace, kind), object);
     }
 
     <T extends Resource> void create(String workspace, T object) {

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Clocks and waits. */
 final class Waiting {
-    static final Duration PATIENCE = Duration.ofMinutes(10);
+    static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private Waiting() {}
 
