@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.webhook;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.conversion.Conversions;
 import dev.hotloop.runtime.internal.support.Recent;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -40,9 +41,7 @@ public final class ConversionWebhook implements Webhook {
             if (Thread.interrupted()) {
                 throw new InterruptedException("The review is late.");
             }
-            ObjectNode result = isForOwnership(object.path("metadata"))
-                    ? conversions.convertPart(object.asObject(), wanted)
-                    : conversions.convert(object.asObject(), wanted);
+            ObjectNode result = convert(object.asObject(), wanted);
             JsonNode failure = result.at("/metadata/annotations").path(Conversions.UNCONVERTED);
             if (failure.isString()) {
                 logOnce(Conversions.describe(object), failure.asString());
@@ -51,12 +50,23 @@ public final class ConversionWebhook implements Webhook {
         }
     }
 
-    /**
-     * Whether the server asks while it works on one write, as its field manager does. An object on its way to or from
-     * storage has a UID and no resource version.
-     */
-    private static boolean isForOwnership(JsonNode metadata) {
-        return metadata.has("resourceVersion") || !metadata.has("uid");
+    private ObjectNode convert(ObjectNode object, String wanted) {
+        JsonNode metadata = object.path("metadata");
+        if (metadata.has("uid") && !metadata.has("resourceVersion")) {
+            // It is on its way to or from storage, and so is whole.
+            return conversions.convert(object, wanted);
+        }
+        try {
+            return conversions.convertPart(object, wanted);
+        } catch (ApiException.Invalid e) {
+            List<String> managedIn = metadata.path("managedFields").findValuesAsString("apiVersion");
+            if (managedIn.isEmpty() || managedIn.contains(wanted)) {
+                throw e;
+            }
+            // No manager has that version, so this is for an admission webhook. Refusing would block the object's
+            // repair.
+            return conversions.convert(object, wanted);
+        }
     }
 
     private void logOnce(String object, String failure) {
