@@ -14,7 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -24,7 +26,7 @@ import tools.jackson.databind.JsonNode;
  * A tenant whose two programs keep writing Drives, and which remembers each value that the server accepted. {@code sizer}
  * uses the old version until that is withdrawn, and {@code scaler} the new one. Both write to the Drive {@code busy}.
  */
-final class DriveTenant implements AutoCloseable {
+final class DriveTenant {
     static final String OLD = "v1alpha1";
     static final String NEW = "v1";
 
@@ -32,6 +34,9 @@ final class DriveTenant implements AutoCloseable {
     private final String workspace;
     private final Map<String, Integer> sizes = new ConcurrentHashMap<>();
     private final List<Writer> writers = new CopyOnWriteArrayList<>();
+    /** The programs take turns, and pause as long as they wrote. On a slow machine they would starve each other. */
+    private final Lock turn = new ReentrantLock(true);
+
     private volatile int replicas;
     private volatile boolean oldMayGo;
     private volatile boolean stopped;
@@ -52,7 +57,7 @@ final class DriveTenant implements AutoCloseable {
             } else if (round % 10 == 9) {
                 String name = "made-" + (round - 3);
                 accepted(() -> eitherVersion(version -> {
-                    Reply reply = plane.request(workspace, "DELETE", path(version, name), null);
+                    Reply reply = delete(version, name);
                     boolean gone = reply.status() == 404 && reply.message().contains(name);
                     return gone ? new Reply(200, reply.body()) : reply;
                 }));
@@ -66,6 +71,7 @@ final class DriveTenant implements AutoCloseable {
             JsonNode drive =
                     accepted(() -> apply(NEW, "busy", "scaler", "{replicas: %d, tier: t%1$d}".formatted(round)));
             assertThat(drive.at("/spec/capacity/gib").asInt(0)).as("%s", drive).isPositive();
+            assertThat(drive.at("/spec/replicas").asInt(0)).as("%s", drive).isEqualTo(round);
             replicas = round;
         });
     }
@@ -85,7 +91,7 @@ final class DriveTenant implements AutoCloseable {
         }
     }
 
-    /** After {@link #close}. The status shows that the controller has seen each value too. */
+    /** After {@link #finish}. The status shows that the controller has seen each value too. */
     void assertEveryValueIsThere() {
         eventually(() -> {
             Map<String, Integer> wanted = new TreeMap<>();
@@ -107,6 +113,10 @@ final class DriveTenant implements AutoCloseable {
 
     Reply get(String version, String name) {
         return plane.request(workspace, "GET", path(version, name), null);
+    }
+
+    Reply delete(String version, String name) {
+        return plane.request(workspace, "DELETE", path(version, name), null);
     }
 
     /** Without force, so it fails on another manager's field. */
@@ -136,9 +146,13 @@ final class DriveTenant implements AutoCloseable {
         return last[0].body();
     }
 
-    @Override
-    public void close() {
+    void stop() {
         stopped = true;
+    }
+
+    /** Waits for the last writes, and throws what a program failed with. */
+    void finish() {
+        stop();
         writers.forEach(writer -> writer.end().join());
     }
 
@@ -165,9 +179,15 @@ final class DriveTenant implements AutoCloseable {
         AtomicInteger rounds = new AtomicInteger();
         Runnable loop = () -> {
             while (!stopped) {
-                round.accept(rounds.get() + 1);
-                rounds.incrementAndGet();
-                LockSupport.parkNanos(100_000_000);
+                turn.lock();
+                try {
+                    long start = System.nanoTime();
+                    round.accept(rounds.get() + 1);
+                    rounds.incrementAndGet();
+                    LockSupport.parkNanos(100_000_000 + System.nanoTime() - start);
+                } finally {
+                    turn.unlock();
+                }
             }
         };
         writers.add(new Writer(rounds, CompletableFuture.runAsync(loop, task -> new Thread(task, "tenant").start())));
