@@ -68,6 +68,8 @@ final class RunningTrial implements Trial {
     private boolean stepping;
     private long stepBegan;
     private long successesBefore;
+    /** When no wave was last due. */
+    private long restedAt = System.nanoTime();
 
     /** @param onChange hears of each new status */
     RunningTrial(ControllerBundle bundle, Options options, DispatchContext context, Runnable onChange) {
@@ -94,7 +96,8 @@ final class RunningTrial implements Trial {
         this.waves = Waves.over(
                 clustersByPath.keySet().stream()
                         .filter(path -> subjects.stream()
-                                .anyMatch(subject -> !keysOf(subject, path).isEmpty()))
+                                .anyMatch(subject -> isUncached(subject, path)
+                                        || !keysOf(subject, path).isEmpty()))
                         .toList(),
                 options.atOnce());
         this.status = new Status(waves.sizes(), 0, 0, 0, isElsewhere(), false, null);
@@ -209,11 +212,23 @@ final class RunningTrial implements Trial {
             return !stepping;
         }
         if (passed == waves.sizes().size() || passed >= allowed) {
+            restedAt = System.nanoTime();
+            return false;
+        }
+        if (System.nanoTime() - restedAt < PATIENCE && awaitsList()) {
             return false;
         }
         wave = passed + 1;
         step();
         return true;
+    }
+
+    /** Whether the host has gained a workspace that it has yet to list. A step would pass there without a single run. */
+    private boolean awaitsList() {
+        return waves.paths().stream()
+                .anyMatch(path -> subjects.stream()
+                        .anyMatch(subject ->
+                                !(subject.slot.route(path) instanceof Route.Elsewhere) && isUncached(subject, path)));
     }
 
     private boolean stepHasPassed() {
@@ -339,6 +354,15 @@ final class RunningTrial implements Trial {
                         .add(workspace.cluster());
             }
         }
+    }
+
+    /** Whether a sharded host cannot tell which objects a workspace has, although it may come to serve them. */
+    private boolean isUncached(Subject subject, String path) {
+        ControllerVersion<?> version = subject.slot.versionOf(options.bundleId());
+        return version != null
+                && context.settings().get().workspaces().test(path)
+                && clustersByPath.getOrDefault(path, List.of()).stream()
+                        .anyMatch(id -> context.cluster().isUncached(version.source(), id));
     }
 
     private List<Key> keysOf(Subject subject, String path) {

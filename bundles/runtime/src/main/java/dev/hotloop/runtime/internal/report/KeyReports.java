@@ -70,6 +70,9 @@ public record KeyReports(ClusterConnection cluster, Clock clock) {
             if (!reason.isEmpty()) {
                 return reason;
             }
+            if (cluster.isUncached(source, key.cluster())) {
+                return "This host has just gained the workspace, and is listing it.";
+            }
             if (cluster.find(source, key.request(workspace.path())).isEmpty()) {
                 return "There is no " + source.resource().kind() + " " + key + " in " + workspace.path()
                         + (source.view().selective()

@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Caches that a test fills by hand, for one workspace and any further tenants. */
 public final class FakeCluster implements ClusterView {
@@ -41,6 +42,9 @@ public final class FakeCluster implements ClusterView {
     public static final Kind<Untyped> PART = Kind.of(Part.class).untyped();
 
     public volatile boolean deletionsAreReal = true;
+    /** Tells the logical clusters in which nothing is found, as outside a sharded host's share. */
+    public volatile Predicate<String> uncached = cluster -> false;
+
     final Set<Source> everywhere = ConcurrentHashMap.newKeySet();
     private volatile boolean bound = true;
     private volatile Source pending;
@@ -137,7 +141,13 @@ public final class FakeCluster implements ClusterView {
                         : request.cluster().equals(key.cluster()))
                 .filter(key ->
                         request.name().equals(Request.ALL) || request.name().equals(key.name()))
+                .filter(key -> !uncached.test(key.cluster()))
                 .toList();
+    }
+
+    @Override
+    public boolean isUncached(Source source, String cluster) {
+        return uncached.test(cluster);
     }
 
     @Override

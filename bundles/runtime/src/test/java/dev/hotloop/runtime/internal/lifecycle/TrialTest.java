@@ -11,11 +11,15 @@ import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.internal.dispatch.FakeHost;
 import dev.hotloop.runtime.internal.dispatch.Invocation;
+import dev.hotloop.runtime.internal.routing.Disabled;
+import dev.hotloop.runtime.internal.routing.Policy;
 import dev.hotloop.runtime.internal.routing.Route;
+import dev.hotloop.runtime.internal.routing.Share;
 import dev.hotloop.runtime.internal.routing.Waves;
 import dev.hotloop.runtime.internal.support.Signal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -74,6 +78,29 @@ class TrialTest {
 
         assertThat(failure().reason()).contains(PATHS.get(0), "smudged");
         assertThat(reached).containsExactly(PATHS.get(0));
+    }
+
+    @Test
+    void aShardedHostHasWavesOverWorkspacesThatItDoesNotCacheAndListsThemBeforeItJudges() throws InterruptedException {
+        runOld(FakeHost.widgets(), GOOD);
+        Semaphore asked = new Semaphore(0);
+        host.cluster.uncached = cluster -> {
+            asked.release();
+            return true;
+        };
+        host.registry.apply(new Policy(Workspaces.ALL, Disabled.NOTHING, Map.of(), Share.NONE));
+        startNew(FakeHost.widgets(), THROWS);
+        assertThat(trial.status().elsewhere()).isTrue();
+
+        host.disable(Workspaces.NONE);
+        asked.drainPermits();
+        trial.allow(Integer.MAX_VALUE);
+        assertThat(asked.tryAcquire(3, 30, TimeUnit.SECONDS)).isTrue();
+        assertThat(trial.status().wave()).isZero();
+        host.cluster.uncached = cluster -> false;
+
+        assertThat(failure().reason()).contains("smudged");
+        assertThat(reached).hasSize(1);
     }
 
     @Test
