@@ -52,10 +52,13 @@ record HostServices(
         return runtime.get().map(Admin::readiness).orElse(List.of());
     }
 
-    /** How many objects the lists that are under way have received. */
+    /**
+     * How many objects the first lists that are under way have received. Later lists do not count, or a watch that keeps
+     * failing and listing again would look like progress for ever.
+     */
     long objectsListed() {
         return runtime.get().map(Admin::watches).orElse(List.of()).stream()
-                .filter(watch -> !watch.state().equals("watching"))
+                .filter(watch -> watch.lists() == 0)
                 .mapToLong(WatchInfo::objects)
                 .sum();
     }
