@@ -31,6 +31,13 @@ class JvmOptionsTest {
                 .contains("UseG1GC");
     }
 
+    @Test
+    void optionsThatSomeJavaCallsExperimentalAreUnlockedFirstWithAnyCollector() throws Exception {
+        assertThat(run("-Xshare:auto -XX:+UseSerialGC"))
+                .containsSubsequence(
+                        "UnlockExperimentalVMOptions", "UseCompactObjectHeaders", "TrimNativeHeapInterval");
+    }
+
     /** An archive from a JVM that compiles would keep some of the hottest methods from ever being compiled. */
     @Test
     void severalStartsLeadToOneTrainingRunWhichIsInterpretedAndLacksTheUsersOptions() throws Exception {
