@@ -55,7 +55,15 @@ final class BindCommand implements Runnable {
 
     @Override
     public void run() {
-        List<String> paths = workspaces.stream().distinct().toList();
+        // From a file that was saved on Windows, xargs passes on the byte order mark and the carriage returns.
+        List<String> paths = workspaces.stream()
+                .map(word -> word.replace("\uFEFF", "").strip())
+                .filter(path -> !path.isEmpty())
+                .distinct()
+                .toList();
+        if (paths.isEmpty()) {
+            throw new InstallException("no workspace is named; give a path such as root:shop");
+        }
         try (ControlPlane plane = server.connect()) {
             Consumer<String> binder = server.installer(plane).binder(exports);
             Consumer<String> bind = create ? ((Consumer<String>) plane::createWorkspace).andThen(binder) : binder;

@@ -46,7 +46,7 @@ class BindTest {
         String one = parent + ":one";
         String two = parent + ":two";
 
-        assertThat(bind(1, "--create", "root:Bad", one, two, one))
+        assertThat(bind(1, "--create", "root:Bad", one, two + "\r", "\r", one))
                 .contains("] root:Bad failed: ", "] " + one + " is bound", "] " + two + " is bound", "[3/3] ")
                 .contains("1 of 3 workspaces are not bound; run the command again for root:Bad");
 
