@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * count of states has grown fourfold, so it follows a kind whose objects change shape, and few dictionaries ever exist.
  * Thread-safe.
  */
-final class Packer {
+public final class Packer {
     /** For fewer states than this, a dictionary would take more room than it saves. */
     static final int FIRST_SAMPLE = 128;
 
@@ -19,6 +19,17 @@ final class Packer {
     private ByteArrayOutputStream samples = new ByteArrayOutputStream(0);
     private long states;
     private long nextSample = FIRST_SAMPLE;
+
+    Packer() {}
+
+    /** That of Secrets packs nothing, since samples stay in the heap after their objects have been deleted. */
+    public static Packer of(ApiResource kind) {
+        Packer packer = new Packer();
+        if (kind.toString().equals("secrets")) {
+            packer.nextSample = Long.MAX_VALUE;
+        }
+        return packer;
+    }
 
     /** The same state, packed if that makes it smaller. */
     Stored pack(Stored object) {

@@ -48,7 +48,7 @@ public final class Store implements Budget.Holder {
     private final Confirmations confirmations;
     private final Progress progress = new Progress();
     private final Listeners listeners = new Listeners();
-    private final Packer packer = new Packer();
+    private final Packer packer;
     private final Set<String> evicted = ConcurrentHashMap.newKeySet();
     private final Set<String> excluded = ConcurrentHashMap.newKeySet();
     private final Predicate<String> ignored;
@@ -61,18 +61,19 @@ public final class Store implements Budget.Holder {
 
     /** For the runtime's own objects, which are all kept whole. */
     public Store(Predicate<String> ignored) {
-        this(ignored, Budget.NONE, View.WHOLE, new CopyOnWriteArrayList<>());
+        this(ignored, Budget.NONE, View.WHOLE, new Packer(), new CopyOnWriteArrayList<>());
     }
 
-    public Store(Budget budget, View view) {
-        this(cluster -> false, budget, view, new CopyOnWriteArrayList<>());
+    public Store(Budget budget, View view, Packer packer) {
+        this(cluster -> false, budget, view, packer, new CopyOnWriteArrayList<>());
     }
 
     /**
      * @param ignored tells the clusters whose objects are neither cached nor reported
      * @param ofKind the stores of the same kind and endpoint, which this one joins. Must be thread-safe.
      */
-    public Store(Predicate<String> ignored, Budget budget, View view, Collection<Store> ofKind) {
+    public Store(Predicate<String> ignored, Budget budget, View view, Packer packer, Collection<Store> ofKind) {
+        this.packer = packer;
         this.view = view;
         this.ofKind = ofKind;
         this.ignored = ignored;

@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.client;
 import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.internal.cache.Packer;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.cache.View;
@@ -29,7 +30,7 @@ final class Await {
         Signal changed = new Signal();
         Clients clients = remote.clients();
         Budget budget = new Budget(clients.topology.reads()::limit, () -> Long.MAX_VALUE);
-        Store store = new Store(budget, View.WHOLE);
+        Store store = new Store(budget, View.WHOLE, Packer.of(remote.resource()));
         store.subscribe(change -> changed.raise());
         try (ListWatch watch = new ListWatch(
                 clients.server,

@@ -9,6 +9,7 @@ import dev.hotloop.runtime.internal.cache.Budget;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.internal.cache.Packer;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.View;
 import dev.hotloop.runtime.internal.support.Observers;
@@ -176,7 +177,7 @@ public final class ServiceCluster {
                 now -> whole ? Bounds.NONE : Bounds.of(now),
                 ours.narrow(url + resource.path(""), false),
                 Key.BY_NAMESPACE,
-                new Store(whole ? Budget.NONE : budget, ours),
+                new Store(whole ? Budget.NONE : budget, ours, Packer.of(resource)),
                 changed);
         watch.start(name + "-" + resource.plural());
         return watch;

@@ -1,6 +1,7 @@
 package dev.hotloop.runtime.internal.topology;
 
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import dev.hotloop.runtime.spi.Stage;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
@@ -8,7 +9,7 @@ import java.util.function.Supplier;
 
 /**
  * Says in which workspaces a kind is cached: those that the setting {@code workspaces} includes, and on a sharded host only
- * its share of them, unless somebody needs the kind everywhere. Thread-safe, and takes no lock.
+ * its share of them, unless somebody needs the kind everywhere or it is a {@link Stage}'s. Thread-safe, and takes no lock.
  */
 final class Coverage {
     private final Supplier<RuntimeConfig> settings;
@@ -22,8 +23,13 @@ final class Coverage {
     }
 
     boolean includes(Source source, String path) {
-        RuntimeConfig now = settings.get();
-        return now.workspaces().test(path) && (!now.sharded() || share.test(path) || everywhere.contains(source));
+        return settings.get().workspaces().test(path)
+                && (!divides(source.export()) || share.test(path) || everywhere.contains(source));
+    }
+
+    /** Whether only a share of the export's workspaces is cached. kcp cannot list one workspace of a stage on its own. */
+    boolean divides(String export) {
+        return settings.get().sharded() && Stage.of(export) == null;
     }
 
     /** @return whether that is news */

@@ -7,6 +7,7 @@ import dev.hotloop.runtime.internal.cache.Bounds;
 import dev.hotloop.runtime.internal.cache.CatchUp;
 import dev.hotloop.runtime.internal.cache.Change;
 import dev.hotloop.runtime.internal.cache.ListWatch;
+import dev.hotloop.runtime.internal.cache.Packer;
 import dev.hotloop.runtime.internal.cache.Store;
 import dev.hotloop.runtime.internal.cache.Stored;
 import dev.hotloop.runtime.internal.support.Recent;
@@ -206,6 +207,7 @@ public final class Endpoint {
                             cluster -> closed || departed.get(cluster) != null,
                             context.budget(),
                             source.view(),
+                            Packer.of(resource),
                             stores.computeIfAbsent(resource, absent -> new CopyOnWriteArrayList<>())));
             for (Map.Entry<String, Member> member : members.entrySet()) {
                 cover(source, cache, member.getKey(), member.getValue().path);
@@ -255,7 +257,7 @@ public final class Endpoint {
             return;
         }
         // A sharded host lists each workspace that it has not cached so far, and each that binds later.
-        boolean listedSingly = isSharded()
+        boolean listedSingly = isDivided()
                 && knowsItsWorkspaces()
                 && members.entrySet().stream()
                         .filter(member -> gained.test(member.getValue().path))
@@ -398,7 +400,7 @@ public final class Endpoint {
         Binding before = member == null ? Binding.EMPTY : member.binding;
         boolean returned = departed.remove(cluster) != null;
         // A take-over that came before this binding was heard of has listed nothing here; see refresh.
-        boolean unlisted = returned || (member == null && since == CatchUp.NOW && isSharded());
+        boolean unlisted = returned || (member == null && since == CatchUp.NOW && isDivided());
         boolean resumed = false;
         for (Map.Entry<Source, KindCache> entry : caches.entrySet()) {
             ApiResource resource = entry.getKey().resource();
@@ -436,8 +438,8 @@ public final class Endpoint {
         return included;
     }
 
-    private boolean isSharded() {
-        return context.settings().get().sharded();
+    private boolean isDivided() {
+        return context.coverage().divides(export);
     }
 
     /** The objects go first, while their listeners can still look up the path. */

@@ -99,7 +99,9 @@ class BudgetTest {
     void identitiesPastTheirLimitEvictOnlyAWorkspaceThatStandsOut() {
         List<String> evicted = new ArrayList<>();
         Store store = new Store(
-                new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> 100 * 200, evicted::add), View.WHOLE);
+                new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE, () -> 100 * 200, evicted::add),
+                View.WHOLE,
+                new Packer());
         for (int i = 0; i < 400; i++) {
             store.put(scan(object("w" + i, 0), "even" + i % 4));
         }
@@ -115,7 +117,7 @@ class BudgetTest {
     }
 
     private Store store() {
-        return new Store(budget, View.WHOLE);
+        return new Store(budget, View.WHOLE, new Packer());
     }
 
     private ObjectNode object(String name, int bytes) {

@@ -20,7 +20,7 @@ class PackerTest {
             IntStream.range(0, 200).boxed().toList().toString();
 
     private final Budget budget = new Budget(() -> Long.MAX_VALUE, () -> Long.MAX_VALUE);
-    private final Store store = new Store(budget, View.WHOLE);
+    private final Store store = new Store(budget, View.WHOLE, new Packer());
 
     @Property(seed = "20270102", tries = 300)
     void anyBytesAreUnpackedAsTheyWere(@ForAll long seed) {
@@ -83,6 +83,23 @@ class PackerTest {
         store.put(scan(large));
 
         assertThat(store.get(scan(large).key()).tree()).isEqualTo(large);
+    }
+
+    @Test
+    void nothingOfADeletedSecretStaysAsASample() {
+        assertThat(packsAgainstDeleted(new ApiResource("", "v1", "Secret", "secrets")))
+                .isFalse();
+        assertThat(packsAgainstDeleted(new ApiResource("shop.dev", "v1", "Widget", "widgets")))
+                .isTrue();
+    }
+
+    private boolean packsAgainstDeleted(ApiResource kind) {
+        Store ofKind = new Store(budget, View.WHOLE, Packer.of(kind));
+        IntStream.range(0, OBJECTS).forEach(n -> ofKind.put(scan(object(n))));
+        ofKind.unbind("a");
+        Stored later = scan(object(OBJECTS));
+        ofKind.put(later);
+        return ofKind.get(later.key()).contentBytes() < later.size();
     }
 
     private void fill() {

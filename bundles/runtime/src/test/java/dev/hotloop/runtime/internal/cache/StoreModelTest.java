@@ -110,7 +110,7 @@ class StoreModelTest {
         /** Has room for about two objects, so the histories mix whole objects with ones held by identity. */
         final Budget budget = new Budget(() -> 600, () -> Long.MAX_VALUE);
 
-        final Store store = new Store(budget, View.WHOLE);
+        final Store store = new Store(budget, View.WHOLE, new Packer());
         final Map<Key, Stored> server = new HashMap<>();
         final Map<Key, Long> uids = new HashMap<>();
         final Map<Key, Long> deletedAt = new HashMap<>();

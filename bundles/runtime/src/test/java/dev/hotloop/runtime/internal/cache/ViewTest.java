@@ -85,7 +85,7 @@ class ViewTest {
     }
 
     private Store store(View view) {
-        Store store = new Store(cluster -> false, Budget.NONE, view, ofKind);
+        Store store = new Store(cluster -> false, Budget.NONE, view, new Packer(), ofKind);
         store.replace(List.of(), 0);
         return store;
     }

@@ -14,6 +14,7 @@ import dev.hotloop.runtime.internal.client.Clients;
 import dev.hotloop.runtime.internal.client.Rights;
 import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.support.RuntimeConfig;
+import dev.hotloop.runtime.spi.Stage;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -187,6 +188,32 @@ class TenantsTest {
         await().until(() -> isComplete("c"));
         assertThat(spec("c", "theirs")).isEqualTo("theirs");
         assertThat(server.gets).isEmpty();
+    }
+
+    @Test
+    void aShardedHostCachesAllOfAStageAndNeverListsOneOfItsWorkspaces() {
+        Source waiting = Source.of(new Stage(Stage.Phase.INITIALIZING, "team").kind());
+        server.put(
+                "workspacetypes",
+                "provider",
+                "team",
+                "{'status': {'virtualWorkspaces': [{'url': 'https://one/initializingworkspaces/team'}]}}");
+        topology.hold(waiting, null);
+        connect(SHARDED);
+
+        for (String cluster : List.of("first", "second")) {
+            server.put("logicalclusters", cluster, "cluster", "{}");
+            await().until(() -> {
+                Workspace workspace = topology.directory().inCluster(cluster);
+                return workspace != null
+                        && topology.pending(List.of(waiting), workspace) == null
+                        && !topology.store(waiting, cluster).list(cluster).isEmpty();
+            });
+        }
+
+        assertThat(server.lists)
+                .filteredOn(url -> url.contains("logicalclusters"))
+                .allMatch(url -> url.contains("/*/"));
     }
 
     @Test
