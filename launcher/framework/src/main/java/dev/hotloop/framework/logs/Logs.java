@@ -9,8 +9,8 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
-import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
+import ch.qos.logback.core.rolling.RollingPolicyBase;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import ch.qos.logback.core.util.FileSize;
 import java.nio.charset.StandardCharsets;
@@ -25,7 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class Logs {
     private static final List<String> LEVELS = List.of("trace", "debug", "info", "warn", "error", "off");
     private static final String FILE_SIZE = "20MB";
-    private static final int OLD_FILES = 4;
+    static final int OLD_FILES = 4;
 
     private Logs() {}
 
@@ -84,17 +84,32 @@ public final class Logs {
         }
     }
 
-    private static RollingFileAppender<ILoggingEvent> rollingFile(Path directory) {
+    static RollingFileAppender<ILoggingEvent> rollingFile(Path directory) {
         RollingFileAppender<ILoggingEvent> file = new RollingFileAppender<>();
         file.setContext(context());
         file.setFile(directory.resolve("hotloop.log").toString());
 
-        FixedWindowRollingPolicy rolling = new FixedWindowRollingPolicy();
-        rolling.setContext(context());
+        // logback's own policies take a pattern, in which a path's percent signs and parentheses cannot be escaped.
+        RollingPolicyBase rolling = new RollingPolicyBase() {
+            @Override
+            public void rollover() {
+                for (int older = OLD_FILES; older > 0; older--) {
+                    String from = older == 1 ? "hotloop.log" : "hotloop." + (older - 1) + ".log";
+                    var unused = directory
+                            .resolve(from)
+                            .toFile()
+                            .renameTo(directory
+                                    .resolve("hotloop." + older + ".log")
+                                    .toFile());
+                }
+            }
+
+            @Override
+            public String getActiveFileName() {
+                return getParentsRawFileProperty();
+            }
+        };
         rolling.setParent(file);
-        // In a pattern, logback gives a meaning to percent signs and parentheses.
-        rolling.setFileNamePattern(directory.toString().replaceAll("[%(]", "\\\\$0") + "/hotloop.%i.log");
-        rolling.setMaxIndex(OLD_FILES);
         rolling.start();
         file.setRollingPolicy(rolling);
 
