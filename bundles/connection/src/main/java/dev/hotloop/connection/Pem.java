@@ -23,8 +23,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keys and certificates from PEM, which it reads as Go does: other blocks, and text between blocks, are skipped. Causes
@@ -73,6 +75,14 @@ public final class Pem {
             throw new CertificateException("it holds no PEM certificate");
         }
         return authorities;
+    }
+
+    /** For a client or a server. It presents the identity, if there is one, and is {@link #trusting} the authorities. */
+    public static SSLContext context(KeyStore.@Nullable PrivateKeyEntry identity, String authorities)
+            throws GeneralSecurityException, IOException {
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(identity == null ? null : presenting(identity), trusting(authorities), null);
+        return context;
     }
 
     /** Trusts those authorities alone, or the JVM's if the text is empty. */

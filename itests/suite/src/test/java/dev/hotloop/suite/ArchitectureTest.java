@@ -146,7 +146,16 @@ class ArchitectureTest {
     @Test
     void fromClusterUpwardsNoClassesFormACycle() {
         List<String> checked = List.of(packages(Stream.of(
-                "cluster", "routing", "dispatch", "lifecycle", "children", "hosts", "report", "plan", "osgi")));
+                "cluster",
+                "routing",
+                "dispatch",
+                "lifecycle",
+                "webhook",
+                "children",
+                "hosts",
+                "report",
+                "plan",
+                "osgi")));
         SliceAssignment byTopLevelClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {

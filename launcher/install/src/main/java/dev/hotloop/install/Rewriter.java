@@ -54,7 +54,9 @@ final class Rewriter {
             if (failure.isPresent()) {
                 return failure.map(reason -> "the converter fails on it: " + reason);
             }
-            // Someone else's write has stored it anew. If it never rests, its owners wait until a version is removed.
+            // Someone else's write has stored it anew. If it changes at every attempt, its managedFields are left as
+            // they
+            // are until a version is removed.
             if (!resourceVersion(object).equals(resourceVersion(listed))
                     && (isSettled(object) || attempt == ATTEMPTS)) {
                 return Optional.empty();

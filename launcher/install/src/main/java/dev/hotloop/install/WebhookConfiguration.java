@@ -14,7 +14,7 @@ enum WebhookConfiguration {
     static final String API = "admissionregistration.k8s.io/v1";
     /** Holds the jar's symbolic name. The host reads it too. */
     private static final String JAR = "hotloop.dev/jar";
-    /** A host answers sooner. */
+    /** Longer than a host's own deadline for a review, so that the host's refusal reaches the user. */
     private static final int TIMEOUT_SECONDS = 10;
 
     final String kind;

@@ -46,7 +46,7 @@ final class WebhookEndpoint {
         this.provider = provider;
         this.options = options;
         this.providerExists = providerExists;
-        if (isTold()) {
+        if (hasOptions()) {
             data();
         }
     }
@@ -116,7 +116,7 @@ final class WebhookEndpoint {
         return data != null || read().containsKey("url");
     }
 
-    private boolean isTold() {
+    private boolean hasOptions() {
         return options.url() != null || options.authority() != null;
     }
 

@@ -17,6 +17,6 @@ public record WebhookOptions(@Nullable String url, @Nullable String authority, D
 
     public static final WebhookOptions REMEMBERED = new WebhookOptions(null, null, PATIENCE);
 
-    /** For one who deploys next, and then registers. */
+    /** For a caller that deploys the jars next, and then calls {@link Installer#registerWebhooks}. */
     public static final WebhookOptions BEFORE_DEPLOY = new WebhookOptions(null, null, Duration.ZERO);
 }

@@ -1,20 +1,18 @@
 package dev.hotloop.testkit;
 
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.hotloop.connection.Pem;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.TrustManagerFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.yaml.YAMLMapper;
@@ -29,16 +27,7 @@ record Origin(JsonNode kubeconfig, URI server, SSLContext tls) {
         byte[] authority = Base64.getDecoder()
                 .decode(cluster.path("certificate-authority-data").asString(""));
         try {
-            KeyStore store = KeyStore.getInstance("PKCS12");
-            store.load(null, null);
-            for (Certificate certificate :
-                    CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(authority))) {
-                store.setCertificateEntry(String.valueOf(store.size()), certificate);
-            }
-            var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(authority.length == 0 ? null : store);
-            SSLContext tls = SSLContext.getInstance("TLS");
-            tls.init(null, trust.getTrustManagers(), null);
+            SSLContext tls = Pem.context(null, new String(authority, ISO_8859_1));
             return new Origin(kubeconfig, URI.create(cluster.path("server").asString("")), tls);
         } catch (GeneralSecurityException e) {
             throw new IOException("the certificate authority in " + file + " cannot be read", e);

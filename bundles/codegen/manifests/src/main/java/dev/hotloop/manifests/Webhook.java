@@ -40,7 +40,7 @@ public record Webhook(boolean mutating, String group, String version, String plu
                 List.of(parts.group(5).strip().split(" ")));
     }
 
-    /** At which a host answers it. */
+    /** The URL path at which a host answers it. */
     public String path() {
         return String.join("/", mutating ? "/default" : "/validate", group, version, plural);
     }

@@ -84,11 +84,12 @@ final class Operations {
     /**
      * Returns once the version is up, or refused. Tells no other host.
      *
-     * @param judged whether the other hosts run the jar already, so that it is not compared with the served kinds
+     * @param runsOnOtherHosts whether the other hosts run the jar already, so that it is not compared with the served kinds
      */
-    Rollout start(Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean judged, Caller caller)
+    Rollout start(
+            Jar jar, Workspaces where, DeployOptions options, int upToWave, boolean runsOnOtherHosts, Caller caller)
             throws InterruptedException {
-        return start(jar, where, options, upToWave, false, judged, caller);
+        return start(jar, where, options, upToWave, false, runsOnOtherHosts, caller);
     }
 
     /** The bundle's rollout, while it is in its waves or on probation. */
@@ -102,12 +103,12 @@ final class Operations {
             DeployOptions options,
             int upToWave,
             boolean tellsHosts,
-            boolean judged,
+            boolean runsOnOtherHosts,
             Caller caller)
             throws InterruptedException {
         String symbolicName = jar.symbolicName();
         try {
-            if (!judged) {
+            if (!runsOnOtherHosts) {
                 services.requireReadsServedKinds(jar);
             }
         } catch (DeployException e) {

@@ -147,7 +147,7 @@ final class ReleaseAttempt implements AutoCloseable {
 
     private Report roll(Jar jar, int allowedWave) throws InterruptedException {
         Status status = release.status();
-        boolean judged = status.phase() == Phase.Released || status.phase() == Phase.Canary;
+        boolean runsOnOtherHosts = status.phase() == Phase.Released || status.phase() == Phase.Canary;
         Rollout running = rollout;
         if (running != null && running.progress().phase() != Rollout.Phase.WAVES && !runs(jar, status.where())) {
             // It was rolled back or interrupted, or someone has deployed another jar. The history tells which.
@@ -163,10 +163,10 @@ final class ReleaseAttempt implements AutoCloseable {
                     .call(() -> tools.operations().rollout(bundle()))
                     .orElse(null);
         } else if (running == null) {
-            Optional<String> verdict = judged ? Optional.empty() : verdict();
+            Optional<String> verdict = runsOnOtherHosts ? Optional.empty() : verdict();
             if (verdict.isPresent() || !retry.isDue()) {
                 return new Report(
-                        verdict.isPresent() || judged ? State.Failed : State.Fetched,
+                        verdict.isPresent() || runsOnOtherHosts ? State.Failed : State.Fetched,
                         failure.isEmpty() ? verdict.orElse("") : failure);
             }
             running =
@@ -323,8 +323,8 @@ final class ReleaseAttempt implements AutoCloseable {
         return jar == null ? null : jar.get(true).orElse(null);
     }
 
-    /** @param judged whether the other hosts run the jar already, so that it needs no waves here */
-    private Rollout start(Jar jar, Workspaces where, String caller, boolean judged, int allowedWave)
+    /** @param runsOnOtherHosts whether the other hosts run the jar already, so that it needs no waves here */
+    private Rollout start(Jar jar, Workspaces where, String caller, boolean runsOnOtherHosts, int allowedWave)
             throws InterruptedException {
         Release.Spec spec = release.spec();
         return tools.executor()
@@ -332,9 +332,10 @@ final class ReleaseAttempt implements AutoCloseable {
                         .start(
                                 jar,
                                 where,
-                                new DeployOptions(judged || spec.atOnce(), judged || spec.allowDeletes()),
+                                new DeployOptions(
+                                        runsOnOtherHosts || spec.atOnce(), runsOnOtherHosts || spec.allowDeletes()),
                                 allowedWave,
-                                judged,
+                                runsOnOtherHosts,
                                 () -> caller));
     }
 

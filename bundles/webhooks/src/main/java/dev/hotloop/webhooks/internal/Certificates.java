@@ -69,7 +69,9 @@ final class Certificates {
                 if (!given) {
                     identity = Authority.issue(identity, List.of(hosts.strip().split("\\s+")), now, LIFETIME);
                 }
-                current = new Built(texts, context(identity, clientCa), now.plus(LIFETIME.dividedBy(2)), end);
+                SSLContext context = Pem.context(identity, clientCa);
+                context.getServerSessionContext().setSessionCacheSize(CACHED_SESSIONS);
+                current = new Built(texts, context, now.plus(LIFETIME.dividedBy(2)), end);
             } catch (GeneralSecurityException | IOException e) {
                 throw new SetupException(source + " and its key cannot be used. " + e.getMessage());
             }
@@ -79,14 +81,6 @@ final class Certificates {
             throw new SetupException(source + " expired at " + current.end() + ". Replace it.");
         }
         return current.context();
-    }
-
-    private static SSLContext context(KeyStore.PrivateKeyEntry identity, String clientCa)
-            throws GeneralSecurityException, IOException {
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(Pem.presenting(identity), Pem.trusting(clientCa), null);
-        context.getServerSessionContext().setSessionCacheSize(CACHED_SESSIONS);
-        return context;
     }
 
     /** While the Secret cannot be read, the last one goes on being used. */

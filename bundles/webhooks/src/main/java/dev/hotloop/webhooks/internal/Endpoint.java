@@ -90,7 +90,7 @@ final class Endpoint implements AutoCloseable {
                 port, trouble.isEmpty() ? WebhookSetup.OPENING : "Webhooks are not served. " + trouble, problems);
     }
 
-    /** For good. Returns when the calls in flight have been answered. */
+    /** It does not listen again. Returns when the calls in flight have been answered. */
     @Override
     public synchronized void close() {
         closed = true;

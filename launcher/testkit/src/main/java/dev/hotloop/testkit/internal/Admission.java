@@ -19,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Admission(Storage storage, Webhooks webhooks, Consumer<String> warnings) {
     /** The object changed while a webhook ran, so the write must begin again. */
-    static final class Overtaken extends RuntimeException {}
+    static final class ObjectChanged extends RuntimeException {}
 
     /** @param old null for a create */
     ObjectNode defaulted(
@@ -70,7 +70,7 @@ record Admission(Storage storage, Webhooks webhooks, Consumer<String> warnings) 
         JsonNode response =
                 Json.parse(await(webhooks.review(path, Json.bytes(review)))).path("response");
         if (!versionOf(old).equals(versionOf(storage.get(address)))) {
-            throw new Overtaken();
+            throw new ObjectChanged();
         }
         response.path("warnings").forEach(warning -> warnings.accept(warning.asString()));
         if (!response.path("allowed").asBoolean()) {

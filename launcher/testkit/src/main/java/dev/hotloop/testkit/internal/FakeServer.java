@@ -159,7 +159,7 @@ public final class FakeServer implements Connector {
                                 method.equals("POST") ? 201 : 200,
                                 write(method, target, body == null ? Json.object() : Json.parse(body)));
             }
-        } catch (Admission.Overtaken e) {
+        } catch (Admission.ObjectChanged e) {
             return answer(method, url, body);
         } catch (Refusal refusal) {
             return reply(refusal.code(), refusal.status());

@@ -36,9 +36,9 @@ final class Confirmations {
                 && (mine.object().version() > object.version()
                         || (mine.state() == Overlay.State.DELETED
                                 && mine.object().uid() == object.uid()));
-        // No event would come to end the overlay of an object that was outside already.
-        boolean news = state == Overlay.State.PRESENT || contents.get(key) != null;
-        if (object.version() > progress.positionOf(key.cluster()) && !superseded && news) {
+        // If the store lacks the object already, no event would come to end an overlay that hides it.
+        boolean changesStore = state == Overlay.State.PRESENT || contents.get(key) != null;
+        if (object.version() > progress.positionOf(key.cluster()) && !superseded && changesStore) {
             note(object, state);
         }
     }
@@ -63,7 +63,7 @@ final class Confirmations {
         }
     }
 
-    /** The watch has seen the object go. */
+    /** The watch has reported the object's removal. */
     void dropped(Key key) {
         staleKeys.remove(key);
     }

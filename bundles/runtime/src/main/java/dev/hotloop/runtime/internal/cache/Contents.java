@@ -125,7 +125,8 @@ final class Contents {
      */
     Stored put(Stored object, @Nullable Stored before) {
         Key key = object.key();
-        // An object keeps one key for life, and all keys of a cluster share its name.
+        // To save memory, all states of an object share one Key, and all keys share their cluster and namespace
+        // strings.
         Key held = before != null
                 ? before.key()
                 : new Key(key.cluster().intern(), key.namespace().intern(), key.name());

@@ -39,7 +39,7 @@ record Step(Conversion conversion, boolean up, @Nullable StandIns standIns) {
     }
 
     /**
-     * Converts, gives back what the target version lost on an earlier way, and notes what the source loses now.
+     * Converts, restores the values that an earlier conversion from the target version lost, and notes those that this one loses.
      *
      * @param losses by version; it is updated
      */
@@ -83,7 +83,7 @@ record Step(Conversion conversion, boolean up, @Nullable StandIns standIns) {
         return Json.read(Json.object().setAll(content).set("metadata", metadata), from().type());
     }
 
-    /** Passes the results that still say in the source's version what its writer wrote. */
+    /** Accepts a result only if converting it back still gives the values that the source's writer set. */
     private Predicate<ObjectNode> harmless(ObjectNode source, ObjectNode returned, JsonNode metadata, JsonNode loss) {
         boolean mayAdd = new Loss(loss).hasUnknownFields();
         return result -> {

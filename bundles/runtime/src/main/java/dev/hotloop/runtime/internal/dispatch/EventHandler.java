@@ -32,7 +32,7 @@ public final class EventHandler implements Topology.Listener {
     private final ClusterView cluster;
     private final Scheduler scheduler;
     private final Registration listening;
-    // Callers of watchFor and close take turns, which guards these three.
+    // These three need no lock, since watchFor and close are never called concurrently.
     private final Map<Source, Registration> subscriptions = new HashMap<>();
     private final Map<Source, Registration> watches = new HashMap<>();
     private final Map<Source, Registration> everywhere = new HashMap<>();

@@ -117,7 +117,7 @@ final class Reconciliation<T> {
         try {
             gone.gone(request, last, reason, client);
             if (reason == Gone.Reason.DELETED) {
-                tombstones.toldDeleted.put(tombstone.last().uid(), tombstone.resource());
+                tombstones.reportedDeletions.put(tombstone.last().uid(), tombstone.resource());
             }
         } catch (Exception e) {
             boolean giveUp = !cluster.binds(request.cluster(), version.source().export())
@@ -137,7 +137,7 @@ final class Reconciliation<T> {
 
     /** While a swap moves the controller to another version of its kind, a watch of each version reports a deletion. */
     private boolean isDuplicate(Tombstone tombstone) {
-        ApiResource told = tombstones.toldDeleted.get(tombstone.last().uid());
+        ApiResource told = tombstones.reportedDeletions.get(tombstone.last().uid());
         if (told != null && !told.equals(tombstone.resource())) {
             return true;
         }

@@ -76,7 +76,7 @@ final class Tombstones {
     }
 
     /** By UID, the version in which {@code gone} was told of each recent deletion. */
-    final Recent<Long, ApiResource> toldDeleted = new Recent<>(() -> 1000);
+    final Recent<Long, ApiResource> reportedDeletions = new Recent<>(() -> 1000);
 
     private final Map<String, InCluster> byCluster = new HashMap<>();
     private final LongSupplier nanos;

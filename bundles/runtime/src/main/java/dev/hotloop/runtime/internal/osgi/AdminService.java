@@ -45,7 +45,7 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
         return new HostInfo(false, host.server(), host.provider(), host.role(), problems);
     }
 
-    /** At those times controllers are missing, so it means nothing that none of them waits, or webhooks are not served. */
+    /** Why the host is not ready whatever its controllers report: it is starting or stopping, or its webhooks are not served. */
     private List<String> startingOrStopping() {
         try {
             if (runtime.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.STOPPING) {

@@ -53,7 +53,7 @@ final class Engine implements AutoCloseable {
     private final Signal registryChanged = new Signal(this::changed);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
     /** Apart from the timers, which a slow report must not delay. */
-    private final ScheduledExecutorService reviews = Threads.scheduler("reviews");
+    private final ScheduledExecutorService monitor = Threads.scheduler("monitor");
 
     private final AtomicBoolean followDue = new AtomicBoolean();
     private final String provider;
@@ -185,7 +185,7 @@ final class Engine implements AutoCloseable {
         kubeconfigs.poll();
         ProblemLog log = new ProblemLog();
         var unusedWatchdog = timers.scheduleWithFixedDelay(registry::enforceDeadlines, 1, 1, TimeUnit.SECONDS);
-        var unusedReviews = reviews.scheduleWithFixedDelay(
+        var unusedMonitor = monitor.scheduleWithFixedDelay(
                 () -> {
                     notifier.fire();
                     stalls.sample(registry.slots(), settings.reconcile());
@@ -257,7 +257,7 @@ final class Engine implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        reviews.shutdown();
+        monitor.shutdown();
         kubeconfigs.close();
         children.close();
         registry.close();
@@ -275,7 +275,7 @@ final class Engine implements AutoCloseable {
         notifier.fire();
         webhooks.changed();
         if (followDue.compareAndSet(false, true)) {
-            reviews.execute(() -> {
+            monitor.execute(() -> {
                 followDue.set(false);
                 children.follow();
             });

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  */
 final class Coverage {
     private final Supplier<RuntimeConfig> settings;
-    /** Has a source once for each who needs it. */
+    /** A source appears once for each holder, so it stays until the last has released it. */
     private final List<Source> everywhere = new CopyOnWriteArrayList<>();
 
     private volatile Predicate<String> share = path -> false;
@@ -32,7 +32,7 @@ final class Coverage {
         return settings.get().sharded() && Stage.of(export) == null;
     }
 
-    /** @return whether that is news */
+    /** @return whether anything changed */
     boolean setShare(Predicate<String> paths) {
         boolean changed = !paths.equals(share);
         share = paths;

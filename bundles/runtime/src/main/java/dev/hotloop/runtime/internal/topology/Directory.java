@@ -49,7 +49,7 @@ public final class Directory {
                 .forEach(claimed.computeIfAbsent(export, first -> ConcurrentHashMap.newKeySet())::add);
     }
 
-    /** @return whether that is news */
+    /** @return whether anything changed */
     synchronized boolean bind(String cluster, String path, Endpoint endpoint) {
         Workspace before = byCluster.get(cluster);
         Map<String, Endpoint> endpoints = new HashMap<>(before == null ? Map.of() : before.endpoints());

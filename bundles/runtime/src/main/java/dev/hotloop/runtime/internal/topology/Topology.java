@@ -192,7 +192,8 @@ public final class Topology implements AutoCloseable {
 
     /**
      * Lists these kinds again, in the background, since their caches may lack another host's last writes. Until its list
-     * has arrived, no write is skipped on the word of a cache. Call it before {@link #setShare} includes the workspaces.
+     * has arrived, no write is skipped because the cached object already matches. Call it before {@link #setShare}
+     * includes the workspaces.
      *
      * @param gained tells the paths that this host takes over
      */
