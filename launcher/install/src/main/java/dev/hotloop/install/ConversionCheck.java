@@ -101,6 +101,7 @@ record ConversionCheck(WebhookEndpoint hosts, JsonNode spec) {
         connection.setConnectTimeout(TIMEOUT_MILLIS);
         connection.setReadTimeout(TIMEOUT_MILLIS);
         connection.setRequestProperty("Content-Type", "application/json");
+        connection.setRequestProperty("Connection", "close");
         connection.setDoOutput(true);
         try (OutputStream out = connection.getOutputStream()) {
             out.write(review.toString().getBytes(UTF_8));

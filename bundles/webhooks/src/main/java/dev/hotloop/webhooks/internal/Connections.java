@@ -2,6 +2,7 @@ package dev.hotloop.webhooks.internal;
 
 import dev.hotloop.connection.Detached;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,13 +65,20 @@ final class Connections implements AutoCloseable {
         return true;
     }
 
+    /** Whether none should stay open for another call, since it might then have to be dropped just as that call comes. */
+    synchronized boolean areScarce() {
+        return open.size() > limits.connections() / 2;
+    }
+
+    /** It holds no body any more, and may be idle. */
+    synchronized void awaitCall(Socket socket) {
+        held -= Optional.ofNullable(open.replace(socket, 0L)).orElse(0L);
+        await(socket, limits.idle().plus(limits.transfer()));
+    }
+
     /** Starts the time that the caller has to send, or to receive. */
     synchronized void awaitCaller(Socket socket) {
-        if (open.containsKey(socket) && !waiting.containsKey(socket)) {
-            waiting.put(
-                    socket,
-                    timer.schedule(() -> remove(socket), limits.transfer().toMillis(), TimeUnit.MILLISECONDS));
-        }
+        await(socket, limits.transfer());
     }
 
     synchronized void awaitAnswer(Socket socket) {
@@ -88,6 +96,13 @@ final class Connections implements AutoCloseable {
     public synchronized void close() {
         List.copyOf(open.keySet()).forEach(this::remove);
         timer.shutdownNow();
+    }
+
+    private void await(Socket socket, Duration limit) {
+        awaitAnswer(socket);
+        if (open.containsKey(socket)) {
+            waiting.put(socket, timer.schedule(() -> remove(socket), limit.toMillis(), TimeUnit.MILLISECONDS));
+        }
     }
 
     private boolean dropOldest(Predicate<Socket> which) {

@@ -148,7 +148,13 @@ final class Fixtures implements Webhooks, WebhookSetup {
     }
 
     static SSLSocket send(SSLSocket socket, String path, int length, String body) throws IOException {
-        String head = "POST " + path + "?timeout=10s HTTP/1.1\r\nHost: h\r\nContent-Length: " + length + "\r\n\r\n";
+        return send(socket, path, length, body, "close");
+    }
+
+    static SSLSocket send(SSLSocket socket, String path, int length, String body, String connection)
+            throws IOException {
+        String head = "POST %s?timeout=10s HTTP/1.1\r\nHost: h\r\nConnection: %s\r\nContent-Length: %s\r\n\r\n"
+                .formatted(path, connection, length);
         socket.getOutputStream().write((head + body).getBytes(UTF_8));
         return socket;
     }

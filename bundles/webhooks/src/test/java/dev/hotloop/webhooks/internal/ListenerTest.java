@@ -7,8 +7,10 @@ import static dev.hotloop.webhooks.internal.Fixtures.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.awaitility.Awaitility.await;
 
+import java.io.DataInputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -27,10 +29,13 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class ListenerTest {
     static final Duration LONG = Duration.ofMinutes(10);
+    static final List<String> TRY_AGAIN = List.of(" 503 ", "Retry-After: 0", "Connection: close");
 
     final Fixtures fixtures = new Fixtures();
     final List<Socket> opened = new ArrayList<>();
     Listener listener;
+    volatile Callers callers = new Callers(List.of());
+    Duration idle = LONG;
 
     ListenerTest() throws Exception {}
 
@@ -39,9 +44,9 @@ class ListenerTest {
                 .load(Fixtures.settings(Map.of()));
         listener = new Listener(
                 new InetSocketAddress(LOOPBACK, 0),
-                () -> new Listener.Access(tls, new Callers(List.of()), false),
+                () -> new Listener.Access(tls, callers, false),
                 new Reviews(fixtures),
-                new Listener.Limits(connections, body, bodies, transfer));
+                new Listener.Limits(connections, body, bodies, transfer, idle));
         return listener.port();
     }
 
@@ -124,6 +129,69 @@ class ListenerTest {
         review.complete("late".getBytes(UTF_8));
         assertThat(answer(call)).isEqualTo("200 late");
         closing.join();
+    }
+
+    @Test
+    void aConnectionCarriesManyCallsAndHoldsNoBodyBetweenThem() throws Exception {
+        SSLSocket socket = open(listen(8, 100_000, 100_000, LONG));
+
+        for (int call = 1; call < Listener.CALLS_PER_CONNECTION; call++) {
+            assertThat(call(socket, "x".repeat(call < 3 ? 100_000 : 1))).contains(" 200 ", "Connection: keep-alive");
+        }
+        assertThat(call(socket, "x")).contains(" 200 ", "Connection: close");
+    }
+
+    @Test
+    void anIdleConnectionIsToldToTryAgainAndLeftForTheCallerToClose() throws Exception {
+        idle = Duration.ofMillis(1);
+        SSLSocket socket = open(listen(8, 100, 1000, LONG));
+
+        assertThat(next(socket)).contains(TRY_AGAIN);
+        assertThatNoException().isThrownBy(() -> send(socket, PATH, 1_000_000, "x".repeat(1_000_000)));
+    }
+
+    @Test
+    void closingTellsAnIdleConnectionToTryAgain() throws Exception {
+        SSLSocket socket = open(listen(8, 100, 1000, LONG));
+        call(socket, "x");
+
+        Thread closing = new Thread(listener::close);
+        closing.start();
+
+        assertThat(next(socket)).contains(TRY_AGAIN);
+        socket.close();
+        closing.join();
+    }
+
+    @Test
+    void aConnectionDoesNotOutlastTheRulesThatLetItIn() throws Exception {
+        SSLSocket socket = open(listen(8, 100, 1000, LONG));
+        call(socket, "x");
+
+        callers = Callers.of(List.of("192.0.2.1"));
+
+        assertThat(next(socket)).contains(TRY_AGAIN);
+    }
+
+    SSLSocket open(int port) throws Exception {
+        SSLSocket socket = fixtures.connect(port, null);
+        opened.add(socket);
+        return socket;
+    }
+
+    static String call(SSLSocket socket, String body) throws Exception {
+        return next(send(socket, PATH, body.length(), body, "keep-alive"));
+    }
+
+    /** Reads one answer, and returns its head. */
+    static String next(SSLSocket socket) throws Exception {
+        StringBuilder head = new StringBuilder();
+        while (head.indexOf("\r\n\r\n") < 0) {
+            head.append((char) new DataInputStream(socket.getInputStream()).readByte());
+        }
+        String length = head.toString().replaceFirst("(?s).*Content-Length: (\\d+).*", "$1");
+        socket.getInputStream().readNBytes(Integer.parseInt(length));
+        return head.toString();
     }
 
     @Test

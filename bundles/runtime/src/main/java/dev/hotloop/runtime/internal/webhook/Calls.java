@@ -3,12 +3,14 @@ package dev.hotloop.runtime.internal.webhook;
 import dev.hotloop.runtime.Dispatcher;
 import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.internal.queue.PooledDispatcher;
-import dev.hotloop.runtime.internal.support.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the work for reviews, with tenants taking turns. Work that passes the deadline is interrupted. Thread-safe. */
@@ -56,33 +58,29 @@ final class Calls implements AutoCloseable {
     }
 
     /**
-     * Runs a bundle's code on a new thread, since a thread-local value on a pooled one would keep a replaced version in
-     * memory. An interrupt is passed on, and code that ignores it keeps its caller's place in the pool.
+     * Runs a bundle's code on that version's own threads, since a thread-local value on a shared one would keep a replaced
+     * version in memory. An interrupt is passed on, and code that ignores it keeps its caller's place in the pool.
      *
      * @return what it threw
      */
-    static @Nullable Throwable isolated(@Nullable ClassLoader loader, Callable<?> code) {
-        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-        Thread thread = Threads.start("webhook", loader, () -> {
-            try {
-                code.call();
-            } catch (Throwable e) {
-                failure.set(e);
-            }
+    static @Nullable Throwable isolated(Executor threads, Callable<?> code) {
+        FutureTask<?> task = new FutureTask<>(code);
+        Semaphore ended = new Semaphore(0);
+        threads.execute(() -> {
+            task.run();
+            ended.release();
         });
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-                thread.interrupt();
-            }
-        }
-        if (interrupted) {
+        try {
+            task.get();
+            return null;
+        } catch (ExecutionException e) {
+            return e.getCause();
+        } catch (InterruptedException e) {
+            task.cancel(true);
+            ended.acquireUninterruptibly();
             Thread.currentThread().interrupt();
+            return e;
         }
-        return failure.get();
     }
 
     @Override

@@ -178,7 +178,7 @@ public final class WebhookService implements Webhooks, AutoCloseable {
     }
 
     private @Nullable Throwable call(Service service, Review review, Tenant tenant) {
-        return Calls.isolated(service.loader, () -> {
+        return Calls.isolated(service.threads, () -> {
             for (Webhook webhook : service.at(review.path())) {
                 review.cluster = tenant.cluster();
                 review.client = tenants.client(service.origin, webhook.export(), tenant);

@@ -2,12 +2,14 @@ package dev.hotloop.runtime.internal.webhook;
 
 import dev.hotloop.runtime.admin.Readiness;
 import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.support.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ final class WebhookVersion {
     static final class Service {
         final Origin origin;
         final String component;
-        final @Nullable ClassLoader loader;
+        final Executor threads;
         final List<Webhook> webhooks;
         /** Why it could not be registered, or empty. */
         final String rejection;
@@ -32,7 +34,7 @@ final class WebhookVersion {
                 String rejection) {
             this.origin = origin;
             this.component = component;
-            this.loader = loader;
+            this.threads = Threads.onDemand(body -> Threads.make("webhook", loader, body));
             this.webhooks = webhooks;
             this.rejection = rejection;
         }

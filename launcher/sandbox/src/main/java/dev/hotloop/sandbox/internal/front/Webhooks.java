@@ -104,6 +104,7 @@ record Webhooks(Storage storage, Catalog catalog, Access front) {
                 connection.setConnectTimeout(TIMEOUT_MILLIS);
                 connection.setReadTimeout(TIMEOUT_MILLIS);
                 connection.setRequestProperty("Content-Type", review.contentType());
+                connection.setRequestProperty("Connection", "close");
                 connection.setDoOutput(true);
                 connection.setFixedLengthStreamingMode(review.bytes().length);
                 connection.getOutputStream().write(review.bytes());
