@@ -3,6 +3,7 @@ package dev.hotloop.runtime.internal.webhook;
 import dev.hotloop.runtime.AdmissionRequest;
 import dev.hotloop.runtime.DeniedException;
 import dev.hotloop.runtime.Kind;
+import dev.hotloop.runtime.internal.conversion.Conversions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,13 @@ record Admission<T>(Kind<T> kind, Review review) implements AdmissionRequest<T> 
                 || !json.path("kind").asString("").equals(kind.name())) {
             throw new DeniedException("This webhook takes only a " + kind.name() + " of " + kind.apiVersion()
                     + ". The provider must run `hotloop install` again.");
+        }
+        if (isUnconverted(json)) {
+            throw new DeniedException("The " + kind.name() + " cannot be checked, since it has the annotation "
+                    + Conversions.UNCONVERTED + ": "
+                    + json.at("/metadata/annotations")
+                            .path(Conversions.UNCONVERTED)
+                            .asString(""));
         }
         try {
             return kind.decode(json);
@@ -44,7 +52,7 @@ record Admission<T>(Kind<T> kind, Review review) implements AdmissionRequest<T> 
         try {
             return review.request()
                     .optional("oldObject")
-                    .filter(JsonNode::isObject)
+                    .filter(old -> old.isObject() && !isUnconverted(old))
                     .map(kind::decode);
         } catch (JacksonException e) {
             return Optional.empty();
@@ -77,6 +85,11 @@ record Admission<T>(Kind<T> kind, Review review) implements AdmissionRequest<T> 
     @Override
     public void warn(String warning) {
         review.warn(warning);
+    }
+
+    /** Its content is in an annotation, and a webhook would take it for an empty object. */
+    private static boolean isUnconverted(JsonNode object) {
+        return object.at("/metadata/annotations").has(Conversions.UNCONVERTED);
     }
 
     private static List<String> strings(JsonNode array) {

@@ -121,6 +121,21 @@ class AnswersTest {
                 .startsWith("400 This webhook takes only a Pot of test.dev/v1.");
     }
 
+    @Test
+    void anObjectWhoseContentWasNotConvertedIsNotTakenForAnEmptyOne() {
+        reviews.validate(1, (request, pot) -> assertThat(request.oldObject()).isEmpty());
+        reviews.register(1, "defaulter", new PotDefaulter(spec -> new Spec(1, "red", List.of())));
+        ObjectNode blank = pot("a", "null");
+        blank.withObject("/metadata/annotations").put("hotloop.dev/unconverted", "no such size");
+
+        for (String path : List.of(VALIDATE, DEFAULT)) {
+            assertThat(verdict(reviews.ask(path, null, blank)))
+                    .startsWith("400 ")
+                    .endsWith("no such size");
+        }
+        assertThat(verdict(reviews.ask(VALIDATE, blank, pot("a", "{}")))).isEqualTo("allowed");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -233,6 +248,19 @@ class AnswersTest {
         } finally {
             gate.complete(null);
         }
+    }
+
+    @Test
+    void anInterruptReachesTheBundlesCodeAndIsNoAdmission() {
+        Thread caller = Thread.currentThread();
+
+        Throwable failure = Calls.isolated(job -> new Thread(job).start(), () -> {
+            caller.interrupt();
+            return new CompletableFuture<>().get();
+        });
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(failure).isInstanceOf(InterruptedException.class);
     }
 
     private String afterChanging(String metadata) {
