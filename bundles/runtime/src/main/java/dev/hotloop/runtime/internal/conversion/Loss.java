@@ -23,8 +23,8 @@ import tools.jackson.databind.node.ObjectNode;
  * version, so it gets the value in {@code was}. The JSON is stored in objects, and may have been edited by anyone.
  */
 record Loss(JsonNode json) {
-    /** How often the converter is asked whether some restored values fit, at most. */
-    private static final int TRIES = 200;
+    /** The bytes that the converter is given in all, to learn which values fit. One slow object would fail a whole list. */
+    private static final long MOST_WORK = 32 << 20;
 
     /** @param unknownFields whether the original has fields that its record lacks */
     static Loss of(ObjectNode original, ObjectNode returned, boolean unknownFields) {
@@ -40,6 +40,8 @@ record Loss(JsonNode json) {
     /**
      * Restores as much as passes the test. That leaves out a value which depends on an edited one, such as the unit of an
      * amount.
+     *
+     * @throws IllegalStateException if that is too much work
      */
     ObjectNode restore(ObjectNode now, Class<?> record, Predicate<ObjectNode> fits) {
         List<Consumer<ObjectNode>> edits = new ArrayList<>();
@@ -49,7 +51,12 @@ record Loss(JsonNode json) {
         }
         Deque<List<Consumer<ObjectNode>>> groups = new ArrayDeque<>(List.of(edits));
         ObjectNode result = now;
-        for (int i = 0; i < TRIES && !groups.isEmpty(); i++) {
+        long size = (long) Json.bytes(now).length + Json.bytes(json).length;
+        for (long work = size; !groups.isEmpty(); work += size) {
+            if (work > MOST_WORK) {
+                throw new IllegalStateException("too many values were changed at once, beside others that only the"
+                        + " annotation " + Kept.ANNOTATION + " holds");
+            }
             List<Consumer<ObjectNode>> group = groups.remove();
             ObjectNode tried = result.deepCopy();
             group.forEach(edit -> edit.accept(tried));

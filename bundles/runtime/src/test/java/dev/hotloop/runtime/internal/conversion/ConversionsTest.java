@@ -142,6 +142,47 @@ class ConversionsTest {
     }
 
     @Test
+    void manyValuesThatNoLongerFitTakeNoOtherWithThem() {
+        ObjectNode converted = convert(withStaleValues(200), "v2");
+
+        assertThat(converted.at("/spec/mounts").findValuesAsString("mode")).hasSize(200);
+        assertThat(converted.at("/spec/mounts").findValues("path")).isEmpty();
+    }
+
+    @Test
+    void anObjectThatIsTooMuchWorkFailsAloneAndLosesNothing() {
+        ObjectNode written = withStaleValues(200);
+        written.withObjectProperty("spec").put("zone", "x".repeat(1_000_000));
+
+        ObjectNode converted = convert(written, "v2");
+
+        assertThat(converted
+                        .at("/metadata/annotations")
+                        .path(Conversions.UNCONVERTED)
+                        .asString())
+                .contains("too many values");
+        assertThat(convert(converted, "v1")).isEqualTo(written);
+    }
+
+    /** For each mount it keeps a mode, which fits, and a path, which would change what was written. */
+    private static ObjectNode withStaleValues(int count) {
+        ObjectNode disk = disk("v1", "");
+        disk.withArray("/spec/mounts").addObject().put("name", "added");
+        ObjectNode kept = Json.object();
+        for (int i = 0; i < count; i++) {
+            disk.withArray("/spec/mounts").addObject().put("name", "m" + i);
+            kept.withArray("/v2/became/spec/mounts").addObject().put("name", "m" + i);
+            kept.withArray("/v2/was/spec/mounts")
+                    .addObject()
+                    .put("name", "m" + i)
+                    .put("mode", "r")
+                    .put("path", "p");
+        }
+        disk.withObject("/metadata/annotations").put(Kept.ANNOTATION, Kept.write(kept));
+        return disk;
+    }
+
+    @Test
     void metadataIsUntouchedWhereNothingIsLost() {
         ObjectNode disk = disk("v1", "zone: a");
         disk.set("metadata", yaml("{name: d, labels: {a: b}, annotations: {c: d}, managedFields: [{manager: m}]}"));
