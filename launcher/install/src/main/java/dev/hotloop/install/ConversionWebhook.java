@@ -39,6 +39,11 @@ final class ConversionWebhook {
         return object.at("/metadata/annotations").path(UNCONVERTED).stringValueOpt();
     }
 
+    /** Whether a host refuses to convert the object, as it was read, into the stored version. */
+    static boolean isTooLarge(JsonNode object) {
+        return object.at("/metadata/annotations").path(KEPT).asString("").equals("too-large");
+    }
+
     /** Whether the object may hold values that it shows only when it is read in the given version. */
     static boolean keepsValuesOf(JsonNode object, String version) {
         // JSON with a key for each version, unless it is long.

@@ -104,11 +104,13 @@ public final class Installer {
         boolean exists = providerExists();
         WebhookEndpoint endpoint = new WebhookEndpoint(provider, webhookOptions, exists);
         Upgrade upgrade = new Upgrade(provider, manifests, exists, endpoint, allowsBreaking);
+        WebhookRegistration webhooks = new WebhookRegistration(endpoint, manifests.declarations(), removal);
         return Stream.of(
-                        upgrade.breaking().stream().map(line -> "breaking  " + line),
+                        Stream.concat(upgrade.breaking().stream(), webhooks.gaps().stream())
+                                .map(line -> "breaking  " + line),
                         upgrade.harmless().stream().map(line -> "harmless  " + line),
                         upgrade.notes().stream(),
-                        new WebhookRegistration(endpoint, manifests.declarations(), removal).changes().stream())
+                        webhooks.changes().stream())
                 .flatMap(lines -> lines)
                 .toList();
     }
@@ -161,7 +163,8 @@ public final class Installer {
         Upgrade jars =
                 new Upgrade(provider, identityOnly ? Manifests.in(List.of()) : given, exists, endpoint, allowsBreaking);
         Upgrade releases = new Upgrade(provider, ReleaseKind.manifests(), exists, endpoint, allowsBreaking);
-        List<String> breaking = Stream.concat(jars.breaking().stream(), releases.breaking().stream())
+        List<String> breaking = Stream.of(jars.breaking(), releases.breaking(), webhooks.gaps())
+                .flatMap(List::stream)
                 .toList();
         if (!breaking.isEmpty() && !allowsBreaking) {
             throw new InstallException("nothing was changed, because tenants' data could be lost or blocked: "

@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What installing some jars would mean for the tenants. Working it out writes nothing. */
@@ -134,8 +136,28 @@ final class Upgrade {
             check(live.id(), new ConversionCheck(hosts, wanted), byHosts);
         }
         firstWrites.add(() -> dropped.prepareRemoval(allowsBreaking));
-        if (!live.storedVersion().equals(SchemaComparison.nameOf(SchemaComparison.storedVersion(wanted)))) {
+        String stored = SchemaComparison.nameOf(SchemaComparison.storedVersion(wanted));
+        if (!live.storedVersion().equals(stored)) {
             firstWrites.add(new MigrationRecord(live)::forget);
+            if (byHosts) {
+                findTooLarge(live, stored);
+            }
+        }
+    }
+
+    /** One such object would fail the lists of all tenants, once the hosts take the version for the stored one. */
+    private void findTooLarge(ServedKind live, String version) {
+        Rewriter names = new Rewriter(live);
+        Set<String> found = new TreeSet<>();
+        boolean served = SchemaComparison.isServed(SchemaComparison.version(live.spec(), version));
+        live.tenants().forEachObject(live.spec(), served ? version : "", object -> {
+            if (ConversionWebhook.isTooLarge(object)) {
+                found.add(names.nameOf(object));
+            }
+        });
+        if (!found.isEmpty()) {
+            breaking.add(live.id() + ": no list in " + version + " would work until these are shrunk, or lose the"
+                    + " annotation value too-large: " + Tenants.some(found));
         }
     }
 

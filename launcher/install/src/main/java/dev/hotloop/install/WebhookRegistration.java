@@ -154,6 +154,22 @@ final class WebhookRegistration {
         return lines;
     }
 
+    /** A line for each webhook that would go before the one for another version of its kind is registered. */
+    List<String> gaps() {
+        List<String> lines = new ArrayList<>();
+        for (Target target : targets) {
+            target.dropped()
+                    .forEach(entry -> target.wanted.stream()
+                            .filter(hook -> target.registeredAs(hook).isEmpty()
+                                    && resourceOf(hook.entry()).equals(resourceOf(entry)))
+                            .forEach(hook ->
+                                    lines.add(resourceOf(entry) + ": writes would go unchecked, since the webhook "
+                                            + nameOf(entry) + " is removed before " + nameOf(hook.entry())
+                                            + " is registered; first deploy and install a jar that has both")));
+        }
+        return lines;
+    }
+
     /** Call it before those kinds are served, so that none of their objects is stored unchecked. */
     void registerForNewKinds() {
         List<String> paths = outdatedPaths(Wanted::newKind);
@@ -224,6 +240,10 @@ final class WebhookRegistration {
 
     private static String titleOf(Target target) {
         return Documents.title(target.object(List.of()));
+    }
+
+    private static String resourceOf(JsonNode entry) {
+        return nameOf(entry).substring(nameOf(entry).indexOf('.') + 1);
     }
 
     private static String nameOf(JsonNode entry) {

@@ -2,7 +2,12 @@ package dev.hotloop.suite.versions;
 
 import static dev.hotloop.suite.deploy.Operator.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hotloop.install.ControlPlane;
+import dev.hotloop.install.Installer;
+import dev.hotloop.install.WebhookOptions;
+import dev.hotloop.manifests.Manifests;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.suite.deploy.Operator;
 import dev.hotloop.suite.runtime.GadgetJars;
@@ -16,6 +21,7 @@ import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -48,6 +54,44 @@ class ConversionTest {
         anObjectThatTheConverterThrowsOnFailsAlone();
         theControllerMovesToTheNextRecordAndMissesNothing(next);
         aStoppedBundleStillConverts();
+    }
+
+    @Test
+    void oneTenantsObjectThatWouldFailAllListsStopsTheChangeOfTheStoredVersion(@TempDir Path folder) throws Exception {
+        Path first = GadgetJars.build(folder.resolve("first"), "volumes", List.of(OldVolume.class));
+        Manifests next = Manifests.in(List.of(jar(folder.resolve("next"), OldController.class)));
+        Workspace tenant = hotloop.unboundWorkspace();
+        try (ControlPlane plane = ControlPlane.connect(hotloop.adminKubeconfig(), null)) {
+            Installer installer =
+                    new Installer(plane, hotloop.unboundWorkspace().path(), line -> {});
+            installer.install(Manifests.in(List.of(first)));
+            installer.bind(tenant.path());
+            Installer told = installer.withWebhooks(new WebhookOptions(hotloop.webhookUrl(), null, Duration.ZERO));
+            assertThat(told.diff(next)).noneMatch(line -> line.startsWith("breaking"));
+
+            Meta marked = Meta.named("marked").withAnnotation("hotloop.dev/kept", "too-large");
+            eventually(() -> tenant.apply(new OldVolume(marked, new OldVolume.Spec("1Gi"), null), "team"));
+
+            eventually(() -> assertThat(told.diff(next).get(0))
+                    .startsWith("breaking")
+                    .contains("no list in v1 would work", "marked in " + tenant.cluster()));
+        }
+    }
+
+    @Test
+    void aValidatorDoesNotMoveToAnotherVersionInOneStep(@TempDir Path folder) throws Exception {
+        Path first = GadgetJars.build(
+                folder.resolve("first"), "volumes", List.of(OldVolume.class, Volumes.OldValidator.class));
+        Manifests next = Manifests.in(List.of(jar(folder.resolve("next"), Volumes.NextValidator.class)));
+        try (ControlPlane plane = ControlPlane.connect(hotloop.adminKubeconfig(), null)) {
+            Installer installer = new Installer(
+                            plane, hotloop.unboundWorkspace().path(), line -> {})
+                    .withWebhooks(new WebhookOptions(hotloop.webhookUrl(), null, Duration.ZERO));
+            installer.install(Manifests.in(List.of(first)));
+
+            assertThatThrownBy(() -> installer.install(next))
+                    .hasMessageContainingAll("nothing was changed", "writes would go unchecked", "a jar that has both");
+        }
     }
 
     private static Path jar(Path folder, Class<?> controller) throws Exception {

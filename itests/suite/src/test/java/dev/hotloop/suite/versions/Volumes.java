@@ -1,5 +1,6 @@
 package dev.hotloop.suite.versions;
 
+import dev.hotloop.runtime.AdmissionRequest;
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Controller;
@@ -9,6 +10,7 @@ import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Resource;
 import dev.hotloop.runtime.Result;
+import dev.hotloop.runtime.Validator;
 import dev.hotloop.runtime.schema.Matches;
 import dev.hotloop.runtime.schema.Range;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,18 @@ public final class Volumes {
 
         public record Status(
                 @Nullable String message, @Nullable String device) {}
+    }
+
+    @Component
+    public static class OldValidator implements Validator<OldVolume> {
+        @Override
+        public void validate(AdmissionRequest<OldVolume> request, OldVolume volume, Client client) {}
+    }
+
+    @Component
+    public static class NextValidator implements Validator<Volume> {
+        @Override
+        public void validate(AdmissionRequest<Volume> request, Volume volume, Client client) {}
     }
 
     /** It throws for a size that no int holds. */
