@@ -46,7 +46,7 @@ final class ConversionWebhook {
 
     /** Whether the object may hold values that it shows only when it is read in the given version. */
     static boolean keepsValuesOf(JsonNode object, String version) {
-        // JSON with a key for each version, unless it is long.
+        // The annotation is JSON with a key for each version. A long one is compressed, and may hold any version.
         String kept = object.at("/metadata/annotations").path(KEPT).asString("{}");
         return failureOf(object).isPresent() || !kept.startsWith("{") || kept.contains("\"" + version + "\":");
     }
