@@ -51,7 +51,8 @@ record SchemaChange(
     /** Words to put after the change when it is refused. */
     String remedy(String resource) {
         return text.endsWith(DROPPED)
-                ? ", which it can be once another is stored and `hotloop migrate " + resource + "` has run"
+                ? ", so first install a jar that stores another version, and complete `hotloop migrate " + resource
+                        + "`"
                 : "";
     }
 

@@ -45,7 +45,8 @@ record ServedKind(Store provider, String export, ObjectNode definition) {
             throw new InstallException((provider.plane().isKcp() ? provider.workspace() : "the cluster")
                     + " serves no '" + resource + "' that you can see"
                     + (others.isEmpty() ? "" : ", only " + Tenants.some(others))
-                    + "; give the plural and the group, as in disks.example.com");
+                    + "; give the plural and the group, as in disks.example.com"
+                    + (provider.plane().isKcp() ? ", and name the provider with --workspace" : ""));
         }
         return found;
     }

@@ -130,7 +130,8 @@ final class WebhookEndpoint {
             takeOptions(values);
             if (!values.containsKey("url")) {
                 throw new InstallException("nothing was changed: the jars have webhooks, and it is unknown where the"
-                        + " API server can reach the hosts; add --webhook-url https://HOST:PORT, which is remembered");
+                        + " API server can reach the hosts; add --webhook-url https://HOST:PORT to `hotloop install`,"
+                        + " which remembers it");
             }
             if (!values.containsKey("tls.key")) {
                 addAuthority(values);

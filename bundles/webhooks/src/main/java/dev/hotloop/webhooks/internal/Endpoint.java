@@ -116,7 +116,8 @@ final class Endpoint implements AutoCloseable {
                 .filter(path -> !registered.contains(path) && !path.startsWith("/convert/"))
                 .sorted()
                 .forEach(path -> problems.add("The webhook " + path
-                        + " is not registered, so nothing calls it. Run `hotloop install` with its jar."));
+                        + " is not registered, so nothing calls it. Run `hotloop install` with its jar. If you have"
+                        + " just removed the webhook, do nothing: this ends with the probation."));
         return problems;
     }
 
