@@ -94,8 +94,8 @@ record ConversionCheck(WebhookEndpoint hosts, JsonNode spec) {
                 .putArray("objects");
         String caBundle = spec.at(CLIENT_CONFIG).path("caBundle").asString("");
         if (!caBundle.isEmpty()) {
-            SSLContext tls = SSLContext.getInstance("TLS");
-            tls.init(null, Pem.trusting(new String(Base64.getMimeDecoder().decode(caBundle), UTF_8)), null);
+            SSLContext tls =
+                    Pem.context(null, new String(Base64.getMimeDecoder().decode(caBundle), UTF_8));
             connection.setSSLSocketFactory(tls.getSocketFactory());
         }
         connection.setConnectTimeout(TIMEOUT_MILLIS);

@@ -126,8 +126,7 @@ final class Fixtures implements Webhooks, WebhookSetup {
 
     /** Trusts only the authority, and checks the name. */
     SSLSocket connect(int port, PrivateKeyEntry identity) throws Exception {
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(identity == null ? null : Pem.presenting(identity), Pem.trusting(certificate(authority)), null);
+        SSLContext context = Pem.context(identity, certificate(authority));
         SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(LOOPBACK, port);
         SSLParameters parameters = socket.getSSLParameters();
         parameters.setEndpointIdentificationAlgorithm("HTTPS");

@@ -93,11 +93,8 @@ record Webhooks(Storage storage, Catalog catalog, Access front) {
     private static Body post(JsonNode config, Body review) {
         String url = Json.text(config, "url");
         try {
-            SSLContext tls = SSLContext.getInstance("TLS");
-            tls.init(
-                    null,
-                    Pem.trusting(new String(Base64.getDecoder().decode(Json.text(config, "caBundle")), US_ASCII)),
-                    null);
+            SSLContext tls =
+                    Pem.context(null, new String(Base64.getDecoder().decode(Json.text(config, "caBundle")), US_ASCII));
             var connection = (HttpsURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
             try {
                 connection.setSSLSocketFactory(tls.getSocketFactory());
