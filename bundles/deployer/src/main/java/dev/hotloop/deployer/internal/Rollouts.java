@@ -215,7 +215,14 @@ final class Rollouts {
             List<Long> ids = rollout.earlier.stream()
                     .map(each -> each.bundle().getBundleId())
                     .toList();
-            rollBack(rollout, ids.indexOf(failure.serving()), failure.reason());
+            int index = ids.indexOf(failure.serving());
+            Bundle earlier = rollout.earlier.get(index).bundle();
+            List<String> missing = request == null ? webhooksLost(rollout.bundle, earlier) : List.of();
+            if (missing.isEmpty()) {
+                rollBack(rollout, index, failure.reason());
+            } else {
+                keep(rollout, earlier, failure.reason(), missing);
+            }
         } else if (abortReason != null) {
             rollBack(rollout, 0, abortReason);
         } else if (request != null && passed) {
@@ -229,6 +236,40 @@ final class Rollouts {
             decisions.put(decisions.of(rollout.symbolicName()).with(null));
             suspend(rollout.symbolicName());
         }
+    }
+
+    /** What the server calls, and would no longer find after going from one version to the other. */
+    private List<String> webhooksLost(Bundle from, Bundle to) {
+        List<String> lost = new ArrayList<>(webhooksMissingIn(to));
+        if (!lost.isEmpty()) {
+            lost.removeAll(webhooksMissingIn(from));
+        }
+        return lost;
+    }
+
+    private List<String> webhooksMissingIn(Bundle bundle) {
+        return Inventory.jarOf(bundle)
+                .map(jar -> services.admin().webhooksMissingIn(jar.path()))
+                .orElse(List.of());
+    }
+
+    /** Ends a failed probation with the version in place, since a rollback would fail every tenant's requests. */
+    private void keep(TrialRollout rollout, Bundle earlier, String reason, List<String> missing)
+            throws InterruptedException {
+        String symbolicName = rollout.symbolicName();
+        String name = Jar.shortName(symbolicName);
+        String from = Inventory.labelOf(rollout.bundle);
+        String to = Inventory.labelOf(earlier);
+        rollout.trial.close();
+        decisions.put(decisions.of(symbolicName).with(null));
+        inventory.serveAsStored(symbolicName);
+        String message =
+                ("%s %s failed its probation: %s. It was not rolled back to %s, because %s. Deploy a corrected jar,"
+                                + " or run `hotloop install` with the earlier one and then `rollback %1$s`.")
+                        .formatted(name, from, Causes.withoutStop(reason), to, String.join("; ", missing));
+        end(rollout, Phase.FAILED, message);
+        suspend(symbolicName);
+        history.failed(history.begin("probation", name, Action.ROLLBACK, from, to), message);
     }
 
     private void report(TrialRollout rollout, Request request, Trial.Status status, Instant now) {

@@ -122,6 +122,9 @@ public interface Admin {
      */
     List<String> unreadableBy(Path jar);
 
+    /** Those lines of {@link #unreadableBy} that name a webhook or converter which the server calls, and the jar lacks. */
+    List<String> webhooksMissingIn(Path jar);
+
     /** Ask for it at each use: it changes with the setting {@code sliceSuffix}. */
     Releases releases();
 }

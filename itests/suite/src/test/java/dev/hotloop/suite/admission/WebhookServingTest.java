@@ -33,8 +33,11 @@ import tools.jackson.databind.node.ObjectNode;
 @Tag("full")
 class WebhookServingTest {
     @RegisterExtension
-    static final Hotloop hotloop =
-            Hotloop.with().features("base").exports("parcels").webhooks();
+    static final Hotloop hotloop = Hotloop.with()
+            .features("base")
+            .exports("parcels")
+            .webhooks()
+            .setting("hotloop.deployer", "probationSeconds", 600);
 
     @Test
     void noStepOfTheOperatorMakesATenantsWriteFail(@TempDir Path folder) throws Exception {
@@ -85,6 +88,19 @@ class WebhookServingTest {
                     .hasSize(2)
                     .allMatch(line -> line.contains("is removed"));
             installer.install(Manifests.in(List.of(without)));
+            operator.runs("deploy", withoutWebhooks(new PorterJar(folder).webhooksOnly("two")));
+            Path clumsy = new PorterJar(folder).webhooksOnly("clumsy");
+            operator.runs("deploy", clumsy);
+            installer.install(Manifests.in(List.of(clumsy)));
+            eventually(() -> {
+                assertThatThrownBy(() -> tenant.create(Parcel.of(hotloop.unique("dropped"), 1)));
+                assertThat(operator.runs("history")).contains("It was not rolled back to", "the jar lacks it");
+            });
+            assertThatThrownBy(() -> tenant.create(Parcel.of("dropped", 1)))
+                    .hasMessageContaining("IllegalStateException");
+
+            installer.install(Manifests.in(List.of(without)));
+            operator.runs("rollback", "porter");
             operator.runs("undeploy", "porter");
             assertThat(tenant.create(Parcel.of("late", Porter.HEAVY)).spec().stamp())
                     .isNull();
@@ -134,7 +150,7 @@ class WebhookServingTest {
     }
 
     private static Path withoutWebhooks(Path jar) throws Exception {
-        Path copy = Files.copy(jar, jar.resolveSibling("without.jar"));
+        Path copy = Files.copy(jar, jar.resolveSibling("without-" + jar.getFileName()));
         try (FileSystem zip = FileSystems.newFileSystem(copy)) {
             Files.delete(zip.getPath("META-INF/hotloop/webhooks.txt"));
         }

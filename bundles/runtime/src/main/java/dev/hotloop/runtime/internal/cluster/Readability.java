@@ -10,6 +10,8 @@ import tools.jackson.databind.JsonNode;
  * A field that the jar lacks is skipped on reading, and its ranges, patterns and rules bind only the server.
  */
 final class Readability {
+    static final String NEEDS_CONVERTER = "the server needs a converter for ";
+
     /** Lists the fields that are Java enums. Others that have {@code enum} in their schema can hold any string. */
     private static final String ENUMS = "hotloop.dev/enums";
 
@@ -84,8 +86,7 @@ final class Readability {
                 .filter(name -> !converted.contains(name))
                 .toList();
         if (asksHosts && served.path("versions").size() > 1 && !lacking.isEmpty()) {
-            problems.add(
-                    "the server needs a converter for " + String.join(" and ", lacking) + ", and the jar has none");
+            problems.add(NEEDS_CONVERTER + String.join(" and ", lacking) + ", and the jar has none");
         }
     }
 

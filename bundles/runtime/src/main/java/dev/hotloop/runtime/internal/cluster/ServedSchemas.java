@@ -52,6 +52,12 @@ public final class ServedSchemas {
         return problems;
     }
 
+    public static List<String> convertersMissingIn(Path jar, ClusterConnection cluster) {
+        return unreadableBy(jar, cluster).stream()
+                .filter(problem -> problem.contains(Readability.NEEDS_CONVERTER))
+                .toList();
+    }
+
     private static String conversions(ZipFile jar) throws IOException {
         ZipEntry entry = jar.getEntry(Conversion.FILE);
         return entry == null ? "" : new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.UTF_8);

@@ -4,6 +4,7 @@ import dev.hotloop.runtime.admin.Run;
 import dev.hotloop.runtime.admin.Trial;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.cache.Stored;
+import dev.hotloop.runtime.internal.conversion.Conversions;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Attempt;
 import dev.hotloop.runtime.internal.dispatch.Verdict.Outcome;
 import dev.hotloop.runtime.internal.queue.Next;
@@ -232,7 +233,9 @@ public final class Comparison {
         if (outcome == Outcome.SUCCEEDED) {
             guarded.remove(key);
         }
-        if (called || outcome != Outcome.SUCCEEDED) {
+        // Any tenant can make an object that a controller of one version cannot read, and one of another can.
+        boolean unconverted = outcome != Outcome.SUCCEEDED && message.contains(Conversions.UNCONVERTED);
+        if ((called || outcome != Outcome.SUCCEEDED) && !unconverted) {
             verdict.newVersionRan(key, job.item().wake().type(), run);
         } else {
             verdict.forget(key, run.ended());

@@ -208,6 +208,17 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     }
 
     @Override
+    public List<String> webhooksMissingIn(Path jar) {
+        if (!hasWebhooks()) {
+            return List.of();
+        }
+        return Stream.concat(
+                        ServedSchemas.convertersMissingIn(jar, engine.cluster()).stream(),
+                        new WebhookSetupService(engine.cluster()).missingIn(jar).stream())
+                .toList();
+    }
+
+    @Override
     public Releases releases() {
         return engine.coordinator().releases();
     }

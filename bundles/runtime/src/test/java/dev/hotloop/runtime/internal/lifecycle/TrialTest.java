@@ -9,6 +9,7 @@ import dev.hotloop.runtime.Result;
 import dev.hotloop.runtime.Untyped;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Trial;
+import dev.hotloop.runtime.internal.conversion.Conversions;
 import dev.hotloop.runtime.internal.dispatch.FakeHost;
 import dev.hotloop.runtime.internal.dispatch.Invocation;
 import dev.hotloop.runtime.internal.routing.Disabled;
@@ -118,6 +119,22 @@ class TrialTest {
         trial.allow(3);
 
         assertThat(await(Trial.Status::settled).failure()).isNull();
+        assertThat(servedBy(2)).isEqualTo(PATHS);
+    }
+
+    @Test
+    void aTenantWhoseObjectWasNotConvertedStopsNothing() throws InterruptedException {
+        start(FakeHost.widgets(), GOOD, (request, object, client) -> {
+            if (request.workspace().equals(PATHS.get(0))) {
+                Conversions.requireConverted(object.metadata().withAnnotation(Conversions.UNCONVERTED, "too big"));
+            }
+            return Result.done();
+        });
+
+        trial.allow(3);
+
+        assertThat(await(status -> status.settled() || status.failure() != null).failure())
+                .isNull();
         assertThat(servedBy(2)).isEqualTo(PATHS);
     }
 
