@@ -167,7 +167,8 @@ final class WebhookRegistration {
                                             + nameOf(entry) + " is removed before " + nameOf(hook.entry())
                                             + " is registered; first deploy and install a jar that has both")));
         }
-        return lines;
+        // A defaulter and a validator of one version have the same name.
+        return lines.stream().distinct().toList();
     }
 
     /** Call it before those kinds are served, so that none of their objects is stored unchecked. */
