@@ -102,6 +102,21 @@ record ServedKind(Store provider, String export, ObjectNode definition) {
         return may[0] || !complete;
     }
 
+    /** The workspaces whose bindings name the version as one that was stored. kcp never takes a name off that list. */
+    Set<String> workspacesThatStored(String version) {
+        Set<String> found = new TreeSet<>();
+        if (isOnKcp()) {
+            boolean complete = tenants()
+                    .forEachBinding(binding -> bound(binding)
+                            .filter(bound -> has(bound.path("storageVersions"), version))
+                            .ifPresent(bound -> found.add(Tenants.workspaceOf(binding))));
+            if (!complete) {
+                found.add("any whose binding you cannot read");
+            }
+        }
+        return found;
+    }
+
     /** Waits until every workspace writes by this definition. */
     void awaitInForce() {
         requireNone(Polling.LONG.until(this::workspacesBehind, Set::isEmpty));

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What installing some jars would mean for the tenants. Working it out writes nothing. */
@@ -132,6 +133,7 @@ final class Upgrade {
         List<SchemaChange> changes = new ArrayList<>(dropped.changes());
         changes.addAll(SchemaComparison.between(dropped.remainingSpec(), wanted, Authorship.of(live.definition())));
         judge(live, changes);
+        findUndeletable(live, wanted);
         if (ConversionCheck.isNeeded(live.spec(), wanted)) {
             check(live.id(), new ConversionCheck(hosts, wanted), byHosts);
         }
@@ -141,6 +143,21 @@ final class Upgrade {
             firstWrites.add(new MigrationRecord(live)::forget);
             if (byHosts) {
                 findTooLarge(live, stored);
+            }
+        }
+    }
+
+    /** To delete a binding, kcp lists its objects in each version that was ever stored, and fails on one that is not served. */
+    private void findUndeletable(ServedKind live, JsonNode wanted) {
+        for (JsonNode version : live.spec().path("versions")) {
+            String name = SchemaComparison.nameOf(version);
+            JsonNode next = SchemaComparison.version(wanted, name);
+            if (SchemaComparison.isServed(version) && (next.isMissingNode() || !SchemaComparison.isServed(next))) {
+                Set<String> workspaces = live.workspacesThatStored(name);
+                if (!workspaces.isEmpty()) {
+                    breaking.add(live.id() + ": unless " + name + " is served, kcp cannot unbind or delete "
+                            + Tenants.some(workspaces) + "; keep that version, marked deprecated");
+                }
             }
         }
     }

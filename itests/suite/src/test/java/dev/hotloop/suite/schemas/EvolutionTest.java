@@ -206,8 +206,15 @@ class EvolutionTest {
 
     private void removeTheOldVersion() {
         assertThat(operator.isRefused("deploy", last)).contains("needs a converter");
+        boolean strands = UpgradeContract.isRealKcp(plane);
+        if (strands) {
+            assertRefused(last, "unless v1alpha1 is served, kcp cannot unbind or delete");
+            assertThat(installer.diff(manifests(last)))
+                    .filteredOn(line -> line.startsWith("breaking"))
+                    .hasSize(1);
+        }
         tenants.forEach(DriveTenant::expectOldVersionToGo);
-        install(last);
+        installer.allowingBreaking(strands).install(manifests(last));
         operator.runs("deploy", last);
         awaitWrites();
         assertThat(installer.diff(manifests(last))).isEmpty();

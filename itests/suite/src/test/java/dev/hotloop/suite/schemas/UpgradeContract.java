@@ -82,8 +82,12 @@ abstract class UpgradeContract {
     void aVersionGoesFreelyWhileUnusedAndItsObjectsSurviveWhenItIsForced() {
         install(disks);
         Disks beta = disks.withVersion("v1beta1");
-        eventually(() -> assertThat(installer.diff(manifests(beta))).noneMatch(line -> line.startsWith("breaking")));
-        installer.install(manifests(beta));
+        boolean strands = isRealKcp(plane);
+        eventually(() -> assertThat(installer.diff(manifests(beta)))
+                .filteredOn(line -> line.startsWith("breaking"))
+                .hasSize(strands ? 1 : 0)
+                .allMatch(line -> line.contains("unless v1alpha1 is served, kcp cannot unbind or delete root:")));
+        installer.allowingBreaking(strands).install(manifests(beta));
         create(beta, "large", "{size: 500Gi}");
 
         Disks stable = disks.withVersion("v1");
@@ -125,6 +129,12 @@ abstract class UpgradeContract {
         assertThat(said).anyMatch(line -> line.startsWith("updated "));
         eventually(() -> assertThat(List.of(sizeOf(stable, "large"), sizeOf(stable, "later")))
                 .containsExactly("500Gi", "7Gi"));
+    }
+
+    /** The kube backend has no WorkspaceTypes, and its bindings record no stored versions. */
+    static boolean isRealKcp(ControlPlane plane) {
+        return plane.request("root", "GET", "/apis/tenancy.kcp.io/v1alpha1/workspacetypes", null)
+                .ok();
     }
 
     Manifests manifests(Disks state) {
