@@ -36,6 +36,11 @@ public final class SshComponent {
         // Otherwise sshd registers Bouncy Castle for the whole JVM, where it would outlive its bundle and break the
         // reading of keys.
         System.setProperty("org.apache.sshd.security.provider.BC.useNamed", "false");
+        // sshd looks for Bouncy Castle through the context class loader first, also on the threads that it starts here.
+        // The launcher's class path has another copy, whose keys sshd cannot use.
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(SshComponent.class.getClassLoader());
         try {
             SshListener opened = SshListener.open(Shell.homeOf(context), settings, shell);
             listener = opened;
@@ -50,6 +55,8 @@ public final class SshComponent {
                             SshConfig.PID);
             announcement = announce(context, "hotloop.problem", problem);
             LOG.warn(problem);
+        } finally {
+            thread.setContextClassLoader(before);
         }
     }
 
