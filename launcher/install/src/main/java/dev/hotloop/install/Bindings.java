@@ -2,8 +2,11 @@ package dev.hotloop.install;
 
 import dev.hotloop.manifests.Export;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -80,7 +83,19 @@ record Bindings(Store tenant, String provider) {
                     .orElse(Optional.of("the binding is gone"))
                     .ifPresent(problem -> problems.add(export.name() + ": " + problem));
         }
-        return problems;
+        return problems.isEmpty() ? unserved(exports) : problems;
+    }
+
+    /** kcp routes requests by a cached copy of the binding, so it can answer 404 for a moment after {@code Bound}. */
+    private List<String> unserved(List<Export> exports) {
+        Map<String, Set<String>> pluralsByGroup = new HashMap<>();
+        return exports.stream()
+                .flatMap(export -> export.resources().stream())
+                .filter(served -> !pluralsByGroup
+                        .computeIfAbsent(served.group(), tenant::servedPlurals)
+                        .contains(served.plural()))
+                .map(served -> served.id() + " is not yet served")
+                .toList();
     }
 
     private static Optional<String> problem(Export export, JsonNode binding) {
