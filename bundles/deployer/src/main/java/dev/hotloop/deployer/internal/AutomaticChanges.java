@@ -80,9 +80,7 @@ final class AutomaticChanges {
         }
         boolean follows = inventory.main(symbolicName).map(Inventory::labelOf).equals(Optional.of(before))
                 && operations.earlierJar(decision).map(Jar::label).equals(Optional.of(now))
-                && rollouts.of(symbolicName)
-                        .filter(rollout -> rollout.request != null)
-                        .isEmpty();
+                && rollouts.inWaves(symbolicName).isEmpty();
         if (follows) {
             operations.rollback(symbolicName, () -> "hosts", " Another host had done so.");
         }

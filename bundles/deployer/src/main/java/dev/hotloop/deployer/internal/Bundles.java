@@ -93,11 +93,14 @@ final class Bundles {
 
     /** Includes the spares. */
     void discardAllBut(String symbolicName, List<Bundle> kept) throws InterruptedException {
-        for (Bundle bundle : Stream.concat(named(symbolicName).stream(), spares(symbolicName).stream())
-                .toList()) {
-            if (!kept.contains(bundle)) {
-                discard(bundle);
-            }
+        discard(Stream.concat(named(symbolicName).stream(), spares(symbolicName).stream())
+                .filter(bundle -> !kept.contains(bundle))
+                .toList());
+    }
+
+    void discard(List<Bundle> unwanted) throws InterruptedException {
+        for (Bundle bundle : unwanted) {
+            discard(bundle);
         }
     }
 

@@ -71,7 +71,6 @@ public final class DeployerComponent implements Deployer {
     private final AllServiceListener serviceEvents = event -> waiter.wake();
     private final BundleListener bundleEvents = event -> waiter.wake();
     private final Inventory inventory;
-    private final Jars jars;
     private final Path downloads;
     private final History history;
     private final Rollouts rollouts;
@@ -104,17 +103,21 @@ public final class DeployerComponent implements Deployer {
                 waiter);
         Bundles bundles = new Bundles(context);
         Decisions decisions = new Decisions(data.resolve("decisions.json"));
-        inventory = new Inventory(services, bundles, decisions);
-        plans = new Plans(context, inventory, data.resolve("planning"));
-        jars = new Jars(data.resolve("jars"));
-        downloads = data.resolve("downloads");
         history = new History(data.resolve("history.json"), services.clock());
-        rollouts = new Rollouts(inventory, history, this::reviewSoon);
-        probations = new Probations(inventory, jars, history, rollouts);
-        restart = new Restart(services, bundles, decisions, history, checkpoint(context, "restart.json"));
-        restore = new Restore(inventory, jars, history, restart, probations, checkpoint(context, "restore.json"));
-        operations = new Operations(inventory, jars, history, rollouts, probations, restart);
-        releases = new ReleaseAgent(inventory, jars, history, operations, executor, this::downloads);
+        inventory = new Inventory(services, bundles, decisions, new Jars(data.resolve("jars")), history);
+        plans = new Plans(context, inventory, data.resolve("planning"));
+        downloads = data.resolve("downloads");
+        rollouts = new Rollouts(inventory, this::reviewSoon);
+        probations = new Probations(inventory, rollouts);
+        restart = new Restart(
+                services,
+                bundles,
+                decisions,
+                history,
+                new JsonFile<>(checkpoint(context, "restart.json"), Restart.Checkpoint.class));
+        restore = new Restore(inventory, restart, probations, checkpoint(context, "restore.json"));
+        operations = new Operations(inventory, rollouts, probations, restart);
+        releases = new ReleaseAgent(inventory, operations, executor, this::downloads);
         automatic = new AutomaticChanges(
                 inventory,
                 operations,
@@ -237,12 +240,7 @@ public final class DeployerComponent implements Deployer {
 
     @Override
     public Plan plan(Path jar, Workspaces where, Caller caller, Plan.Listener listener) throws InterruptedException {
-        return plans.run(
-                () -> jars.copyIn(jar, settings.jarMegabytes()),
-                where,
-                caller,
-                listener,
-                work -> serially(caller, work));
+        return plans.run(jar, where, caller, listener, work -> serially(caller, work));
     }
 
     @Override
@@ -325,7 +323,7 @@ public final class DeployerComponent implements Deployer {
 
     private String symbolicNameOf(Path jar) {
         try {
-            return jars.copyIn(jar, settings.jarMegabytes()).symbolicName();
+            return inventory.copyIn(jar).symbolicName();
         } catch (DeployException toldByTheDeploy) {
             return "";
         }
@@ -366,12 +364,14 @@ public final class DeployerComponent implements Deployer {
     }
 
     private void deleteUnusedJars() throws IOException {
-        jars.keepOnly(Stream.of(
-                        inventory.decisions().all().stream().flatMap(Decision::allJars),
-                        rollouts.jars(),
-                        releases.jars())
-                .flatMap(hashes -> hashes)
-                .collect(toSet()));
+        inventory
+                .jars()
+                .keepOnly(Stream.of(
+                                inventory.decisions().all().stream().flatMap(Decision::allJars),
+                                rollouts.jars(),
+                                releases.jars())
+                        .flatMap(hashes -> hashes)
+                        .collect(toSet()));
     }
 
     private List<Change> historyOf(String bundle) {
@@ -381,9 +381,8 @@ public final class DeployerComponent implements Deployer {
     }
 
     private Deployment describe(Decision decision) {
-        Optional<Bundle> deployed = decision.current()
-                .flatMap(
-                        hash -> inventory.main(decision.symbolicName()).filter(bundle -> Bundles.isFrom(bundle, hash)));
+        Optional<Bundle> deployed =
+                decision.current().flatMap(hash -> inventory.mainFrom(decision.symbolicName(), hash));
         String newer = deployed.flatMap(bundle -> inventory
                         .inDistribution(decision.symbolicName())
                         .filter(shipped -> shipped.version().compareTo(bundle.getVersion()) > 0))

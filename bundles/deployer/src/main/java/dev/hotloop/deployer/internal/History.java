@@ -61,17 +61,16 @@ final class History {
     }
 
     Change done(Change change, String message) {
-        return end(change, Change.DONE, message);
+        return end(change, Change.DONE, message, false);
     }
 
     Change failed(Change change, String message) {
-        return end(change, Change.FAILED, message);
+        return end(change, Change.FAILED, message, false);
     }
 
     /** For a change that failed without a verdict on its version. */
     Change interrupted(Change change, String message) {
-        LOG.info("{} ({} by {})", message, change.action(), change.who());
-        return update(change, Change.FAILED, message, true);
+        return end(change, Change.FAILED, message, true);
     }
 
     /** Says how far a change has come. */
@@ -92,9 +91,9 @@ final class History {
                         change, Change.FAILED, change.message() + " It was rolled back later: " + because, false));
     }
 
-    private Change end(Change change, String outcome, String message) {
+    private Change end(Change change, String outcome, String message, boolean interrupted) {
         LOG.info("{} ({} by {})", message, change.action(), change.who());
-        return update(change, outcome, message, false);
+        return update(change, outcome, message, interrupted);
     }
 
     private Change update(Change change, String outcome, String message, boolean interrupted) {

@@ -2,6 +2,7 @@ package dev.hotloop.deployer.internal;
 
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.host.Host;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.admin.Admin;
 import dev.hotloop.runtime.admin.ControllerInfo;
 import dev.hotloop.runtime.admin.Readiness;
@@ -12,7 +13,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
-/** The services and settings that the deployer works with. The runtime is absent while it is being replaced. */
+/**
+ * The services and settings that the deployer works with, and through the runtime the other hosts. The runtime is absent
+ * while it is being replaced.
+ */
 record HostServices(
         Host host,
         ServiceComponentRuntime components,
@@ -45,6 +49,23 @@ record HostServices(
         if (!problems.isEmpty()) {
             throw new DeployException("it could not read what is served: " + String.join("; ", problems)
                     + ". First run `hotloop install` with this jar, or use one that fits.");
+        }
+    }
+
+    /**
+     * Makes what serves the bundle here the wanted version. The change has been made, so a failure only adds to its
+     * message.
+     *
+     * @param required false after an undeploy
+     * @return empty, or a sentence for that message
+     */
+    String tellOtherHosts(String symbolicName, boolean required) {
+        try {
+            admin().requireOnAllHosts(symbolicName, required);
+            return "";
+        } catch (ApiException | DeployException e) {
+            return " The other hosts have not been told (" + Causes.of(e) + "). Once that is put right, "
+                    + (required ? "deploy this version" : "undeploy") + " again.";
         }
     }
 

@@ -1,19 +1,34 @@
 package dev.hotloop.deployer.internal;
 
+import dev.hotloop.deployer.Change;
 import dev.hotloop.deployer.DeployException;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.ControllerInfo;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 
-/** Resolves names, and finds the main version, the canary and the fallback of a bundle. Any thread may ask. */
-record Inventory(HostServices services, Bundles bundles, Decisions decisions) {
+/**
+ * What the host runs and has stored. Resolves names, and finds the main version, the canary and the fallback of a bundle,
+ * which any thread may ask for.
+ */
+record Inventory(HostServices services, Bundles bundles, Decisions decisions, Jars jars, History history) {
     /** The version that serves every workspace that no canary has. */
     Optional<Bundle> main(String symbolicName) {
         return bundles.named(symbolicName).stream().findFirst();
+    }
+
+    /** The main version, if it came from the stored jar with that hash. */
+    Optional<Bundle> mainFrom(String symbolicName, String hash) {
+        return main(symbolicName).filter(bundle -> Bundles.isFrom(bundle, hash));
+    }
+
+    /** Empty if no version is installed. */
+    String mainLabel(String symbolicName) {
+        return main(symbolicName).map(Inventory::labelOf).orElse("");
     }
 
     Optional<Bundle> canary(Decision decision) {
@@ -27,11 +42,24 @@ record Inventory(HostServices services, Bundles bundles, Decisions decisions) {
     /** Gives the main version and the canary their workspaces. */
     void serveAsStored(String symbolicName) {
         Decision decision = decisions.of(symbolicName);
-        Decision.Canary canary = decision.canary();
         main(symbolicName).ifPresent(main -> services.admin().serve(main.getBundleId(), Workspaces.ALL));
+        serveCanary(decision);
+    }
+
+    void serveCanary(Decision decision) {
+        Decision.Canary canary = decision.canary();
         if (canary != null) {
             canary(decision).ifPresent(bundle -> services.admin().serve(bundle.getBundleId(), canary.where()));
         }
+    }
+
+    Jar copyIn(Path file) {
+        return jars.copyIn(file, services.settings().jarMegabytes());
+    }
+
+    /** Enters a change from the main version in the history. */
+    Change begin(String who, String symbolicName, Action action, String to) {
+        return history.begin(who, Jar.shortName(symbolicName), action, mainLabel(symbolicName), to);
     }
 
     /** Empty if the bundle did not come from a file that is still there. */

@@ -25,11 +25,9 @@ final class Operations {
     private final Bundles bundles;
     private final Decisions decisions;
     private final Inventory inventory;
-    private final Jars jars;
     private final History history;
     private final Rollouts rollouts;
     private final Probations probations;
-    private final OtherHosts otherHosts;
     private final Restart restart;
 
     /** @param trial null for a version that has run here before, and is not judged again */
@@ -51,21 +49,13 @@ final class Operations {
         Rollout make() throws InterruptedException;
     }
 
-    Operations(
-            Inventory inventory,
-            Jars jars,
-            History history,
-            Rollouts rollouts,
-            Probations probations,
-            Restart restart) {
+    Operations(Inventory inventory, Rollouts rollouts, Probations probations, Restart restart) {
         this.rollouts = rollouts;
-        this.otherHosts = new OtherHosts(inventory);
         this.services = inventory.services();
         this.bundles = inventory.bundles();
         this.decisions = inventory.decisions();
         this.inventory = inventory;
-        this.jars = jars;
-        this.history = history;
+        this.history = inventory.history();
         this.probations = probations;
         this.restart = restart;
     }
@@ -73,7 +63,7 @@ final class Operations {
     Rollout deploy(Path file, Workspaces where, DeployOptions options, Caller caller) throws InterruptedException {
         Jar jar;
         try {
-            jar = copyIn(file);
+            jar = inventory.copyIn(file);
         } catch (DeployException e) {
             Change change = history.begin(caller.name(), String.valueOf(file.getFileName()), actionFor(where), "", "");
             return new Rollout.Ended(history.failed(change, e.getMessage() + " Nothing was changed."));
@@ -112,10 +102,10 @@ final class Operations {
                 services.requireReadsServedKinds(jar);
             }
         } catch (DeployException e) {
-            return refused(begin(caller, symbolicName, actionFor(where), jar.label()), e);
+            return refused(inventory.begin(caller.name(), symbolicName, actionFor(where), jar.label()), e);
         }
         prepare(symbolicName);
-        Change change = begin(caller, symbolicName, actionFor(where), jar.label());
+        Change change = inventory.begin(caller.name(), symbolicName, actionFor(where), jar.label());
         return attempt(symbolicName, change, tellsHosts, () -> {
             Decision before = withRollbackJar(decisions.of(symbolicName));
             Terms terms = new Terms(mainJar(before), options, upToWave, tellsHosts);
@@ -139,7 +129,7 @@ final class Operations {
     }
 
     Preview preview(Path file, Workspaces where) throws InterruptedException {
-        Jar jar = copyIn(file);
+        Jar jar = inventory.copyIn(file);
         Optional<Bundle> main = inventory.main(jar.symbolicName());
         try {
             services.requireReadsServedKinds(jar);
@@ -166,7 +156,7 @@ final class Operations {
                 .orElseThrow(() -> new DeployException(
                         name + " has no canary to promote. Start one with `deploy JAR --only PATTERN`."));
         Jar jar = Jars.at(Bundles.fileOf(canary).orElseThrow());
-        Change change = begin(caller, symbolicName, Action.PROMOTE, jar.label());
+        Change change = inventory.begin(caller.name(), symbolicName, Action.PROMOTE, jar.label());
         Terms terms = new Terms(mainJar(decision), options, Integer.MAX_VALUE, true);
         String success = "Promoted " + jar + " in place of " + change.from() + ".";
         Target target = new Target(jar, Workspaces.ALL, decision.deploying(jar.hash()), terms, success);
@@ -194,7 +184,7 @@ final class Operations {
         Jar earlier = earlierJar(decision)
                 .orElseThrow(() -> new DeployException(
                         name + " has no earlier version. `undeploy " + name + "` removes it altogether."));
-        Change change = begin(caller, symbolicName, Action.ROLLBACK, earlier.label());
+        Change change = inventory.begin(caller.name(), symbolicName, Action.ROLLBACK, earlier.label());
         String success = "Rolled " + name + " back from " + change.from() + " to " + earlier.label() + "." + because;
         return complete(symbolicName, change, () -> {
             if (because.isEmpty()) {
@@ -206,7 +196,7 @@ final class Operations {
 
     /** What a rollback from the decision's current jar goes to. */
     Optional<Jar> earlierJar(Decision decision) {
-        return decision.rolledBack().current().map(jars::get).or(() -> inventory.fallback(decision));
+        return decision.rolledBack().current().map(inventory.jars()::get).or(() -> inventory.fallback(decision));
     }
 
     Change undeploy(String symbolicName, Caller caller) throws InterruptedException {
@@ -215,7 +205,7 @@ final class Operations {
         String name = Jar.shortName(symbolicName);
         if (decision.isEmpty() && services.admin().bindsOtherHosts(symbolicName)) {
             // A rollback to the distribution's version, or a deploy on another host, may still bind the hosts.
-            Change change = begin(caller, symbolicName, Action.UNDEPLOY, "");
+            Change change = inventory.begin(caller.name(), symbolicName, Action.UNDEPLOY, "");
             String success = name + " has no deployed jar here. Each host now serves the version that it has.";
             return complete(symbolicName, change, () -> done(change, success));
         }
@@ -225,8 +215,11 @@ final class Operations {
         }
         Decision none = Decision.none(symbolicName);
         Optional<Jar> fallback = inventory.fallback(decision);
-        Change change = begin(
-                caller, symbolicName, Action.UNDEPLOY, fallback.map(Jar::label).orElse(""));
+        Change change = inventory.begin(
+                caller.name(),
+                symbolicName,
+                Action.UNDEPLOY,
+                fallback.map(Jar::label).orElse(""));
         return complete(symbolicName, change, () -> {
             if (fallback.isPresent()) {
                 String success = "Undeployed " + name + ". The distribution's " + change.to() + " runs.";
@@ -299,9 +292,7 @@ final class Operations {
                 .map(Bundle::getSymbolicName)
                 .toList();
         for (String symbolicName : affected) {
-            if (rollouts.of(symbolicName)
-                    .filter(rollout -> rollout.request != null)
-                    .isPresent()) {
+            if (rollouts.inWaves(symbolicName).isPresent()) {
                 throw new DeployException(Jar.shortName(symbolicName)
                         + " would restart in the middle of its waves. Let them end, or roll it back.");
             }
@@ -316,7 +307,7 @@ final class Operations {
             caller.tell("Restarting " + String.join(", ", others) + ".");
         }
         caller.restarting(change.id());
-        discard(running.subList(1, running.size()));
+        bundles.discard(running.subList(1, running.size()));
         return restart.replace(running.get(0), staged, true, change, uncompared(target), target.success());
     }
 
@@ -396,13 +387,7 @@ final class Operations {
         }
         decisions.put(none);
         rollouts.suspend(none.symbolicName());
-        discard(installed);
-    }
-
-    private void discard(List<Bundle> unwanted) throws InterruptedException {
-        for (Bundle bundle : unwanted) {
-            bundles.discard(bundle);
-        }
+        bundles.discard(installed);
     }
 
     /** A bundle that was installed by hand is in no distribution, so its jar is kept for a rollback to find. */
@@ -414,17 +399,9 @@ final class Operations {
         return inventory
                 .main(decision.symbolicName())
                 .flatMap(Inventory::jarOf)
-                .map(jar -> decision.deploying(copyIn(jar.path()).hash()).asStandalone())
+                .map(jar ->
+                        decision.deploying(inventory.copyIn(jar.path()).hash()).asStandalone())
                 .orElse(decision);
-    }
-
-    private Jar copyIn(Path file) {
-        return jars.copyIn(file, services.settings().jarMegabytes());
-    }
-
-    private Change begin(Caller caller, String symbolicName, Action action, String to) {
-        String from = inventory.main(symbolicName).map(Inventory::labelOf).orElse("");
-        return history.begin(caller.name(), Jar.shortName(symbolicName), action, from, to);
     }
 
     private static Action actionFor(Workspaces where) {
@@ -447,7 +424,7 @@ final class Operations {
             if (tellsHosts
                     && rollout instanceof Rollout.Ended ended
                     && ended.change().outcome().equals(Change.DONE)) {
-                String problem = otherHosts.tell(symbolicName, !Action.UNDEPLOY.matches(change));
+                String problem = services.tellOtherHosts(symbolicName, !Action.UNDEPLOY.matches(change));
                 return problem.isEmpty() ? ended : done(change, ended.change().message() + problem);
             }
             return rollout;

@@ -61,8 +61,7 @@ final class Plans {
         this.bundles = inventory.bundles();
     }
 
-    /** @param source gives the host's checked copy of the jar, on the deployer's thread */
-    Plan run(Callable<Jar> source, Workspaces where, Caller caller, Plan.Listener listener, Serially serially)
+    Plan run(Path jar, Workspaces where, Caller caller, Plan.Listener listener, Serially serially)
             throws InterruptedException {
         if (!turn.tryAcquire()) {
             caller.tell("Waiting for another plan to end.");
@@ -72,7 +71,7 @@ final class Plans {
             ServiceRegistration<?> wiring =
                     context.registerService(ResolverHookFactory.class, triggers -> new PlanWiring(), null);
             try {
-                return plan(serially.call(() -> stage(source.call())), where, listener);
+                return plan(serially.call(() -> stage(inventory.copyIn(jar))), where, listener);
             } finally {
                 try {
                     clearMarker();

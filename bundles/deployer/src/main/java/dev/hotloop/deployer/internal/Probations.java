@@ -27,18 +27,16 @@ final class Probations {
     private final Inventory inventory;
     private final HostServices services;
     private final Decisions decisions;
-    private final Jars jars;
     private final History history;
     private final Rollouts rollouts;
     /** The time of the first review, which comes when the host has started its bundles. */
     private long startedAt;
 
-    Probations(Inventory inventory, Jars jars, History history, Rollouts rollouts) {
+    Probations(Inventory inventory, Rollouts rollouts) {
         this.inventory = inventory;
         this.services = inventory.services();
         this.decisions = inventory.decisions();
-        this.jars = jars;
-        this.history = history;
+        this.history = inventory.history();
         this.rollouts = rollouts;
     }
 
@@ -178,7 +176,9 @@ final class Probations {
     }
 
     private Optional<Jar> jarOf(Decision decision, String hash) {
-        return hash.equals(Probation.UNDEPLOYED) ? inventory.fallback(decision) : Optional.of(jars.get(hash));
+        return hash.equals(Probation.UNDEPLOYED)
+                ? inventory.fallback(decision)
+                : Optional.of(inventory.jars().get(hash));
     }
 
     private List<Decision> stored() {

@@ -58,14 +58,8 @@ final class ReleaseAgent implements AutoCloseable {
     private Set<String> lastLive = Set.of();
     private long holdUntil = System.nanoTime();
 
-    ReleaseAgent(
-            Inventory inventory,
-            Jars jars,
-            History history,
-            Operations operations,
-            DeployExecutor executor,
-            Supplier<Downloads> downloads) {
-        tools = new ReleaseTools(inventory, jars, history, operations, executor, downloads, news::release);
+    ReleaseAgent(Inventory inventory, Operations operations, DeployExecutor executor, Supplier<Downloads> downloads) {
+        tools = new ReleaseTools(inventory, operations, executor, downloads, news::release);
         thread.setDaemon(true);
     }
 
@@ -244,10 +238,7 @@ final class ReleaseAgent implements AutoCloseable {
         return new Release.Host(
                 live.getOrDefault(self, ""),
                 self,
-                tools.inventory()
-                        .main(release.status().bundle())
-                        .map(Inventory::labelOf)
-                        .orElse(""),
+                tools.inventory().mainLabel(release.status().bundle()),
                 report.state(),
                 report.wave(),
                 report.waves(),

@@ -159,9 +159,7 @@ final class ReleaseAttempt implements AutoCloseable {
             rollout = null;
         }
         if (running == null && runs(jar, status.where())) {
-            running = tools.executor()
-                    .call(() -> tools.operations().rollout(bundle()))
-                    .orElse(null);
+            running = rolloutUnderWay().orElse(null);
         } else if (running == null) {
             Optional<String> verdict = runsOnOtherHosts ? Optional.empty() : verdict();
             if (verdict.isPresent() || !retry.isDue()) {
@@ -287,10 +285,7 @@ final class ReleaseAttempt implements AutoCloseable {
         Jar jar = lacking.isPresent() ? null : jar(base);
         if (jar != null
                 && retry.isDue()
-                && tools.executor()
-                        .call(() -> tools.operations().rollout(bundle()))
-                        .filter(ReleaseAttempt::inWaves)
-                        .isEmpty()) {
+                && rolloutUnderWay().filter(ReleaseAttempt::inWaves).isEmpty()) {
             Rollout.Progress progress = start(jar, Workspaces.ALL, restorer(), true, Integer.MAX_VALUE)
                     .progress();
             failure = progress.phase() == Rollout.Phase.FAILED ? progress.message() : "";
@@ -339,6 +334,10 @@ final class ReleaseAttempt implements AutoCloseable {
                                 () -> caller));
     }
 
+    private Optional<Rollout> rolloutUnderWay() throws InterruptedException {
+        return tools.executor().call(() -> tools.operations().rollout(bundle()));
+    }
+
     private boolean runs(Jar jar, Workspaces where) {
         Decision decision = inventory.decisions().of(jar.symbolicName());
         return where.all()
@@ -348,10 +347,7 @@ final class ReleaseAttempt implements AutoCloseable {
     }
 
     private boolean isMain(String sha256) {
-        return inventory
-                .main(bundle())
-                .filter(main -> Bundles.isFrom(main, sha256))
-                .isPresent();
+        return inventory.mainFrom(bundle(), sha256).isPresent();
     }
 
     private boolean hasWantedVersion() {
@@ -368,7 +364,7 @@ final class ReleaseAttempt implements AutoCloseable {
     }
 
     private List<Change> ownChanges() {
-        return tools.history().all().stream()
+        return inventory.history().all().stream()
                 .filter(change -> change.who().equals(release.caller()))
                 .toList();
     }

@@ -38,7 +38,7 @@ final class ReleaseJar implements AutoCloseable {
             finish(running);
         }
         if (jar == null && fetch == null && checked) {
-            jar = tools.jars().find(artifact.sha256()).orElse(null);
+            jar = tools.inventory().jars().find(artifact.sha256()).orElse(null);
         }
         if (jar == null && fetch == null && retry.isDue() && (checked || !permanent)) {
             fetch = start(checked);
@@ -69,11 +69,7 @@ final class ReleaseJar implements AutoCloseable {
             try (LocalJar download = byHash
                     ? tools.downloads().get().fetchByHash(source, artifact.sha256())
                     : tools.downloads().get().fetch(source, artifact.sha256())) {
-                return tools.executor()
-                        .call(() -> tools.jars()
-                                .copyIn(
-                                        download.file(),
-                                        tools.services().settings().jarMegabytes()));
+                return tools.executor().call(() -> tools.inventory().copyIn(download.file()));
             }
         });
         Thread thread = new Thread(

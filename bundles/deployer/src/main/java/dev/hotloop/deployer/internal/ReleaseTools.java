@@ -13,8 +13,6 @@ import java.util.function.Supplier;
  */
 record ReleaseTools(
         Inventory inventory,
-        Jars jars,
-        History history,
         Operations operations,
         DeployExecutor executor,
         Supplier<Downloads> downloads,

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 
@@ -19,7 +20,12 @@ import org.osgi.framework.Bundle;
  * from a checkpoint file, which either this deployer or the next one reads. The file is in the framework's cache, which
  * is wiped when the host starts; the host then starts from the last stored decision.
  */
-final class Restart {
+record Restart(
+        HostServices services,
+        Bundles bundles,
+        Decisions decisions,
+        History history,
+        JsonFile<Restart.Checkpoint> checkpoint) {
     /**
      * @param decision what to store once the new version is up
      * @param previousJar the old version's jar
@@ -41,20 +47,6 @@ final class Restart {
     record Step(Plan plan, long incoming, String failure) {}
 
     record Checkpoint(@Nullable Step step) {}
-
-    private final HostServices services;
-    private final Bundles bundles;
-    private final Decisions decisions;
-    private final History history;
-    private final JsonFile<Checkpoint> checkpoint;
-
-    Restart(HostServices services, Bundles bundles, Decisions decisions, History history, Path checkpoint) {
-        this.services = services;
-        this.bundles = bundles;
-        this.decisions = decisions;
-        this.history = history;
-        this.checkpoint = new JsonFile<>(checkpoint, Checkpoint.class);
-    }
 
     /**
      * @param staged installed and known to fit
@@ -139,10 +131,7 @@ final class Restart {
             new Startup(services, bundles).start(bundle, List.of(), progress -> {});
         }
         // A dependant that failed to restart with a bad version stays stopped unless it is started again.
-        plan.active().stream()
-                .flatMap(id -> bundles.withId(id).stream())
-                .filter(dependant -> dependant.getState() != Bundle.ACTIVE)
-                .forEach(bundles::startUnattended);
+        stoppedDependants(plan).forEach(bundles::startUnattended);
         Optional<String> obstacle = services.waiter().await(limit(), services::objectsListed, () -> obstacle(plan));
         if (obstacle.isPresent()) {
             throw Waiter.timedOut(services.settings().restartSeconds(), "restartSeconds", obstacle.get());
@@ -163,11 +152,15 @@ final class Restart {
                         + (versions.isEmpty() ? "" : ": " + versions.get(0).detail()));
             }
         }
-        return plan.active().stream()
-                .flatMap(id -> bundles.withId(id).stream())
-                .filter(dependant -> dependant.getState() != Bundle.ACTIVE)
+        return stoppedDependants(plan)
                 .findAny()
                 .map(dependant -> "bundle " + dependant.getSymbolicName() + " has not come back");
+    }
+
+    private Stream<Bundle> stoppedDependants(Plan plan) {
+        return plan.active().stream()
+                .flatMap(id -> bundles.withId(id).stream())
+                .filter(dependant -> dependant.getState() != Bundle.ACTIVE);
     }
 
     private static boolean isReady(Readiness version) {

@@ -39,12 +39,12 @@ final class Restore {
     private final JsonFile<Progress> checkpoint;
     private final List<String> untold = new ArrayList<>();
 
-    Restore(Inventory inventory, Jars jars, History history, Restart restart, Probations probations, Path checkpoint) {
+    Restore(Inventory inventory, Restart restart, Probations probations, Path checkpoint) {
         this.probations = probations;
         this.inventory = inventory;
         this.bundles = inventory.bundles();
-        this.jars = jars;
-        this.history = history;
+        this.jars = inventory.jars();
+        this.history = inventory.history();
         this.restart = restart;
         this.checkpoint = new JsonFile<>(checkpoint, Progress.class);
     }
@@ -79,11 +79,8 @@ final class Restore {
     /** Tells the runtime of the canaries, which it forgets when it restarts. */
     void split() {
         for (Decision decision : inventory.decisions().all()) {
-            Decision.Canary canary = decision.canary();
-            if (canary != null && inventory.services().hasRuntime()) {
-                inventory
-                        .canary(decision)
-                        .ifPresent(bundle -> inventory.services().admin().serve(bundle.getBundleId(), canary.where()));
+            if (inventory.services().hasRuntime()) {
+                inventory.serveCanary(decision);
             }
         }
     }
@@ -106,9 +103,7 @@ final class Restore {
             Optional<Bundle> main = inventory.main(symbolicName);
             return services.hasRuntime()
                     && main.stream().allMatch(new Startup(services, bundles)::hasRegistered)
-                    && new OtherHosts(inventory)
-                            .tell(symbolicName, main.isPresent())
-                            .isEmpty();
+                    && services.tellOtherHosts(symbolicName, main.isPresent()).isEmpty();
         });
     }
 
@@ -138,9 +133,9 @@ final class Restore {
     }
 
     private boolean isInEffect(Decision decision) {
-        Optional<Bundle> main = inventory.main(decision.symbolicName());
         return decision.current().stream()
-                        .allMatch(hash -> main.filter(bundle -> Bundles.isFrom(bundle, hash))
+                        .allMatch(hash -> inventory
+                                .mainFrom(decision.symbolicName(), hash)
                                 .isPresent())
                 && (decision.canary() == null || inventory.canary(decision).isPresent());
     }
@@ -254,9 +249,7 @@ final class Restore {
     }
 
     private Change begin(Decision decision, String to) {
-        String from =
-                inventory.main(decision.symbolicName()).map(Inventory::labelOf).orElse("");
-        return history.begin(WHO, Jar.shortName(decision.symbolicName()), Action.RESTORE, from, to);
+        return inventory.begin(WHO, decision.symbolicName(), Action.RESTORE, to);
     }
 
     private void fail(Decision decision, String to, DeployException cause) {

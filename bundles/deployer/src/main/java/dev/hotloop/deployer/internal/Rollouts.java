@@ -8,6 +8,7 @@ import dev.hotloop.deployer.DeployOptions;
 import dev.hotloop.deployer.internal.Rollout.Phase;
 import dev.hotloop.deployer.internal.TrialRollout.Earlier;
 import dev.hotloop.deployer.internal.TrialRollout.Request;
+import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Workspaces;
 import dev.hotloop.runtime.admin.Trial;
 import java.time.Duration;
@@ -37,23 +38,25 @@ final class Rollouts {
     private final Decisions decisions;
     private final Inventory inventory;
     private final History history;
-    private final OtherHosts otherHosts;
     private final Runnable reviewSoon;
     private final Map<String, TrialRollout> bySymbolicName = new ConcurrentHashMap<>();
 
     /** @param reviewSoon has {@link #review} called on the deployer's thread, without waiting */
-    Rollouts(Inventory inventory, History history, Runnable reviewSoon) {
+    Rollouts(Inventory inventory, Runnable reviewSoon) {
         this.services = inventory.services();
         this.bundles = inventory.bundles();
         this.decisions = inventory.decisions();
         this.inventory = inventory;
-        this.history = history;
-        this.otherHosts = new OtherHosts(inventory);
+        this.history = inventory.history();
         this.reviewSoon = reviewSoon;
     }
 
     Optional<TrialRollout> of(String symbolicName) {
         return Optional.ofNullable(bySymbolicName.get(symbolicName));
+    }
+
+    Optional<TrialRollout> inWaves(String symbolicName) {
+        return of(symbolicName).filter(rollout -> rollout.request != null);
     }
 
     Collection<TrialRollout> all() {
@@ -94,7 +97,7 @@ final class Rollouts {
         TrialRollout rollout = start(bundle, earlier, where, options);
         rollout.request = request;
         bySymbolicName.put(symbolicName, rollout);
-        if (request.tellsHosts() && rollout.trial.status().elsewhere() && otherHosts.takeOver(symbolicName)) {
+        if (request.tellsHosts() && rollout.trial.status().elsewhere() && takeOver(symbolicName)) {
             rollout.tookOver = true;
             rollout.takeOverBy = rollout.began.plusSeconds(services.settings().startSeconds());
         }
@@ -128,7 +131,7 @@ final class Rollouts {
 
     /** Brings the main version back if the bundle is in its waves. */
     Optional<Change> abortWaves(String symbolicName, String why) throws InterruptedException {
-        Optional<TrialRollout> rollout = of(symbolicName).filter(each -> each.request != null);
+        Optional<TrialRollout> rollout = inWaves(symbolicName);
         if (rollout.isPresent()) {
             rollBack(rollout.get(), 0, why);
         }
@@ -143,9 +146,7 @@ final class Rollouts {
         of(symbolicName)
                 .ifPresent(
                         rollout -> end(rollout, Phase.DONE, rollout.progress().message()));
-        for (Bundle spare : bundles.spares(symbolicName)) {
-            bundles.discard(spare);
-        }
+        bundles.discard(bundles.spares(symbolicName));
     }
 
     /** For when the runtime or the deployer goes away. Nothing is stored but the history. */
@@ -181,15 +182,28 @@ final class Rollouts {
         }
     }
 
+    /**
+     * Asks for the bundle's work, so that a host that stands by can try a new version in real waves. What is wanted then is
+     * the main version with the new one beside it, which only this host has.
+     *
+     * @return false if the main version here is not the wanted one, as when another host has tried the new one already
+     */
+    private boolean takeOver(String symbolicName) {
+        try {
+            return decisions.of(symbolicName).canary() == null
+                    && services.admin().requireIfMainIsWanted(symbolicName);
+        } catch (ApiException | DeployException unreachable) {
+            return false;
+        }
+    }
+
     private TrialRollout start(Bundle bundle, List<Earlier> earlier, Workspaces where, DeployOptions options) {
         DeployerConfig settings = services.settings();
         Trial trial = services.admin()
                 .startTrial(
                         new Trial.Options(
                                 bundle.getBundleId(),
-                                earlier.stream()
-                                        .map(each -> each.bundle().getBundleId())
-                                        .toList(),
+                                idsOf(earlier),
                                 where,
                                 options.atOnce(),
                                 options.allowDeletes(),
@@ -212,10 +226,7 @@ final class Rollouts {
         if (rollout.bundle.getState() == Bundle.UNINSTALLED) {
             stop(rollout, "it was uninstalled");
         } else if (failure != null) {
-            List<Long> ids = rollout.earlier.stream()
-                    .map(each -> each.bundle().getBundleId())
-                    .toList();
-            int index = ids.indexOf(failure.serving());
+            int index = idsOf(rollout.earlier).indexOf(failure.serving());
             Bundle earlier = rollout.earlier.get(index).bundle();
             List<String> missing = request == null ? webhooksLost(rollout.bundle, earlier) : List.of();
             if (missing.isEmpty()) {
@@ -317,7 +328,7 @@ final class Rollouts {
         String message = request.success()
                 + waves
                 + (compared ? " It is on probation for " + seconds + " s." : "")
-                + (request.tellsHosts() ? otherHosts.tell(rollout.symbolicName(), true) : "");
+                + (request.tellsHosts() ? services.tellOtherHosts(rollout.symbolicName(), true) : "");
         Change done = history.done(request.change(), message);
         if (compared) {
             rollout.enter(Phase.PROBATION, message);
@@ -351,7 +362,7 @@ final class Rollouts {
         bundles.restoreSpare(target.bundle());
         bundles.discardAllBut(symbolicName, List.of(target.bundle()));
         boolean hostsKnowBetter = request != null && index == 0 && stored.canary() == null && !rollout.tookOver;
-        String told = hostsKnowBetter ? "" : otherHosts.tell(symbolicName, true);
+        String told = hostsKnowBetter ? "" : services.tellOtherHosts(symbolicName, true);
         String because = Causes.withoutStop(reason) + ".";
         Change ended;
         if (request != null) {
@@ -374,6 +385,10 @@ final class Rollouts {
         rollout.trial.close();
         bySymbolicName.remove(rollout.symbolicName());
         rollout.enter(phase, message);
+    }
+
+    private static List<Long> idsOf(List<Earlier> earlier) {
+        return earlier.stream().map(each -> each.bundle().getBundleId()).toList();
     }
 
     /** Such as "wave 1 of 3, with 1 of 20 workspaces". */
