@@ -4,8 +4,8 @@ import dev.hotloop.runtime.Json;
 import dev.hotloop.runtime.internal.merge.Applied;
 import dev.hotloop.runtime.internal.merge.FieldManager;
 import dev.hotloop.runtime.internal.support.Recent;
+import dev.hotloop.runtime.internal.support.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -78,12 +78,8 @@ final class ApplyHistory {
     }
 
     private static byte[] digest(JsonNode desired, JsonNode stored) {
-        try {
-            MessageDigest sha = MessageDigest.getInstance("SHA-256");
-            sha.update(Json.bytes(desired));
-            return sha.digest(Json.bytes(stored));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
+        MessageDigest sha = Sha256.newDigest();
+        sha.update(Json.bytes(desired));
+        return sha.digest(Json.bytes(stored));
     }
 }

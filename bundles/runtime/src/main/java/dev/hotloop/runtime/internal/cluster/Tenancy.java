@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.cache.Key;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.hotloop.runtime.internal.support.Sha256;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 
@@ -94,12 +93,8 @@ public record Tenancy(String scope, String workspace) {
     }
 
     static String hash(String text, int length) {
-        try {
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)))
-                    .substring(0, length);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
+        return HexFormat.of()
+                .formatHex(Sha256.newDigest().digest(text.getBytes(UTF_8)))
+                .substring(0, length);
     }
 }

@@ -1,8 +1,8 @@
 package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.runtime.internal.dispatch.Origin;
+import dev.hotloop.runtime.internal.support.Sha256;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
@@ -47,12 +46,10 @@ final class Origins {
             Path file = Files.exists(Path.of(path))
                     ? Path.of(path)
                     : Path.of(URLDecoder.decode(path.replace("+", "%2B"), StandardCharsets.UTF_8));
-            MessageDigest sha = MessageDigest.getInstance("SHA-256");
-            try (InputStream in = Files.newInputStream(file)) {
-                in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), sha));
-            }
+            MessageDigest sha = Sha256.newDigest();
+            Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), sha));
             return "+" + HexFormat.of().formatHex(sha.digest(), 0, SHOWN_BYTES);
-        } catch (IOException | IllegalArgumentException | NoSuchAlgorithmException e) {
+        } catch (IOException | IllegalArgumentException e) {
             return "";
         }
     }
