@@ -68,7 +68,7 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     }
 
     private boolean hasWebhooks() {
-        return !engine.webhooks().paths().isEmpty();
+        return !engine.webhooks.paths().isEmpty();
     }
 
     @Override
@@ -96,58 +96,58 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<Readiness> readiness() {
-        return Stream.concat(engine.reports().readiness().stream(), engine.webhookTable().readiness().stream())
+        return Stream.concat(engine.reports.readiness().stream(), engine.webhookTable.readiness().stream())
                 .toList();
     }
 
     @Override
     public CompletableFuture<Void> nextChange() {
-        return engine.nextChange();
+        return engine.notifier.next();
     }
 
     @Override
     public List<ControllerInfo> controllers() {
-        return engine.reports().controllers();
+        return engine.reports.controllers();
     }
 
     @Override
     public List<WorkspaceInfo> workspaces() {
-        return engine.reports().workspaces();
+        return engine.reports.workspaces();
     }
 
     @Override
     public List<WatchInfo> watches() {
-        return Stream.concat(engine.cluster().health().watches().stream(), engine.clusters().watches().stream())
+        return Stream.concat(engine.cluster.health().watches().stream(), engine.clusters.watches().stream())
                 .toList();
     }
 
     @Override
     public Diagnostics diagnostics() {
         return new Diagnostics(
-                engine.stalls().current(),
-                WorkspaceReports.slowest(engine.registry().slots()),
-                WorkspaceReports.largest(engine.cluster().cacheUsage(), engine.cluster()::pathOf),
-                engine.leaks().leaks());
+                engine.stalls.current(),
+                WorkspaceReports.slowest(engine.registry.slots()),
+                WorkspaceReports.largest(engine.cluster.cacheUsage(), engine.cluster::pathOf),
+                engine.leaks.leaks());
     }
 
     @Override
     public void collectRetiredVersions() {
-        engine.leaks().collect();
+        engine.leaks.collect();
     }
 
     @Override
     public List<KeyInfo> queue(String name) {
-        return engine.keyReports().queue(select(name));
+        return engine.keyReports.queue(select(name));
     }
 
     @Override
     public List<KeyInfo> why(String name, Request object) {
-        return engine.keyReports().why(select(name), object);
+        return engine.keyReports.why(select(name), object);
     }
 
     @Override
     public int reconcile(String name, Workspaces where, String object) {
-        return select(name).reconcile(engine.cluster(), where, object);
+        return select(name).reconcile(engine.cluster, where, object);
     }
 
     @Override
@@ -164,12 +164,12 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public void serve(long bundleId, Workspaces where) {
-        engine.registry().serve(originOf(bundleId), where);
+        engine.registry.serve(originOf(bundleId), where);
     }
 
     @Override
     public Trial startTrial(Trial.Options options, Runnable onChange) {
-        return engine.registry().startTrial(originOf(options.bundleId()), options, onChange);
+        return engine.registry.startTrial(originOf(options.bundleId()), options, onChange);
     }
 
     private Origin originOf(long bundleId) {
@@ -202,8 +202,8 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
 
     @Override
     public List<String> unreadableBy(Path jar) {
-        List<String> missing = hasWebhooks() ? new WebhookSetupService(engine.cluster()).missingIn(jar) : List.of();
-        return Stream.concat(ServedSchemas.unreadableBy(jar, engine.cluster()).stream(), missing.stream())
+        List<String> missing = hasWebhooks() ? new WebhookSetupService(engine.cluster).missingIn(jar) : List.of();
+        return Stream.concat(ServedSchemas.unreadableBy(jar, engine.cluster).stream(), missing.stream())
                 .toList();
     }
 
@@ -213,8 +213,8 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
             return List.of();
         }
         return Stream.concat(
-                        ServedSchemas.convertersMissingIn(jar, engine.cluster()).stream(),
-                        new WebhookSetupService(engine.cluster()).missingIn(jar).stream())
+                        ServedSchemas.convertersMissingIn(jar, engine.cluster).stream(),
+                        new WebhookSetupService(engine.cluster).missingIn(jar).stream())
                 .toList();
     }
 
@@ -224,6 +224,6 @@ record AdminService(Engine engine, Origins origins, BundleContext runtime) imple
     }
 
     private Selection select(String name) {
-        return Selection.of(engine.registry(), name);
+        return Selection.of(engine.registry, name);
     }
 }

@@ -50,8 +50,8 @@ final class BundleManager implements Manager {
         this.engine = engine;
         this.bundle = bundle;
         this.origin = origin;
-        this.memory = planned != null ? planned.memory() : engine.registry().memory(origin);
-        this.state = planned != null ? planned.state() : engine.registry().state(origin);
+        this.memory = planned != null ? planned.memory() : engine.registry.memory(origin);
+        this.state = planned != null ? planned.state() : engine.registry.state(origin);
     }
 
     static <T> Registration registerWith(
@@ -67,12 +67,12 @@ final class BundleManager implements Manager {
         BundleWiring wiring = bundle == null ? null : bundle.adapt(BundleWiring.class);
         ClassLoader loader = wiring == null ? null : wiring.getClassLoader();
         if (loader != null) {
-            engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
+            engine.leaks.track(origin.id(), origin.shortName(), origin.version(), loader);
         }
         ControllerVersion<T> version = ControllerVersion.of(origin, loader, controller, spec);
         return planned != null
                 ? planned.register(version)
-                : engine.registry().register(version, () -> bundle != null && bundle.getState() == Bundle.STOPPING);
+                : engine.registry.register(version, () -> bundle != null && bundle.getState() == Bundle.STOPPING);
     }
 
     /** The bundle has let go of the service, so what it registered and forgot to close ends too. */
@@ -109,7 +109,7 @@ final class BundleManager implements Manager {
     @Override
     public Client client(String workspace) {
         Session session = new Session(origin.shortName(), "", Set.of(), origin.rights(), new BundlePermit());
-        return engine.client(session, workspace.trim());
+        return engine.clients.open(session, "", workspace.trim());
     }
 
     @Override
@@ -144,7 +144,7 @@ final class BundleManager implements Manager {
     public boolean serves(String controller, String workspace) {
         return planned != null
                 ? planned.serves(controller, workspace)
-                : engine.registry().serves(origin, controller, workspace);
+                : engine.registry.serves(origin, controller, workspace);
     }
 
     @Override

@@ -65,7 +65,7 @@ final class ControllerTracker extends ServiceTracker<Object, Registration> {
         PlannedCopy planned = planner.copyOf(bundle);
         return planned != null
                 ? planned.reject(name, reason)
-                : engine.registry().reject(origins.of(bundle), name, reason);
+                : engine.registry.reject(origins.of(bundle), name, reason);
     }
 
     @Override

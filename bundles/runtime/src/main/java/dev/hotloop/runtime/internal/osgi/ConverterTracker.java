@@ -40,16 +40,16 @@ final class ConverterTracker extends BundleTracker<Registration> {
         }
         Origin origin = origins.of(bundle);
         ClassLoader loader = wiring.getClassLoader();
-        engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
+        engine.leaks.track(origin.id(), origin.shortName(), origin.version(), loader);
         try {
             List<Webhook> webhooks = Conversions.in(loader).values().stream()
                     .<Webhook>map(ConversionWebhook::new)
                     .toList();
-            Registration registration = engine.webhookTable().registerConverters(origin, loader, webhooks);
-            engine.registry().announce();
+            Registration registration = engine.webhookTable.registerConverters(origin, loader, webhooks);
+            engine.registry.announce();
             return registration;
         } catch (IllegalArgumentException e) {
-            return engine.webhookTable().reject(origin, "converters", String.valueOf(e.getMessage()));
+            return engine.webhookTable.reject(origin, "converters", String.valueOf(e.getMessage()));
         }
     }
 

@@ -45,12 +45,12 @@ public final class EmbeddedRuntime implements AutoCloseable {
     }
 
     public void observe(Observer observer) {
-        engine.observers().add(observer);
+        engine.observers.add(observer);
     }
 
     /** Gives the runtime another cluster, as a kubeconfig in its home would. */
     public void connect(String cluster, Connector connector) {
-        engine.clusters().connect(cluster, connector);
+        engine.clusters.connect(cluster, connector);
     }
 
     public Manager manager() {
@@ -59,18 +59,18 @@ public final class EmbeddedRuntime implements AutoCloseable {
 
     /** Answers reviews with these until the result is closed. */
     public Registration register(Class<?> component, List<Webhook> webhooks) {
-        return engine.webhookTable().register(ORIGIN, component.getName(), component.getClassLoader(), webhooks);
+        return engine.webhookTable.register(ORIGIN, component.getName(), component.getClassLoader(), webhooks);
     }
 
     public Webhooks webhooks() {
-        return engine.webhooks();
+        return engine.webhooks;
     }
 
     /** Gives every object to the controller in a plan, with no running version to compare it with. */
     public Plan plan(Controller<?> controller, Duration patience, Plan.Listener listener) throws InterruptedException {
-        PlannedCopy copy = engine.registry().withShared(ORIGIN.symbolicName(), PlannedCopy::new);
+        PlannedCopy copy = engine.registry.withShared(ORIGIN.symbolicName(), PlannedCopy::new);
         Planning.Live live = new Planning.Live(
-                engine.dispatch(), sources -> engine.cluster().health().waitsFor(sources), Set.of(), Set.of());
+                engine.dispatch, sources -> engine.cluster.health().waitsFor(sources), Set.of(), Set.of());
         try (Registration planned = new BundleManager(engine, null, ORIGIN, copy).register(controller)) {
             return new Planning(live, copy, Workspaces.ALL, listener).run(List.of(), patience);
         }
@@ -78,7 +78,7 @@ public final class EmbeddedRuntime implements AutoCloseable {
 
     /** Whether every controller runs, and the caches have all that it watches. */
     public boolean isReady() {
-        ClusterConnection cluster = engine.cluster();
+        ClusterConnection cluster = engine.cluster;
         return engine.host().ready()
                 && slots().stream()
                         .allMatch(slot -> cluster.workspaces().stream()
@@ -89,10 +89,8 @@ public final class EmbeddedRuntime implements AutoCloseable {
     /** Starts what the clock has made due, and tells whether any work is under way. Keys that wait for a time are none. */
     public boolean runDue() {
         slots().forEach(slot -> slot.scheduler().fireTimers());
-        engine.children().follow();
-        return !engine.children().isIdle()
-                || !slots().stream().allMatch(Slot::isIdle)
-                || engine.clients().sendDueEvents();
+        engine.children.follow();
+        return !engine.children.isIdle() || !slots().stream().allMatch(Slot::isIdle) || engine.clients.sendDueEvents();
     }
 
     /** How long it is until the next retry, recheck or refresh. */
@@ -111,6 +109,6 @@ public final class EmbeddedRuntime implements AutoCloseable {
     }
 
     private List<Slot> slots() {
-        return engine.registry().slots();
+        return engine.registry.slots();
     }
 }

@@ -1,14 +1,11 @@
 package dev.hotloop.runtime.internal.osgi;
 
 import dev.hotloop.connection.KubeconfigException;
-import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Handles;
 import dev.hotloop.runtime.admin.Diagnostics.Stall;
 import dev.hotloop.runtime.admin.HostInfo;
-import dev.hotloop.runtime.admin.Webhooks;
 import dev.hotloop.runtime.internal.children.Children;
 import dev.hotloop.runtime.internal.client.Clients;
-import dev.hotloop.runtime.internal.client.Session;
 import dev.hotloop.runtime.internal.cluster.ClusterConnection;
 import dev.hotloop.runtime.internal.cluster.KubeconfigFolder;
 import dev.hotloop.runtime.internal.cluster.ServiceClusters;
@@ -37,7 +34,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,10 +42,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, wires and closes the parts of the runtime. Thread-safe. */
 final class Engine implements AutoCloseable {
-    private final Observers observers = new Observers();
-    private final Stalls stalls = new Stalls();
-    private final LeakTracker leaks = new LeakTracker(System::nanoTime);
-    private final ChangeNotifier notifier = new ChangeNotifier();
+    final Observers observers = new Observers();
+    final Stalls stalls = new Stalls();
+    final LeakTracker leaks = new LeakTracker(System::nanoTime);
+    final ChangeNotifier notifier = new ChangeNotifier();
+    final ClusterConnection cluster;
+    final ServiceClusters clusters;
+    final Children children;
+    final Clients clients;
+    final DispatchContext dispatch;
+    final Registry registry;
+    final ControllerReports reports;
+    final KeyReports keyReports;
+    final WebhookTable webhookTable;
+    final WebhookService webhooks;
+
     private final Signal registryChanged = new Signal(this::changed);
     private final ScheduledExecutorService timers = Threads.scheduler("timers");
     /** Apart from the timers, which a slow report must not delay. */
@@ -58,16 +65,7 @@ final class Engine implements AutoCloseable {
     private final AtomicBoolean followDue = new AtomicBoolean();
     private final String provider;
     private final Path home;
-    private final ClusterConnection cluster;
-    private final ServiceClusters clusters;
     private final KubeconfigFolder kubeconfigs;
-    private final Children children;
-    private final Clients clients;
-    private final DispatchContext dispatch;
-    private final Registry registry;
-    private final ControllerReports reports;
-    private final WebhookTable webhookTable;
-    private final WebhookService webhooks;
     private volatile RuntimeConfig settings;
     private volatile @Nullable Coordinator coordinator;
 
@@ -91,6 +89,7 @@ final class Engine implements AutoCloseable {
         this.registry = new Registry(dispatch, registryChanged);
         this.children = new Children(registry, cluster, clusters, dispatch.lease());
         this.reports = new ControllerReports(registry, cluster);
+        this.keyReports = new KeyReports(cluster, clock);
         this.webhookTable = new WebhookTable(registry, WebhookService.DEADLINE);
         this.webhooks = new WebhookService(
                 webhookTable,
@@ -101,69 +100,9 @@ final class Engine implements AutoCloseable {
                 WebhookService.DEADLINE);
     }
 
-    Observers observers() {
-        return observers;
-    }
-
-    ClusterConnection cluster() {
-        return cluster;
-    }
-
-    ServiceClusters clusters() {
-        return clusters;
-    }
-
-    Children children() {
-        return children;
-    }
-
-    Clients clients() {
-        return clients;
-    }
-
-    DispatchContext dispatch() {
-        return dispatch;
-    }
-
-    Registry registry() {
-        return registry;
-    }
-
-    ControllerReports reports() {
-        return reports;
-    }
-
-    WebhookTable webhookTable() {
-        return webhookTable;
-    }
-
-    Webhooks webhooks() {
-        return webhooks;
-    }
-
-    Stalls stalls() {
-        return stalls;
-    }
-
-    LeakTracker leaks() {
-        return leaks;
-    }
-
-    KeyReports keyReports() {
-        return new KeyReports(cluster, dispatch.clock());
-    }
-
     Handles handles() {
         return new HandleProxy(
                 registry, dispatch, registryChanged, () -> coordinator().awaitJoined());
-    }
-
-    Client client(Session session, String path) {
-        return dispatch.clients().open(session, "", path);
-    }
-
-    CompletableFuture<Void> nextChange() {
-        return notifier.next();
     }
 
     synchronized void start() {

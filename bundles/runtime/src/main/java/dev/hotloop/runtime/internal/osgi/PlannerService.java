@@ -65,15 +65,15 @@ final class PlannerService implements Planner {
             long bundleId, List<Baseline> baselines, Workspaces where, Duration patience, Plan.Listener listener)
             throws InterruptedException {
         Bundle bundle = require(bundleId);
-        Registry registry = engine.registry();
+        Registry registry = engine.registry;
         Set<String> controllers = registry.slots().stream()
                 .filter(slot -> slot.symbolicName().equals(bundle.getSymbolicName())
                         && !slot.versionsIn(slot.assignment()).isEmpty())
                 .map(Slot::name)
                 .collect(Collectors.toSet());
         Planning.Live live = new Planning.Live(
-                engine.dispatch(),
-                sources -> engine.cluster().health().waitsFor(sources),
+                engine.dispatch,
+                sources -> engine.cluster.health().waitsFor(sources),
                 controllers,
                 registry.sourcesOf(List.of(bundle.getSymbolicName())));
         List<Planning.Baseline> running = baselines.stream()
@@ -92,6 +92,6 @@ final class PlannerService implements Planner {
 
     private PlannedCopy planned(Bundle bundle) {
         return copies.computeIfAbsent(
-                bundle.getBundleId(), id -> engine.registry().withShared(bundle.getSymbolicName(), PlannedCopy::new));
+                bundle.getBundleId(), id -> engine.registry.withShared(bundle.getSymbolicName(), PlannedCopy::new));
     }
 }

@@ -108,8 +108,8 @@ public final class RuntimeComponent {
                 context.registerService(
                         Supplier.class, readyServer, FrameworkUtil.asDictionary(Map.of("hotloop.supplies", "ready"))),
                 context.registerService(Handles.class, new HandlesByBundle(engine.handles()), null),
-                context.registerService(Webhooks.class, engine.webhooks(), null),
-                context.registerService(WebhookSetup.class, new WebhookSetupService(engine.cluster()), null),
+                context.registerService(Webhooks.class, engine.webhooks, null),
+                context.registerService(WebhookSetup.class, new WebhookSetupService(engine.cluster), null),
                 context.registerService(Planner.class, planner, null),
                 context.registerService(Manager.class, new Managers(engine, origins, planner), null));
     }
@@ -126,7 +126,7 @@ public final class RuntimeComponent {
     /** All controllers drain at once, and before the components that they belong to lose their Manager. */
     @Deactivate
     void stop() {
-        engine.registry().close();
+        engine.registry.close();
         controllers.close();
         services.forEach(ServiceRegistration::unregister);
         webhooks.close();
@@ -141,20 +141,17 @@ public final class RuntimeComponent {
         long id = event.getBundle().getBundleId();
         switch (event.getType()) {
             case BundleEvent.STARTING ->
-                engine.leaks()
-                        .starting(
-                                id,
-                                Origin.shortName(
-                                        String.valueOf(event.getBundle().getSymbolicName())));
-            case BundleEvent.UNRESOLVED -> engine.leaks().retire(id);
+                engine.leaks.starting(
+                        id, Origin.shortName(String.valueOf(event.getBundle().getSymbolicName())));
+            case BundleEvent.UNRESOLVED -> engine.leaks.retire(id);
             case BundleEvent.INSTALLED -> webhooks.declare(event.getBundle());
             case BundleEvent.UPDATED -> {
                 forget(id);
                 webhooks.declare(event.getBundle());
             }
             case BundleEvent.UNINSTALLED -> {
-                engine.registry().uninstalled(id);
-                engine.webhookTable().uninstalled(id);
+                engine.registry.uninstalled(id);
+                engine.webhookTable.uninstalled(id);
                 planner.uninstalled(id);
                 forget(id);
             }
@@ -164,7 +161,7 @@ public final class RuntimeComponent {
 
     private void forget(long bundleId) {
         origins.forget(bundleId);
-        engine.leaks().retire(bundleId);
+        engine.leaks.retire(bundleId);
     }
 
     private static RuntimeConfig settings(BundleContext context, Map<String, Object> configured) {
@@ -211,14 +208,14 @@ public final class RuntimeComponent {
         public @Nullable Observer addingService(ServiceReference<Observer> reference) {
             Observer observer = context.getService(reference);
             if (observer != null) {
-                engine.observers().add(observer);
+                engine.observers.add(observer);
             }
             return observer;
         }
 
         @Override
         public void removedService(ServiceReference<Observer> reference, Observer observer) {
-            engine.observers().remove(observer);
+            engine.observers.remove(observer);
             context.ungetService(reference);
         }
     }

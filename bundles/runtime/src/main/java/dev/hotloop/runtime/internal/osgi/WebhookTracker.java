@@ -51,12 +51,11 @@ final class WebhookTracker extends ServiceTracker<Object, Registration> {
     /** Tells the runtime which webhooks to expect of a jar, before any of them has started. */
     void declare(Bundle bundle) {
         if (!PlanIsolation.isPlanned(bundle)) {
-            engine.webhookTable()
-                    .declare(
-                            bundle.getBundleId(),
-                            String.valueOf(bundle.getSymbolicName()),
-                            componentsOf(bundle),
-                            () -> bundle.getState() == Bundle.ACTIVE);
+            engine.webhookTable.declare(
+                    bundle.getBundleId(),
+                    String.valueOf(bundle.getSymbolicName()),
+                    componentsOf(bundle),
+                    () -> bundle.getState() == Bundle.ACTIVE);
         }
     }
 
@@ -73,16 +72,16 @@ final class WebhookTracker extends ServiceTracker<Object, Registration> {
                 service == null ? "" : service.getClass().getName());
         if (service == null) {
             String reason = "Its component " + component + " threw while it was activated. The log has the exception.";
-            return engine.webhookTable().reject(origin, component, reason);
+            return engine.webhookTable.reject(origin, component, reason);
         }
         ClassLoader loader = bundle.adapt(BundleWiring.class).getClassLoader();
-        engine.leaks().track(origin.id(), origin.shortName(), origin.version(), loader);
+        engine.leaks.track(origin.id(), origin.shortName(), origin.version(), loader);
         try {
-            return engine.webhookTable().register(origin, component, loader, WebhookServices.webhooksOf(service));
+            return engine.webhookTable.register(origin, component, loader, WebhookServices.webhooksOf(service));
         } catch (RuntimeException | LinkageError e) {
             String reason =
                     e instanceof IllegalArgumentException ? String.valueOf(e.getMessage()) : Failures.describe(e);
-            return engine.webhookTable().reject(origin, component, reason);
+            return engine.webhookTable.reject(origin, component, reason);
         }
     }
 
