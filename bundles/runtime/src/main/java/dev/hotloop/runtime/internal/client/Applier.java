@@ -23,10 +23,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Applier(Update update, String manager) {
 
-    Map<String, String> claimLabels() {
-        return update.remote().claimLabels();
-    }
-
     /** @param document the whole object as it would be created */
     Stored apply(ObjectNode document, boolean force) {
         return update.attempt(current -> {

@@ -70,7 +70,7 @@ record Confinement(Remote remote, ServiceCluster service, Tenancy tenancy) {
                     + caller.export() + ", so nothing is made for it on " + service.name() + ".");
         }
         Session session = new Session(MANAGER, "", caller.cached(), Rights.ALL, caller.writer(), "");
-        Remote namespaces = ServiceLocator.remote(
+        Remote namespaces = Locator.onServiceCluster(
                 remote.clients(), session, ServiceCluster.NAMESPACES, tenancy, remote.workspace());
         Name name = Name.of(NAMESPACE, "", tenancy.namespace(namespace)).checked();
         Stored stored = namespaces.get(name.in(namespaces));

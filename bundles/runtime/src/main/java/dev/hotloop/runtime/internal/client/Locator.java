@@ -4,6 +4,8 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.internal.cache.ApiResource;
 import dev.hotloop.runtime.internal.cache.Store;
+import dev.hotloop.runtime.internal.cluster.ServiceCluster;
+import dev.hotloop.runtime.internal.cluster.Tenancy;
 import dev.hotloop.runtime.internal.topology.Endpoint;
 import dev.hotloop.runtime.internal.topology.ProblemMessages;
 import dev.hotloop.runtime.internal.topology.ServerInfo;
@@ -14,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the URL and the cache of a kind in one workspace.
+ * Finds the URL and the cache of a kind in one workspace, or on the service cluster that the session names.
  *
  * @param cluster empty to go by the path at each call
  */
@@ -31,7 +33,7 @@ record Locator(Clients clients, Session session, String cluster, String workspac
     @Nullable
     Remote forReading(Kind<?> kind) {
         if (!session.on().isEmpty()) {
-            return new ServiceLocator(clients, session, cluster, workspace).locate(kind);
+            return onServiceCluster(kind);
         }
         Source source = source(kind);
         ServerInfo serverInfo =
@@ -82,8 +84,43 @@ record Locator(Clients clients, Session session, String cluster, String workspac
                 direct ? endpoint.claimLabels(source.resource(), found.cluster()) : Map.of());
     }
 
+    private Remote onServiceCluster(Kind<?> kind) {
+        Clients there = clients.on(session.on());
+        ServiceCluster service = there.requireService();
+        Tenancy tenancy = Tenancy.of(service.installation().id(), session.export(), workspaceId());
+        return onServiceCluster(there, session, ApiResource.of(kind), tenancy, workspace);
+    }
+
+    /** A kind that is not listed yet is read from the server, so no work is held for it. */
+    static Remote onServiceCluster(
+            Clients there, Session session, ApiResource resource, Tenancy tenancy, String workspace) {
+        ServiceCluster service = there.requireService();
+        return new Remote(
+                there,
+                session,
+                resource,
+                service.url(),
+                tenancy.keyCluster(),
+                workspace,
+                service.store(resource),
+                !session.cached().isEmpty() && service.isCurrent(resource),
+                Map.of());
+    }
+
+    private String workspaceId() {
+        if (!cluster.isEmpty()) {
+            return cluster;
+        }
+        Workspace found = clients.topology.locate(session.export(), "", workspace);
+        if (found == null) {
+            throw new ApiException.NotBound("The workspace " + workspace + " does not bind the export "
+                    + session.export() + ". Run `hotloop bind " + workspace + "`.");
+        }
+        return found.cluster();
+    }
+
     private Source source(Kind<?> kind) {
-        return new Source(kind.export().isEmpty() ? session.export() : kind.export(), ApiResource.of(kind));
+        return new Source(session.exportOf(kind), ApiResource.of(kind));
     }
 
     private ApiException notBound(Source source) {

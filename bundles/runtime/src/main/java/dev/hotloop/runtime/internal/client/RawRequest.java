@@ -3,7 +3,6 @@ package dev.hotloop.runtime.internal.client;
 import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.internal.cache.Key;
 import dev.hotloop.runtime.internal.transport.Reply;
-import java.io.IOException;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -39,7 +38,7 @@ record RawRequest(String method, String subresource, String query, JsonNode body
         String failed = "Cannot " + method + " " + (subresource.isEmpty() ? "" : "the " + subresource + " of ")
                 + remote.describe(key);
         Reply reply = method.equals("GET")
-                ? get(remote, url(remote, key), failed)
+                ? remote.read(url(remote, key), failed)
                 : remote.session().writer().send(remote, key, this, failed);
         if (reply.status() == 404 && !subresource.isEmpty() && !reply.lacks(key.name())) {
             throw new ApiException.Invalid(failed + ": the server does not serve that subresource there.");
@@ -53,18 +52,10 @@ record RawRequest(String method, String subresource, String query, JsonNode body
     /** @param path of a discovery document */
     static byte[] discover(Remote remote, String path) {
         String failed = "Cannot read " + path + " of " + remote.workspace();
-        Reply reply = get(remote, remote.url() + path, failed);
+        Reply reply = remote.read(remote.url() + path, failed);
         if (!reply.ok()) {
             throw reply.failure(failed);
         }
         return reply.body();
-    }
-
-    private static Reply get(Remote remote, String url, String failed) {
-        try {
-            return remote.send("GET", url, null, () -> {});
-        } catch (IOException e) {
-            throw Refusals.unknownOutcome(failed, e);
-        }
     }
 }

@@ -240,12 +240,7 @@ record Remote(
     private @Nullable Stored fetchReal(Key key) {
         String failed = "Cannot read " + describe(key);
         Stored believed = store == null ? null : store.getInAnyView(key);
-        Reply reply;
-        try {
-            reply = send("GET", address(key), null, () -> {});
-        } catch (IOException e) {
-            throw Refusals.unknownOutcome(failed, e);
-        }
+        Reply reply = read(address(key), failed);
         if (reply.lacks(key.name())) {
             gone(key, believed);
             return null;
@@ -255,6 +250,14 @@ record Remote(
             store.confirm(object);
         }
         return object;
+    }
+
+    Reply read(String from, String failed) {
+        try {
+            return send("GET", from, null, () -> {});
+        } catch (IOException e) {
+            throw Refusals.unknownOutcome(failed, e);
+        }
     }
 
     /** @param guard see {@link Server#send} */

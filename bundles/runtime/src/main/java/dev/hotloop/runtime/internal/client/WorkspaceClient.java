@@ -160,7 +160,8 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         ObjectNode encoded = kind.encode(desired);
         Name name = Name.of(kind, encoded);
         Applier applier = applier(name, Part.MAIN);
-        return applier.apply(applier.update().remote().prepare(name.document(encoded, applier.claimLabels())), force)
+        Remote remote = applier.update().remote();
+        return applier.apply(remote.prepare(name.document(encoded, remote.claimLabels())), force)
                 .decode(kind);
     }
 
@@ -178,7 +179,8 @@ record WorkspaceClient(Clients clients, Session session, String cluster, String 
         Name name = Name.of(kind, encoded);
         Parent parent = Parent.of(owner, name);
         Applier applier = applier(name, Part.MAIN);
-        return applier.applyChild(name.document(encoded, applier.claimLabels()), parent);
+        return applier.applyChild(
+                name.document(encoded, applier.update().remote().claimLabels()), parent);
     }
 
     private @Nullable Stored applyDistantChild(Object owner, Kind<?> kind, ObjectNode encoded) {
