@@ -16,33 +16,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** Runs one version's keys for as long as one may start, and tells the queue what to do with each next. */
-public final class Worker implements Runnable {
+/**
+ * Runs one version's keys for as long as one may start, and tells the queue what to do with each next.
+ *
+ * @param comparisons gives the controller's comparison while a version of it is on trial
+ */
+public record Worker(
+        ControllerVersion<?> version,
+        Scheduler scheduler,
+        RunHistory history,
+        DispatchContext context,
+        Supplier<@Nullable Comparison> comparisons)
+        implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration SHORTEST_WAIT = Duration.ofMillis(10);
     private static final RunResult DONE = new RunResult(Run.Outcome.DONE, "", new Next.Rest());
 
     private record RunResult(Run.Outcome kind, String message, Next next) {}
-
-    private final ControllerVersion<?> version;
-    private final Scheduler scheduler;
-    private final RunHistory history;
-    private final DispatchContext context;
-    private final Supplier<@Nullable Comparison> comparisons;
-
-    /** @param comparisons gives the controller's comparison while a version of it is on trial */
-    public Worker(
-            ControllerVersion<?> version,
-            Scheduler scheduler,
-            RunHistory history,
-            DispatchContext context,
-            Supplier<@Nullable Comparison> comparisons) {
-        this.comparisons = comparisons;
-        this.version = version;
-        this.scheduler = scheduler;
-        this.history = history;
-        this.context = context;
-    }
 
     @Override
     public void run() {

@@ -20,8 +20,14 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Sends each call on an offered interface to the version that serves the target's workspace at that moment. */
-public final class HandleProxy implements Handles {
+/**
+ * Sends each call on an offered interface to the version that serves the target's workspace at that moment.
+ *
+ * @param changed the signal that the registry raises
+ * @param awaitJoined waits, if the host has just started, until it knows what it is to run
+ */
+public record HandleProxy(Registry registry, DispatchContext context, Signal changed, Runnable awaitJoined)
+        implements Handles {
     /** The stock {@code update} stops a bundle before its successor starts, and only time tells that from a {@code stop}. */
     private static final Duration SUCCESSOR_WAIT = Duration.ofSeconds(5);
 
@@ -29,22 +35,6 @@ public final class HandleProxy implements Handles {
     private static final long RECHECK_NANOS = Duration.ofMillis(100).toNanos();
 
     private record Call(Scheduler scheduler, Invocation invocation, ControllerSpec.Offer<?> offer) {}
-
-    private final Registry registry;
-    private final DispatchContext context;
-    private final Signal changed;
-    private final Runnable awaitJoined;
-
-    /**
-     * @param changed the signal that the registry raises
-     * @param awaitJoined waits, if the host has just started, until it knows what it is to run
-     */
-    public HandleProxy(Registry registry, DispatchContext context, Signal changed, Runnable awaitJoined) {
-        this.awaitJoined = awaitJoined;
-        this.registry = registry;
-        this.context = context;
-        this.changed = changed;
-    }
 
     @Override
     public <S> S open(Class<S> api, Target target) {

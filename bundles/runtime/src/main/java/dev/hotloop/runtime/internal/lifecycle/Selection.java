@@ -13,18 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The controllers that an operator means by a name: all of a bundle's, or else one. */
-public final class Selection {
-    private final Registry registry;
-    private final String name;
-    private final boolean bundle;
-    private final List<Slot> slots;
-
-    private Selection(Registry registry, String name, boolean bundle, List<Slot> slots) {
-        this.registry = registry;
-        this.name = name;
-        this.bundle = bundle;
-        this.slots = slots;
-    }
+public record Selection(Registry registry, String name, boolean bundle, List<Slot> slots) {
 
     /** @throws IllegalArgumentException if nothing has that name */
     public static Selection of(Registry registry, String given) {
@@ -47,10 +36,6 @@ public final class Selection {
                 .collect(Collectors.joining(", "));
         throw new IllegalArgumentException("There is no controller or bundle named '" + name + "'. "
                 + (known.isEmpty() ? "None is running; deploy one first." : "Use one of: " + known + "."));
-    }
-
-    public List<Slot> slots() {
-        return slots;
     }
 
     public Disabled disable(Disabled before, Workspaces where) {
