@@ -49,11 +49,9 @@ public interface ClusterView {
 
     /**
      * The keys of the cached objects in that logical cluster that may have the value in the index. Runs the index's
-     * function. Without an index to ask, those are all of them.
+     * function.
      */
-    default List<Key> find(Source source, String cluster, Index<?> index, String value) {
-        return find(source, Request.inCluster(cluster, Request.ALL));
-    }
+    List<Key> find(Source source, String cluster, Index<?> index, String value);
 
     /** See {@link Topology#whyGone}. */
     Gone.@Nullable Reason whyGone(Source source, Stored last);
@@ -65,9 +63,7 @@ public interface ClusterView {
     Registration watchEverywhere(Source source);
 
     /** Whether the source is not cached in that logical cluster, or is being listed there for that reason. */
-    default boolean isUncached(Source source, String cluster) {
-        return false;
-    }
+    boolean isUncached(Source source, String cluster);
 
     Registration listen(Topology.Listener listener);
 }

@@ -8,6 +8,7 @@ import dev.hotloop.runtime.internal.dispatch.Scheduler.WorkspaceLoad;
 import dev.hotloop.runtime.internal.lifecycle.Slot;
 import dev.hotloop.runtime.internal.routing.Route;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,8 +39,8 @@ public final class WorkspaceReports {
         Map<String, SlowWorkspace> byPath = new HashMap<>();
         byController.forEach((controller, loads) -> {
             for (WorkspaceLoad load : loads) {
-                Duration reconcile = longer(load.oldestRunning(), load.lastRun());
-                if (longer(reconcile, load.oldestWaiting()).compareTo(SLOW) >= 0) {
+                Duration reconcile = Collections.max(List.of(load.oldestRunning(), load.lastRun()));
+                if (reconcile.compareTo(SLOW) >= 0 || load.oldestWaiting().compareTo(SLOW) >= 0) {
                     byPath.merge(
                             load.path(),
                             new SlowWorkspace(load.path(), controller, reconcile, load.oldestWaiting()),
@@ -74,9 +75,5 @@ public final class WorkspaceReports {
         return slot.scheduler().workspaceLoads().stream()
                 .filter(load -> !load.path().isEmpty() && slot.route(load.path()) instanceof Route.To)
                 .toList();
-    }
-
-    private static Duration longer(Duration one, Duration other) {
-        return one.compareTo(other) >= 0 ? one : other;
     }
 }

@@ -4,7 +4,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntSupplier;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A map that forgets what was written longest ago once it is full. Thread-safe. */
@@ -32,9 +31,5 @@ public final class Recent<K, V> {
 
     public synchronized @Nullable V remove(K key) {
         return entries.remove(key);
-    }
-
-    public synchronized void removeIf(Predicate<K> test) {
-        entries.keySet().removeIf(test);
     }
 }

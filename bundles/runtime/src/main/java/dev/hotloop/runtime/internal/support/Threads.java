@@ -16,11 +16,7 @@ public final class Threads {
     private Threads() {}
 
     public static Thread start(String name, Runnable body) {
-        return start(name, Threads.class.getClassLoader(), body);
-    }
-
-    public static Thread start(String name, @Nullable ClassLoader context, Runnable body) {
-        Thread thread = make(name, context, body);
+        Thread thread = factory(name).newThread(body);
         thread.start();
         return thread;
     }

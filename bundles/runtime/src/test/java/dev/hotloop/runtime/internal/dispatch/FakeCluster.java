@@ -2,6 +2,7 @@ package dev.hotloop.runtime.internal.dispatch;
 
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Gone;
+import dev.hotloop.runtime.Index;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Meta;
 import dev.hotloop.runtime.Registration;
@@ -143,6 +144,12 @@ public final class FakeCluster implements ClusterView {
                         request.name().equals(Request.ALL) || request.name().equals(key.name()))
                 .filter(key -> !uncached.test(key.cluster()))
                 .toList();
+    }
+
+    /** It has no indexes, so any object may have the value. */
+    @Override
+    public List<Key> find(Source source, String cluster, Index<?> index, String value) {
+        return find(source, Request.inCluster(cluster, Request.ALL));
     }
 
     @Override
