@@ -34,7 +34,7 @@ record ObjectCommands(Services services, Clock clock) {
             table.add(
                     key.controller(),
                     key.object().workspace(),
-                    nameOf(key.object()),
+                    Text.name(key.object().namespace(), key.object().name()),
                     key.state(),
                     key.failures(),
                     nextRun(key),
@@ -88,7 +88,7 @@ record ObjectCommands(Services services, Clock clock) {
                     CommandException.FAILED,
                     "%s has no object %s in %s. `why %1$s %3$s %2$s` tells more.".formatted(name, object, workspace));
         }
-        String message = "Queued " + queued + (queued == 1 ? " object." : " objects.");
+        String message = "Queued " + Text.count(queued, "object") + ".";
         return new Report(Map.of("queued", queued, "message", message), List.of(message));
     }
 
@@ -130,9 +130,5 @@ record ObjectCommands(Services services, Clock clock) {
     private String nextRun(KeyInfo key) {
         Instant next = key.nextRun();
         return next == null ? "" : "in " + Text.duration(Duration.between(clock.instant(), next));
-    }
-
-    private static String nameOf(Request object) {
-        return object.namespace().isEmpty() ? object.name() : object.namespace() + "/" + object.name();
     }
 }

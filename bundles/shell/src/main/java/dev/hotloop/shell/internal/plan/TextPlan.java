@@ -28,7 +28,7 @@ public final class TextPlan implements PlanOutput {
     @Override
     public void add(Plan.Change change) {
         String title = change.verb() + " " + change.kind() + (change.on().isEmpty() ? "" : " on " + change.on());
-        String object = name(change.namespace(), change.name());
+        String object = Text.name(change.namespace(), change.name());
         if (change.verb().equals("delete")) {
             deletions.add(title, "", List.of("- " + change.kind()), change.workspace(), object);
         } else {
@@ -49,7 +49,7 @@ public final class TextPlan implements PlanOutput {
                 List.of(words[0], paths(failure.fields())),
                 details,
                 failure.workspace(),
-                name(failure.namespace(), failure.name()));
+                Text.name(failure.namespace(), failure.name()));
     }
 
     @Override
@@ -105,10 +105,6 @@ public final class TextPlan implements PlanOutput {
 
     private static String count(int objects, int workspaces) {
         return Text.count(objects, "object") + " in " + Text.count(workspaces, "workspace");
-    }
-
-    private static String name(String namespace, String name) {
-        return namespace.isEmpty() ? name : namespace + "/" + name;
     }
 
     private String styled(String style, String text) {

@@ -13,6 +13,10 @@ public final class Text {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
+    public static String name(String namespace, String name) {
+        return namespace.isEmpty() ? name : namespace + "/" + name;
+    }
+
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
