@@ -145,17 +145,8 @@ class ArchitectureTest {
 
     @Test
     void fromClusterUpwardsNoClassesFormACycle() {
-        List<String> checked = List.of(packages(Stream.of(
-                "cluster",
-                "routing",
-                "dispatch",
-                "lifecycle",
-                "webhook",
-                "children",
-                "hosts",
-                "report",
-                "plan",
-                "osgi")));
+        Stream<String> fromRoutingOn = LAYERS.stream().dropWhile(layer -> !layer.equals("routing"));
+        List<String> checked = List.of(packages(Stream.concat(Stream.of("cluster"), fromRoutingOn)));
         SliceAssignment byTopLevelClass = new SliceAssignment() {
             @Override
             public SliceIdentifier getIdentifierOf(JavaClass type) {
