@@ -6,14 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Binds one tenant's workspace to exports of the provider. */
-record Bindings(Store tenant, String provider) {
+record Bindings(Store tenant, String provider, Polling polling) {
     private static final String KIND = "APIBinding";
 
     void bind(List<Export> exports) {
@@ -21,7 +20,7 @@ record Bindings(Store tenant, String provider) {
         List<ObjectNode> wanted =
                 exports.stream().map(export -> document(export, present)).toList();
         wanted.forEach(binding -> tenant.put(binding, live -> withClaims(live, binding)));
-        List<String> problems = Polling.LONG.until(() -> problems(exports), List::isEmpty);
+        List<String> problems = polling.until(() -> problems(exports), List::isEmpty);
         if (!problems.isEmpty()) {
             throw new InstallException(tenant.workspace() + " is not bound: " + String.join("; ", problems)
                     + ". See `kubectl describe apibindings` there");
@@ -88,14 +87,23 @@ record Bindings(Store tenant, String provider) {
 
     /** kcp routes requests by a cached copy of the binding, so it can answer 404 for a moment after {@code Bound}. */
     private List<String> unserved(List<Export> exports) {
-        Map<String, Set<String>> pluralsByGroup = new HashMap<>();
+        Map<String, List<Reply>> byGroup = new HashMap<>();
         return exports.stream()
                 .flatMap(export -> export.resources().stream())
-                .filter(served -> !pluralsByGroup
-                        .computeIfAbsent(served.group(), tenant::servedPlurals)
-                        .contains(served.plural()))
-                .map(served -> served.id() + " is not yet served")
+                .flatMap(served -> problem(served, byGroup.computeIfAbsent(served.group(), tenant::discover)).stream())
                 .toList();
+    }
+
+    private static Optional<String> problem(Export.Served served, List<Reply> discovery) {
+        String error = "";
+        for (Reply reply : discovery) {
+            if (!reply.ok()) {
+                error = " (discovery answers HTTP " + reply.status() + ": " + reply.message() + ")";
+            } else if (reply.body().path("resources").findValuesAsString("name").contains(served.plural())) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(served.id() + " is not yet served" + error);
     }
 
     private static Optional<String> problem(Export export, JsonNode binding) {

@@ -249,7 +249,8 @@ public final class Installer {
                         + "; run `hotloop install` with the jar that holds it");
             }
         }
-        return workspace -> new Bindings(new Store(plane, workspace, provider.report()), provider.workspace())
+        return workspace -> new Bindings(
+                        new Store(plane, workspace, provider.report()), provider.workspace(), Polling.LONG)
                 .bind(present.stream()
                         .filter(export -> exports.isEmpty()
                                 ? !export.providerOnly() || workspace.equals(provider.workspace())

@@ -35,7 +35,7 @@ final class ReleaseKind {
         Runnable export = new Exports(provider, manifests, new Ledger(List.of(), Removal.DROPPED)).prepare();
         return () -> {
             export.run();
-            new Bindings(provider, provider.workspace()).bind(List.of(manifests.export(EXPORT)));
+            new Bindings(provider, provider.workspace(), Polling.LONG).bind(List.of(manifests.export(EXPORT)));
         };
     }
 

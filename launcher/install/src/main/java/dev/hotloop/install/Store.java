@@ -10,13 +10,10 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -53,21 +50,21 @@ record Store(ControlPlane plane, String workspace, KubernetesClient client, Cons
                         .toList());
     }
 
-    /** The resources of the group that discovery shows now, in any version. */
-    Set<String> servedPlurals(String group) {
-        Stream<String> versions = group.isEmpty()
-                ? Stream.of("v1")
-                : call(() -> client.getApiGroup(group))
-                        .body()
-                        .path("versions")
-                        .valueStream()
-                        .map(version -> version.path("groupVersion").asString(""));
-        return versions.flatMap(version -> call(() -> client.getApiResources(version))
-                        .body()
-                        .path("resources")
-                        .valueStream())
-                .map(resource -> resource.path("name").asString(""))
-                .collect(Collectors.toSet());
+    /** Discovery's list of resources for each version of the group, or its refusal to tell the versions. */
+    List<Reply> discover(String group) {
+        if (group.isEmpty()) {
+            return List.of(call(() -> client.getApiResources("v1")));
+        }
+        Reply reply = call(() -> client.getApiGroup(group));
+        if (!reply.ok()) {
+            return List.of(reply);
+        }
+        return reply.body()
+                .path("versions")
+                .valueStream()
+                .map(version -> version.path("groupVersion").asString(""))
+                .map(version -> call(() -> client.getApiResources(version)))
+                .toList();
     }
 
     /**

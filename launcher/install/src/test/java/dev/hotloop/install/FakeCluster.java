@@ -41,7 +41,12 @@ final class FakeCluster implements AutoCloseable {
     volatile String hostToken = "host-token";
     volatile boolean fillsSecrets = true;
 
-    private final Map<String, String> objects =
+    /** By path, the status with which a GET is refused. */
+    final Map<String, Integer> refusals = new ConcurrentHashMap<>();
+
+    final AtomicInteger refusalsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+    final Map<String, String> objects =
             new ConcurrentHashMap<>(Map.of("/apis", "{\"groups\": [{\"name\": \"apps\"}]}"));
     private final HttpsServer server;
 
@@ -115,6 +120,8 @@ final class FakeCluster implements AutoCloseable {
                 }
                 objects.put(path + "/" + Documents.name(object), object.toString());
                 reply(exchange, 201, object.toString());
+            } else if (refusals.containsKey(path) && refusalsLeft.getAndDecrement() > 0) {
+                reply(exchange, refusals.get(path), "{\"kind\": \"Status\", \"message\": \"not now\"}");
             } else {
                 reply(exchange, objects.containsKey(path) ? 200 : 404, objects.getOrDefault(path, "not found"));
             }
