@@ -1,6 +1,7 @@
 package dev.hotloop.manifests.generator;
 
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +31,11 @@ record CompiledClass(Class<?> type, String bytes) {
             }
         }
         return classes;
+    }
+
+    /** Whether it implements that interface, and is not abstract. */
+    boolean isConcrete(Class<?> api) {
+        return api.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers());
     }
 
     /** Whether the class file names that class. Unlike reflection, this sees annotations that are not kept at run time. */

@@ -89,10 +89,8 @@ record Constraints(RecordComponent component, String where) {
     private void keyed(ObjectNode list, List<String> keys) {
         JsonNode entry = list.path("items");
         for (String key : keys) {
-            boolean required = entry.path("required")
-                    .valueStream()
-                    .anyMatch(name -> name.asString().equals(key));
-            if (!required && !entry.path("properties").path(key).has("default")) {
+            if (!OpenApi.requires(entry, key)
+                    && !entry.path("properties").path(key).has("default")) {
                 throw mistake(
                         "is keyed by '" + key + "'; name a field of its entries that is required or has a @Default");
             }

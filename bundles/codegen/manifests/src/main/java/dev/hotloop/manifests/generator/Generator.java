@@ -3,6 +3,7 @@ package dev.hotloop.manifests.generator;
 import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
+import dev.hotloop.manifests.Webhook;
 import dev.hotloop.manifests.Yaml;
 import dev.hotloop.runtime.ApiKind;
 import dev.hotloop.runtime.Converter;
@@ -10,7 +11,6 @@ import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.schema.Claim;
 import dev.hotloop.runtime.spi.Conversion;
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +51,10 @@ public final class Generator {
         Map<String, List<Versions>> exports = kinds.stream()
                 .collect(Collectors.groupingBy(kind -> kind.stored().export(), TreeMap::new, Collectors.toList()));
         removeGenerated(folder);
-        writeConversions(root.resolve(Conversion.FILE), converters, kinds);
+        // A converter that none of the kinds has belongs to a hand-written schema.
+        Stream<Conversion> ways =
+                Stream.concat(converters.stream(), kinds.stream().flatMap(kind -> kind.conversions().stream()));
+        writeLines(root.resolve(Conversion.FILE), ways.map(Conversion::line).distinct());
         for (Map.Entry<String, List<Versions>> export : exports.entrySet()) {
             String yaml = Yaml.write(documents(export.getKey(), export.getValue(), descriptions));
             Path file = Files.createDirectories(folder).resolve(export.getKey() + ".yaml");
@@ -61,7 +64,8 @@ public final class Generator {
             }
             Files.writeString(file, HEADER + yaml);
         }
-        WebhookClasses.declare(classes, root);
+        writeLines(
+                root.resolve(Webhook.FILE), WebhookClasses.in(classes).stream().map(Webhook::line));
         Manifests manifests = Manifests.in(List.of(root));
         for (ObjectNode schema : manifests.schemas()) {
             if (schema.findValue(Rules.KEY) != null) {
@@ -75,7 +79,7 @@ public final class Generator {
         List<Conversion> converters = new ArrayList<>();
         for (CompiledClass compiled : classes) {
             Class<?> type = compiled.type();
-            if (Converter.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+            if (compiled.isConcrete(Converter.class)) {
                 try {
                     converters.add(Conversion.of(
                             (Converter<?, ?>) type.getConstructor().newInstance()));
@@ -105,17 +109,13 @@ public final class Generator {
                 .toList();
     }
 
-    /** A converter that none of the kinds has belongs to a hand-written schema. */
-    private static void writeConversions(Path file, List<Conversion> converters, List<Versions> kinds)
-            throws IOException {
-        String lines = Stream.concat(converters.stream(), kinds.stream().flatMap(kind -> kind.conversions().stream()))
-                .map(conversion -> conversion.line() + "\n")
-                .distinct()
-                .collect(Collectors.joining());
+    /** Without lines, it leaves no file. */
+    private static void writeLines(Path file, Stream<String> lines) throws IOException {
+        String text = lines.map(line -> line + "\n").collect(Collectors.joining());
         Files.deleteIfExists(file);
-        if (!lines.isEmpty()) {
+        if (!text.isEmpty()) {
             Files.createDirectories(file.getParent());
-            Files.writeString(file, lines);
+            Files.writeString(file, text);
         }
     }
 

@@ -220,6 +220,12 @@ final class OpenApi {
                         .noneMatch(component::isAnnotationPresent);
     }
 
+    static boolean requires(JsonNode schema, String field) {
+        return schema.path("required")
+                .valueStream()
+                .anyMatch(name -> name.asString().equals(field));
+    }
+
     static ObjectNode typed(String type) {
         return Json.object().put("type", type);
     }

@@ -52,12 +52,10 @@ final class RoundTrip {
     }
 
     private static Stream<String> optionalFields(ObjectNode schema) {
-        List<String> required =
-                schema.path("required").valueStream().map(JsonNode::asString).toList();
         return schema.path("properties")
                 .propertyStream()
-                .filter(field ->
-                        !required.contains(field.getKey()) && !field.getValue().has("default"))
+                .filter(field -> !OpenApi.requires(schema, field.getKey())
+                        && !field.getValue().has("default"))
                 .filter(field -> !isMetadata(field.getKey(), field.getValue()))
                 .map(Map.Entry::getKey);
     }

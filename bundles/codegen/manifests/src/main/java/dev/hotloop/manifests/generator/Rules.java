@@ -72,10 +72,7 @@ final class Rules {
         List<List<String>> paths = new ArrayList<>();
         schema.path("properties").forEachEntry((name, field) -> {
             boolean status = inStatus || (top && name.equals("status"));
-            boolean optional = !field.has("default")
-                    && schema.path("required")
-                            .valueStream()
-                            .noneMatch(each -> each.asString().equals(name));
+            boolean optional = !field.has("default") && !OpenApi.requires(schema, name);
             for (List<String> rest : isImmutable(field) ? List.of(List.<String>of()) : guard(field, false, status)) {
                 List<String> path =
                         Stream.concat(Stream.of(name), rest.stream()).toList();

@@ -7,44 +7,31 @@ import dev.hotloop.runtime.Defaulter;
 import dev.hotloop.runtime.DeleteValidator;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.Validator;
-import java.io.IOException;
-import java.lang.reflect.Modifier;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.type.TypeFactory;
 
-/** Finds a project's admission webhooks, and lists them in {@link Webhook#FILE} for {@code install} to register. */
+/** Finds a project's admission webhooks, which are listed in {@link Webhook#FILE} for {@code install} to register. */
 final class WebhookClasses {
     private static final List<Class<?>> APIS = List.of(Defaulter.class, Validator.class, DeleteValidator.class);
 
     private WebhookClasses() {}
 
-    static void declare(List<CompiledClass> classes, Path root) throws IOException {
+    static List<Webhook> in(List<CompiledClass> classes) {
         Map<String, Webhook> byPath = new TreeMap<>();
         for (CompiledClass compiled : classes) {
-            Class<?> type = compiled.type();
             for (Class<?> api : APIS) {
-                if (api.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+                if (compiled.isConcrete(api)) {
                     ControllerChecks.checkPublished(compiled, classes);
-                    Webhook webhook = webhookOf(type, api);
+                    Webhook webhook = webhookOf(compiled.type(), api);
                     byPath.merge(webhook.path(), webhook, WebhookClasses::both);
                 }
             }
         }
-        Path file = root.resolve(Webhook.FILE);
-        Files.deleteIfExists(file);
-        if (!byPath.isEmpty()) {
-            Files.createDirectories(file.getParent());
-            Files.writeString(
-                    file,
-                    byPath.values().stream().map(each -> each.line() + "\n").collect(Collectors.joining()));
-        }
+        return List.copyOf(byPath.values());
     }
 
     private static Webhook webhookOf(Class<?> type, Class<?> api) {
