@@ -48,11 +48,8 @@ record Bindings(Store tenant, String provider, Polling polling) {
         ObjectNode binding =
                 Documents.named(Exports.API, KIND, existing.map(Documents::name).orElse(export.name()));
         binding.withObject("/spec/reference/export").put("path", provider).put("name", export.name());
-        for (Export.Claimed claim : export.claims()) {
-            ObjectNode accepted = claim.json().put("state", "Accepted");
-            accepted.putObject("selector").put("matchAll", true);
-            binding.withArray("/spec/permissionClaims").add(accepted);
-        }
+        export.claims()
+                .forEach(claim -> binding.withArray("/spec/permissionClaims").add(claim.accepted()));
         return binding;
     }
 

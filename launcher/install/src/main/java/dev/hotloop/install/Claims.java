@@ -22,7 +22,7 @@ final class Claims {
      */
     static List<Claimed> update(ObjectNode live, Export wanted, Ledger ledger, UnaryOperator<Claimed> withHash) {
         Export present = Exports.withPatch(Export.of(live));
-        List<Claimed> offered = present.and(wanted).claims();
+        Export offered = present.and(wanted);
         return ledger
                 .update(
                         live,
@@ -38,11 +38,9 @@ final class Claims {
     static List<String> removed(Export before, Export after) {
         List<String> lines = new ArrayList<>();
         for (Claimed claim : before.claims()) {
-            if (after.claims().stream().noneMatch(kept -> kept.covers(claim))) {
-                String rest = after.claims().stream()
-                        .filter(kept -> kept.id().equals(claim.id()))
+            if (!after.covers(claim)) {
+                String rest = after.claimOn(claim.id())
                         .map(kept -> ", except for the verbs " + kept.verbs())
-                        .findAny()
                         .orElse("");
                 lines.add("the claim on " + claim.id() + " from APIExport " + before.name() + rest);
             }
@@ -51,10 +49,9 @@ final class Claims {
     }
 
     /** A jar's {@code @Uses} keeps a claim that the export has, and neither adds nor widens one. */
-    private static Stream<Claimed> needs(Declaration jar, String export, List<Claimed> offered) {
+    private static Stream<Claimed> needs(Declaration jar, String export, Export offered) {
         Stream<Claimed> shared = claimsIn(jar.uses(), export)
-                .flatMap(use -> offered.stream()
-                        .filter(claim -> claim.id().equals(use.id()))
+                .flatMap(use -> offered.claimOn(use.id()).stream()
                         .map(claim -> withVerbs(claim, common(claim.verbs(), use.verbs()))));
         return Stream.concat(claimsIn(jar.exports(), export), shared);
     }

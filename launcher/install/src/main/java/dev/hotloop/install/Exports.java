@@ -146,20 +146,21 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
 
     /** Completes the claims on what the given jars do not serve themselves. */
     private Export withForeignHashes(Export export, IdentityHashes hashes) {
-        List<String> own = manifests.exports().stream()
-                .flatMap(name -> manifests.export(name).resources().stream())
-                .map(Export.Served::id)
-                .toList();
         List<Export.Claimed> claims = export.claims().stream()
-                .map(claim -> own.contains(claim.id()) ? claim : hashes.complete(claim, export.name()))
+                .map(claim -> isServedByTheJars(claim.id()) ? claim : hashes.complete(claim, export.name()))
                 .toList();
         return new Export(export.name(), export.resources(), claims, export.providerOnly());
+    }
+
+    private boolean isServedByTheJars(String resource) {
+        return manifests.exports().stream()
+                .anyMatch(name -> manifests.export(name).schemaOf(resource).isPresent());
     }
 
     private boolean isClaimedByTheJars(Export export) {
         return manifests.exports().stream()
                 .flatMap(name -> manifests.export(name).claims().stream())
-                .anyMatch(claim -> schemaOf(export, claim.id()).isPresent());
+                .anyMatch(claim -> export.schemaOf(claim.id()).isPresent());
     }
 
     /** An export has a hash only once it exists, so one that is claimed gets its resources before any gets claims. */
@@ -209,7 +210,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
     private static Optional<String> differences(Export present, Export wanted) {
         List<String> differences = new ArrayList<>();
         for (Export.Served served : wanted.resources()) {
-            Optional<String> schema = schemaOf(present, served.id());
+            Optional<String> schema = present.schemaOf(served.id());
             if (schema.isEmpty()) {
                 differences.add("lacks " + served.id());
             } else if (!schema.get().equals(served.schema())) {
@@ -217,7 +218,7 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
             }
         }
         wanted.claims().stream()
-                .filter(claim -> present.claims().stream().noneMatch(granted -> granted.covers(claim)))
+                .filter(claim -> !present.covers(claim))
                 .forEach(claim ->
                         differences.add("lacks the claim on " + claim.id() + " with the verbs " + claim.verbs()));
         return differences.isEmpty()
@@ -227,12 +228,5 @@ record Exports(Store provider, Manifests manifests, Ledger ledger) {
 
     static ObjectNode schemaNamed(String name) {
         return Documents.named(SCHEMA_API, "APIResourceSchema", name);
-    }
-
-    static Optional<String> schemaOf(Export export, String resource) {
-        return export.resources().stream()
-                .filter(served -> served.id().equals(resource))
-                .map(Export.Served::schema)
-                .findFirst();
     }
 }

@@ -51,8 +51,7 @@ final class IdentityHashes {
         }
         String hash = provider.list(Exports.API, "APIExport").orElse(List.of()).stream()
                 .filter(installed -> Documents.name(installed).equals(export))
-                .flatMap(installed -> Export.of(installed).claims().stream())
-                .filter(present -> present.id().equals(claim.id()))
+                .flatMap(installed -> Export.of(installed).claimOn(claim.id()).stream())
                 .map(Claimed::identityHash)
                 .findFirst()
                 .orElseGet(() -> found.computeIfAbsent(claim.id(), this::find));
@@ -96,8 +95,7 @@ final class IdentityHashes {
         // kcp gives an export its hash a moment after its creation.
         List<JsonNode> serving = Polling.SHORT.until(
                 () -> provider.list(Exports.API, "APIExport").orElse(List.of()).stream()
-                        .filter(export -> Export.of(export).resources().stream()
-                                .anyMatch(served -> served.id().equals(resource)))
+                        .filter(export -> Export.of(export).schemaOf(resource).isPresent())
                         .toList(),
                 exports -> exports.stream().noneMatch(export -> hashOf(export).isEmpty()));
         serving.stream()

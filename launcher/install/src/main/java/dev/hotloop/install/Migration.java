@@ -195,7 +195,7 @@ public final class Migration {
                 && Long.parseLong(version) > Long.parseLong(since);
     }
 
-    private static String objects(long count) {
+    static String objects(long count) {
         return count + (count == 1 ? " object" : " objects");
     }
 }

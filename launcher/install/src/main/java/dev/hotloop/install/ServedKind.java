@@ -3,9 +3,9 @@ package dev.hotloop.install;
 import dev.hotloop.manifests.Export;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,7 +32,7 @@ record ServedKind(Store provider, String export, ObjectNode definition) {
             for (JsonNode live : provider.list(Exports.API, "APIExport").orElse(List.of())) {
                 Export export = Export.of(live);
                 export.resources().forEach(served -> others.add(served.id()));
-                Exports.schemaOf(export, resource)
+                export.schemaOf(resource)
                         .map(name -> provider.find(Exports.schemaNamed(name))
                                 .orElseThrow(() -> new InstallException(
                                         "the served schema " + name + " was deleted; run `hotloop install` again")))
@@ -93,26 +93,19 @@ record ServedKind(Store provider, String export, ObjectNode definition) {
         if (new MigrationRecord(this).isFinished()) {
             return false;
         }
-        boolean[] may = {false};
-        boolean complete = tenants()
-                .forEachBinding(binding -> bound(binding).ifPresent(bound -> {
-                    JsonNode versions = bound.path("storageVersions");
-                    may[0] |= !isCurrent(bound) || versions.isEmpty() || has(versions, version);
-                }));
-        return may[0] || !complete;
+        Set<String> may = new TreeSet<>();
+        boolean complete = addWorkspaces(may, bound -> {
+            JsonNode versions = bound.path("storageVersions");
+            return !isCurrent(bound) || versions.isEmpty() || has(versions, version);
+        });
+        return !may.isEmpty() || !complete;
     }
 
     /** The workspaces whose bindings name the version as one that was stored. kcp never takes a name off that list. */
     Set<String> workspacesThatStored(String version) {
         Set<String> found = new TreeSet<>();
-        if (isOnKcp()) {
-            boolean complete = tenants()
-                    .forEachBinding(binding -> bound(binding)
-                            .filter(bound -> has(bound.path("storageVersions"), version))
-                            .ifPresent(bound -> found.add(Tenants.workspaceOf(binding))));
-            if (!complete) {
-                found.add("any whose binding you cannot read");
-            }
+        if (isOnKcp() && !addWorkspaces(found, bound -> has(bound.path("storageVersions"), version))) {
+            found.add("any whose binding you cannot read");
         }
         return found;
     }
@@ -166,23 +159,22 @@ record ServedKind(Store provider, String export, ObjectNode definition) {
 
     private Set<String> workspacesBehind() {
         Set<String> behind = new TreeSet<>();
-        if (isOnKcp()
-                && !tenants()
-                        .forEachBinding(binding -> bound(binding)
-                                .filter(bound -> !isCurrent(bound))
-                                .ifPresent(bound -> behind.add(Tenants.workspaceOf(binding))))) {
+        if (isOnKcp() && !addWorkspaces(behind, bound -> !isCurrent(bound))) {
             throw new InstallException("the bindings of the export " + export + " cannot be listed; use a kubeconfig"
                     + " that may read and write through its virtual workspace, and try again");
         }
         return behind;
     }
 
-    private Optional<JsonNode> bound(JsonNode binding) {
-        return binding.at("/status/boundResources")
-                .valueStream()
-                .filter(bound -> id().equals(bound.path("resource").asString("") + "."
-                        + bound.path("group").asString("")))
-                .findAny();
+    /** Adds each workspace whose binding's entry for this kind passes the test. False if not all could be read. */
+    private boolean addWorkspaces(Set<String> found, Predicate<JsonNode> test) {
+        return tenants().forEachBinding(binding -> {
+            for (JsonNode bound : binding.at("/status/boundResources")) {
+                if (Export.Claimed.of(bound).id().equals(id()) && test.test(bound)) {
+                    found.add(Tenants.workspaceOf(binding));
+                }
+            }
+        });
     }
 
     private boolean isCurrent(JsonNode bound) {

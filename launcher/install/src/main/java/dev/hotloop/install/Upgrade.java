@@ -73,7 +73,7 @@ final class Upgrade {
         }
         Export present = live.map(Export::of).orElse(new Export(wanted.name(), List.of(), List.of()));
         for (Export.Served served : wanted.resources()) {
-            Optional<String> name = Exports.schemaOf(present, served.id());
+            Optional<String> name = present.schemaOf(served.id());
             if (name.isEmpty()) {
                 add(served, harmless, "the kind is added");
             } else if (!name.get().equals(served.schema())) {
@@ -88,7 +88,7 @@ final class Upgrade {
             }
         }
         for (Export.Claimed claim : wanted.claims()) {
-            if (live.isPresent() && present.claims().stream().noneMatch(old -> old.covers(claim))) {
+            if (live.isPresent() && !present.covers(claim)) {
                 new Tenants(provider, wanted.name()).yetToAccept(claim).ifPresent(notes::add);
             }
         }
@@ -221,9 +221,7 @@ final class Upgrade {
         });
         for (int i = 0; i < counts.length; i++) {
             SchemaChange change = doubtful.get(i);
-            String count = (change.harms() == null && counts[i] > 0 ? "up to " : "")
-                    + counts[i]
-                    + (counts[i] == 1 ? " object" : " objects");
+            String count = (change.harms() == null && counts[i] > 0 ? "up to " : "") + Migration.objects(counts[i]);
             boolean unused = change.effect() == Effect.BREAKING_IF_USED && counted && counts[i] == 0;
             (unused ? harmless : breaking)
                     .add(live.id() + ": " + change + " (" + (counted ? count : "the objects cannot be read") + ")"

@@ -107,10 +107,8 @@ final class WebhookRegistration {
     private boolean isServed(String resource) {
         return provider.plane().isKcp()
                 ? list(Exports.API, "APIExport").stream()
-                        .flatMap(export -> Export.of(export).resources().stream())
-                        .anyMatch(served -> served.id().equals(resource))
-                : provider.find(Documents.named("apiextensions.k8s.io/v1", "CustomResourceDefinition", resource))
-                        .isPresent();
+                        .anyMatch(export -> Export.of(export).schemaOf(resource).isPresent())
+                : provider.find(Crds.named(resource)).isPresent();
     }
 
     private List<JsonNode> list(String apiVersion, String kind) {

@@ -3,6 +3,7 @@ package dev.hotloop.manifests;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -53,6 +54,23 @@ public record Export(String name, List<Served> resources, List<Claimed> claims, 
                 List.copyOf(all.values()),
                 Stream.concat(claims.stream(), newer.claims.stream()).toList(),
                 providerOnly || newer.providerOnly);
+    }
+
+    /** The name of the schema by which it serves a resource such as {@code widgets.example.com}. */
+    public Optional<String> schemaOf(String resource) {
+        return resources.stream()
+                .filter(served -> served.id().equals(resource))
+                .map(Served::schema)
+                .findFirst();
+    }
+
+    public Optional<Claimed> claimOn(String resource) {
+        return claims.stream().filter(claim -> claim.id().equals(resource)).findFirst();
+    }
+
+    /** Whether its claims allow all that this one asks for. */
+    public boolean covers(Claimed asked) {
+        return claims.stream().anyMatch(claim -> claim.covers(asked));
     }
 
     public ObjectNode json() {
@@ -130,6 +148,13 @@ public record Export(String name, List<Served> resources, List<Claimed> claims, 
             }
             ArrayNode allowed = json.putArray("verbs");
             verbs.forEach(allowed::add);
+            return json;
+        }
+
+        /** As an APIBinding has it that accepts the claim for all objects. */
+        public ObjectNode accepted() {
+            ObjectNode json = json().put("state", "Accepted");
+            json.putObject("selector").put("matchAll", true);
             return json;
         }
 

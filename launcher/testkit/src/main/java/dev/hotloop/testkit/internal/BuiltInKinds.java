@@ -35,8 +35,7 @@ final class BuiltInKinds {
         return FOUND.computeIfAbsent(
                 List.of(group, version, plural),
                 same -> Stream.concat(Stream.of(BINDING, SLICE), like(plural))
-                        .filter(kind -> kind.resource().group().equals(group)
-                                && kind.resource().version().equals(version)
+                        .filter(kind -> kind.isIn(group, version)
                                 && kind.resource().plural().equals(plural))
                         .findFirst());
     }

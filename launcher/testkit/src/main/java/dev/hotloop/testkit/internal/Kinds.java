@@ -105,8 +105,7 @@ public final class Kinds {
                     + "'. Correct its name, or name one of its kinds in FakeHost.kinds(...).");
         }
         String id = ApiResource.of(kind).toString();
-        if (export.resources().stream().noneMatch(served -> served.id().equals(id))
-                && export.claims().stream().noneMatch(claim -> claim.id().equals(id))) {
+        if (export.schemaOf(id).isEmpty() && export.claimOn(id).isEmpty()) {
             String group = kind.group().isEmpty() ? "" : "group = \"" + kind.group() + "\", ";
             throw new IllegalArgumentException("The export '" + kind.export() + "' does not claim " + kind
                     + ". Add @Claim(" + group + "resource = \"" + kind.plural()
@@ -135,20 +134,12 @@ public final class Kinds {
                         unknown(name + " of " + apiVersion).getMessage()));
     }
 
-    /** The kinds that are not built in. */
-    private List<ServedKind> in(String group, String version) {
-        return byPath.values().stream()
-                .filter(kind -> kind.resource().group().equals(group)
-                        && kind.resource().version().equals(version))
-                .toList();
-    }
-
     ObjectNode openApi(String group, String version) {
         List<ObjectNode> schemas = new ArrayList<>();
         if (new ApiResource(group, version, "", "").builtIn()) {
             schemas.add(ServedKind.anyObject(group, version, BuiltInKinds.names()));
         }
-        in(group, version).forEach(kind -> schemas.add(kind.openApi()));
+        byPath.values().stream().filter(kind -> kind.isIn(group, version)).forEach(kind -> schemas.add(kind.openApi()));
         if (schemas.isEmpty()) {
             throw unknown(group + "/" + version);
         }

@@ -107,6 +107,10 @@ record ServedKind(
                 .anyMatch(field -> field.getName().equals(name));
     }
 
+    boolean isIn(String group, String version) {
+        return resource.group().equals(group) && resource.version().equals(version);
+    }
+
     /** Such as {@code widgets.example.com}. All versions of a kind share their objects. */
     String id() {
         return resource.toString();

@@ -82,8 +82,7 @@ final class Tenancy {
                     .put("UID", served.id());
         }
         for (Export.Claimed claim : export.claims()) {
-            ObjectNode accepted = claim.json().put("state", "Accepted");
-            accepted.putObject("selector").put("matchAll", true);
+            ObjectNode accepted = claim.accepted();
             binding.withArray("/spec/permissionClaims").add(accepted);
             status.withArrayProperty("appliedPermissionClaims").add(accepted);
         }

@@ -1,13 +1,11 @@
 package dev.hotloop.manifests.generator;
 
-import dev.hotloop.manifests.Export;
 import dev.hotloop.manifests.ManifestException;
 import dev.hotloop.manifests.Manifests;
 import dev.hotloop.runtime.Controller;
 import dev.hotloop.runtime.ForeignKind;
 import dev.hotloop.runtime.Kind;
 import dev.hotloop.runtime.spi.ControllerSpec;
-import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,7 +20,7 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
     void check() {
         for (CompiledClass compiled : classes) {
             Class<?> type = compiled.type();
-            if (Controller.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
+            if (compiled.isConcrete(Controller.class)) {
                 checkPublished(compiled, classes);
                 planOf(type).ifPresent(plan -> check(type.getSimpleName(), plan));
             }
@@ -65,9 +63,7 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
     private void check(String controller, Kind<?> kind) {
         String resource = kind.group().isEmpty() ? kind.plural() : kind.plural() + "." + kind.group();
         Optional<String> home = manifests.exports().stream()
-                .filter(name -> manifests.export(name).resources().stream()
-                        .map(Export.Served::id)
-                        .anyMatch(resource::equals))
+                .filter(name -> manifests.export(name).schemaOf(resource).isPresent())
                 .findFirst();
         if (home.isPresent() && !home.get().equals(kind.export())) {
             throw new ManifestException(controller + " looks for " + kind.name() + " in the export '" + kind.export()
@@ -80,8 +76,7 @@ record ControllerChecks(List<CompiledClass> classes, Manifests manifests) {
         if (home.isEmpty()
                 && (isBuiltIn(kind) || kind.type().isAnnotationPresent(ForeignKind.class))
                 && manifests.exports().contains(kind.export())
-                && manifests.export(kind.export()).claims().stream()
-                        .noneMatch(claim -> claim.id().equals(resource))) {
+                && manifests.export(kind.export()).claimOn(resource).isEmpty()) {
             String group = kind.group().isEmpty() ? "" : "group = \"" + kind.group() + "\", ";
             throw new ManifestException(controller + " watches " + kind.name() + ", which the export '" + kind.export()
                     + "' does not claim; add @Claim(" + group + "resource = \"" + kind.plural()
