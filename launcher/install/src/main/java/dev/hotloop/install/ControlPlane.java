@@ -79,9 +79,7 @@ public final class ControlPlane implements AutoCloseable {
      *     apply may
      */
     public Reply request(String workspace, String method, String path, @Nullable JsonNode body) {
-        String patch = path.contains("force=") ? "application/apply-patch+yaml" : "application/merge-patch+json";
-        String text = method.equals("GET") ? null : Objects.toString(body, "{}");
-        return http.send(method, url(workspace) + path, method.equals("PATCH") ? patch : "application/json", text);
+        return send(method, url(workspace) + path, body);
     }
 
     /** Makes the workspace and its parents, where absent, and waits until it can be used. */
@@ -154,10 +152,11 @@ public final class ControlPlane implements AutoCloseable {
         return http.send("GET", url, "", null);
     }
 
-    /** @param body for {@code PATCH}, a merge patch */
-    Reply send(String method, String url, JsonNode body) {
-        String type = method.equals("PATCH") ? "application/merge-patch+json" : "application/json";
-        return http.send(method, url, type, body.toString());
+    /** Like {@link #request}, for a whole URL. */
+    Reply send(String method, String url, @Nullable JsonNode body) {
+        String patch = url.contains("force=") ? "application/apply-patch+yaml" : "application/merge-patch+json";
+        String text = method.equals("GET") ? null : Objects.toString(body, "{}");
+        return http.send(method, url, method.equals("PATCH") ? patch : "application/json", text);
     }
 
     Access access() {

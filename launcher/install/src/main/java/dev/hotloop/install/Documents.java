@@ -34,6 +34,15 @@ final class Documents {
         return object.at("/metadata/name").asString("");
     }
 
+    /** Stores a JSON object in an annotation. An empty one removes the annotation. */
+    static void annotate(ObjectNode object, String key, JsonNode value) {
+        if (!value.isEmpty()) {
+            object.withObject("/metadata/annotations").put(key, value.toString());
+        } else if (object.at("/metadata/annotations") instanceof ObjectNode annotations) {
+            annotations.remove(key);
+        }
+    }
+
     /** Gives an APIResourceSchema whose content has changed another name, since kcp never changes one. */
     static void extendName(ObjectNode schema, String suffix) {
         schema.withObjectProperty("metadata").put("name", name(schema).replaceFirst("\\.", "-" + suffix + "."));

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -265,10 +264,8 @@ record Identity(Store provider) {
     private static ObjectNode rule(String group, List<String> resources, List<String> verbs) {
         ObjectNode rule = Documents.JSON.createObjectNode();
         rule.putArray("apiGroups").add(group);
-        ArrayNode names = rule.putArray("resources");
-        resources.forEach(names::add);
-        ArrayNode allowed = rule.putArray("verbs");
-        verbs.forEach(allowed::add);
+        resources.forEach(rule.putArray("resources")::add);
+        verbs.forEach(rule.putArray("verbs")::add);
         return rule;
     }
 }

@@ -52,11 +52,7 @@ record Ledger(List<Declaration> jars, Removal removal) {
         }
         byJar.values().removeIf(List::isEmpty);
         byJar.replaceAll((jar, entries) -> entries.stream().distinct().toList());
-        if (!byJar.isEmpty()) {
-            object.withObject("/metadata/annotations").put(ANNOTATION, Documents.JSON.writeValueAsString(byJar));
-        } else if (object.at("/metadata/annotations") instanceof ObjectNode annotations) {
-            annotations.remove(ANNOTATION);
-        }
+        Documents.annotate(object, ANNOTATION, Documents.JSON.valueToTree(byJar));
         return all(byJar);
     }
 

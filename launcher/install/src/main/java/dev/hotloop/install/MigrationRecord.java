@@ -1,7 +1,6 @@
 package dev.hotloop.install;
 
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import tools.jackson.core.JacksonException;
@@ -30,11 +29,9 @@ record MigrationRecord(ServedKind kind) {
     }
 
     void begin(Map<String, String> since) {
-        edit(holder -> {
-            ObjectNode entry = Documents.JSON.createObjectNode().put("version", kind.storedVersion());
-            since.forEach(entry.putObject("since")::put);
-            set(holder, Optional.of(entry));
-        });
+        ObjectNode entry = newEntry();
+        since.forEach(entry.putObject("since")::put);
+        edit(holder -> set(holder, entry));
     }
 
     void finish() {
@@ -44,12 +41,7 @@ record MigrationRecord(ServedKind kind) {
                         + " changed during the migration, so it is not recorded as finished; run it again");
             }
             if (kind.isOnKcp()) {
-                set(
-                        holder,
-                        Optional.of(Documents.JSON
-                                .createObjectNode()
-                                .put("version", kind.storedVersion())
-                                .put("finished", true)));
+                set(holder, newEntry().put("finished", true));
             } else {
                 shortenStoredVersions(holder);
             }
@@ -61,7 +53,7 @@ record MigrationRecord(ServedKind kind) {
 
     /** Must come before the stored version changes, since it may later change back. */
     void forget() {
-        edit(holder -> set(holder, Optional.empty()));
+        edit(holder -> Documents.annotate(holder, ANNOTATION, entries(holder).without(kind.id())));
     }
 
     private boolean storesTheSame(ObjectNode holder) {
@@ -87,14 +79,12 @@ record MigrationRecord(ServedKind kind) {
         return entry.path("version").asString("").equals(kind.storedVersion()) ? entry : Documents.JSON.missingNode();
     }
 
-    private void set(ObjectNode holder, Optional<ObjectNode> entry) {
-        ObjectNode entries = entries(holder);
-        entry.ifPresentOrElse(present -> entries.set(kind.id(), present), () -> entries.remove(kind.id()));
-        if (!entries.isEmpty()) {
-            holder.withObject("/metadata/annotations").put(ANNOTATION, entries.toString());
-        } else if (holder.at("/metadata/annotations") instanceof ObjectNode annotations) {
-            annotations.remove(ANNOTATION);
-        }
+    private ObjectNode newEntry() {
+        return Documents.JSON.createObjectNode().put("version", kind.storedVersion());
+    }
+
+    private void set(ObjectNode holder, ObjectNode entry) {
+        Documents.annotate(holder, ANNOTATION, entries(holder).set(kind.id(), entry));
     }
 
     /** A damaged annotation counts as none, which only means that a migration must be repeated. */
