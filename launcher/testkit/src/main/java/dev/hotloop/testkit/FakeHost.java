@@ -138,7 +138,7 @@ public final class FakeHost implements AfterEachCallback, ParameterResolver, Aut
 
     /** Like {@link #on(String)}, but its lists have only the tenant's objects and namespaces. */
     public Workspace on(String cluster, Workspace tenant) {
-        return current().on(cluster, whole -> new TenantView(whole, tenant.cluster()));
+        return current().on(cluster, whole -> whole.seenBy(tenant.cluster()));
     }
 
     /**

@@ -14,9 +14,13 @@ import dev.hotloop.runtime.spi.ControllerSpec;
 import dev.hotloop.runtime.spi.Conversion;
 import dev.hotloop.testkit.internal.FakeServer;
 import dev.hotloop.testkit.internal.Kinds;
-import dev.hotloop.testkit.internal.ManualClock;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -40,7 +45,12 @@ final class FakeRun implements AutoCloseable {
 
     private static final long POLL_NANOS = 100_000;
 
-    final ManualClock clock = new ManualClock();
+    private final Instant start = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+    private final AtomicLong elapsedNanos = new AtomicLong();
+
+    /** Stands still until {@link #advance}. */
+    final Clock clock = ((InstantSource) () -> start.plusNanos(elapsedNanos.get())).withZone(ZoneOffset.UTC);
+
     final Journal journal = new Journal();
     final List<String> warnings = new CopyOnWriteArrayList<>();
     final EmbeddedRuntime runtime;
@@ -53,7 +63,7 @@ final class FakeRun implements AutoCloseable {
     private final Map<String, Integer> runsOfObject = new ConcurrentHashMap<>();
 
     FakeRun() {
-        runtime = new EmbeddedRuntime(kcp, FakeServer.PROVIDER, NO_HOME, clock, clock::nanos);
+        runtime = new EmbeddedRuntime(kcp, FakeServer.PROVIDER, NO_HOME, clock, elapsedNanos::get);
         runtime.observe(journal);
         runtime.observe(new Observer.Inline() {
             @Override
@@ -141,12 +151,12 @@ final class FakeRun implements AutoCloseable {
     Workspace workspace(String path) {
         kcp.addWorkspace(path);
         runUntilIdle();
-        return new Workspace(new FakeBackend(kcp, this::runUntilIdle), path, Duration.ZERO, this::describe);
+        return new Workspace(Backend.of(kcp, this::runUntilIdle), path, Duration.ZERO, this::describe);
     }
 
     /** @param view is given the whole cluster */
     Workspace on(String cluster, UnaryOperator<Backend> view) {
-        Backend whole = new FakeBackend(otherCluster(cluster), this::runUntilIdle);
+        Backend whole = Backend.of(otherCluster(cluster), this::runUntilIdle);
         return new Workspace(view.apply(whole), cluster, Duration.ZERO, any -> describe(""));
     }
 
@@ -186,7 +196,7 @@ final class FakeRun implements AutoCloseable {
         for (Duration left = time; !left.isZero(); ) {
             Duration timer = runtime.nextTimer().orElse(left);
             Duration step = timer.compareTo(left) < 0 ? timer : left;
-            clock.advance(step);
+            elapsedNanos.addAndGet(step.toNanos());
             left = left.minus(step);
             runUntilIdle();
         }

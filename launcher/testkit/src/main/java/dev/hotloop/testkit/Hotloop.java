@@ -134,7 +134,7 @@ public final class Hotloop
 
     /** Like {@link #on(String)}, but its lists have only the tenant's objects and namespaces. */
     public Workspace on(String cluster, Workspace tenant) {
-        Backend view = new TenantView(Backend.of(run().otherCluster(cluster).plane()), tenant.cluster());
+        Backend view = Backend.of(run().otherCluster(cluster).plane()).seenBy(tenant.cluster());
         return new Workspace(view, cluster, PATIENCE, any -> describeHosts(tenant.path()));
     }
 

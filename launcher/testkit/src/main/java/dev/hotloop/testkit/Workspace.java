@@ -125,7 +125,7 @@ public final class Workspace {
 
     /** Applies each document of the text. */
     public void applyYaml(String yaml) {
-        backend.apply(path, yaml);
+        backend.apply().accept(path, yaml);
     }
 
     /** @param status a record, map or JSON tree */
@@ -171,7 +171,7 @@ public final class Workspace {
 
     /** Starts the deletion of the workspace itself. */
     public void remove() {
-        backend.deleteWorkspace(path);
+        backend.deleteWorkspace().accept(path);
     }
 
     /**
@@ -180,7 +180,7 @@ public final class Workspace {
      * @param url such as {@code /api/v1/events}
      */
     public JsonNode request(String method, String url, @Nullable JsonNode body) {
-        Reply reply = backend.request(path, method, url, body);
+        Reply reply = backend.requests().send(path, method, url, body);
         if (reply.ok()) {
             return reply.body();
         }
@@ -275,7 +275,7 @@ public final class Workspace {
     }
 
     private <R> R awaitJson(String what, Supplier<List<JsonNode>> read, Function<List<JsonNode>, R> check) {
-        backend.settle();
+        backend.settle().run();
         AtomicReference<List<JsonNode>> last = new AtomicReference<>(List.of());
         return Eventually.holds(
                 what + " in " + path,
