@@ -47,20 +47,20 @@ public record Binding(JsonNode object) {
 
     /** Its own side of an export's claim, if it has accepted that. */
     public Optional<Claim> acceptance(Claim asked) {
-        return object.path("spec")
-                .path("permissionClaims")
+        return acceptedClaims().map(Claim::of).filter(asked::isOnSameAs).findFirst();
+    }
+
+    Stream<JsonNode> acceptedClaims() {
+        return object.at("/spec/permissionClaims")
                 .valueStream()
-                .filter(claim -> Json.text(claim, "state").equals("Accepted"))
-                .map(Claim::of)
-                .filter(asked::isOnSameAs)
-                .findFirst();
+                .filter(claim -> Json.text(claim, "state").equals("Accepted"));
     }
 
     private Stream<JsonNode> bound() {
         return object.path("status").path("boundResources").valueStream();
     }
 
-    private static GroupResource idOf(JsonNode entry) {
+    static GroupResource idOf(JsonNode entry) {
         return new GroupResource(Json.text(entry, "group"), Json.text(entry, "resource"));
     }
 }

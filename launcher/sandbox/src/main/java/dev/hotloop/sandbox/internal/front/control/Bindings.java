@@ -83,8 +83,7 @@ record Bindings(Catalog catalog, Writer writer, ClusterContents contents, Export
     private void noteBound(ArrayNode bound, Export export, GroupResource id) {
         JsonNode schema = exports.schemaOf(export, id).orElseThrow(Refusal::noSuchResource);
         ObjectNode entry = bound.valueStream()
-                .filter(old -> Json.text(old, "group").equals(id.group())
-                        && Json.text(old, "resource").equals(id.plural()))
+                .filter(old -> Binding.idOf(old).equals(id))
                 .map(ObjectNode.class::cast)
                 .findFirst()
                 .orElseGet(() -> bound.addObject().put("group", id.group()).put("resource", id.plural()));

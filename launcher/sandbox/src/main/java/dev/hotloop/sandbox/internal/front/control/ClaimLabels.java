@@ -27,11 +27,8 @@ public record ClaimLabels(ClusterContents contents) {
                 .at("/status/appliedPermissionClaims")
                 .valueStream()
                 .toList();
-        List<JsonNode> now = binding.object()
-                .at("/spec/permissionClaims")
-                .valueStream()
-                .filter(claim -> Json.text(claim, "state").equals("Accepted")
-                        && export.claims().anyMatch(Claim.of(claim)::isOnSameAs))
+        List<JsonNode> now = binding.acceptedClaims()
+                .filter(claim -> export.claims().anyMatch(Claim.of(claim)::isOnSameAs))
                 .<JsonNode>map(claim -> ((ObjectNode) claim.deepCopy()).without("state"))
                 .toList();
         label(binding, export, missingFrom(now, before), WITHDRAWN);

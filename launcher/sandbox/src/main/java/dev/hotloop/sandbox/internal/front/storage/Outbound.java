@@ -65,12 +65,7 @@ record Outbound(Target target, View view, Definitions definitions) {
 
     private void keepItems(ObjectNode list) {
         restoreKind(list);
-        list.set(
-                "items",
-                Json.array(list.path("items")
-                        .valueStream()
-                        .filter(item -> translate(item) && view.shows(item))
-                        .toList()));
+        list.withArrayProperty("items").removeIf(item -> !translate(item) || !view.shows(item));
         list.withObjectProperty("metadata").remove("remainingItemCount");
     }
 
@@ -125,9 +120,8 @@ record Outbound(Target target, View view, Definitions definitions) {
 
     private Optional<String> clusterOf(JsonNode metadata) {
         return switch (target.resource().placement()) {
-            case NAMESPACED, WITH_DEFAULT ->
-                RealName.parse(Json.text(metadata, "namespace")).map(RealName::cluster);
-            case PREFIXED -> RealName.parse(Json.text(metadata, "name")).map(RealName::cluster);
+            case NAMESPACED, WITH_DEFAULT -> RealName.clusterOf(Json.text(metadata, "namespace"));
+            case PREFIXED -> RealName.clusterOf(Json.text(metadata, "name"));
             case GRANTS -> RealName.clusterOfGrants(Json.text(metadata, "namespace"));
         };
     }

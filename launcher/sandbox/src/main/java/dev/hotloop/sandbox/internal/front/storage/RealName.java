@@ -6,9 +6,11 @@ import java.util.Optional;
  * A name on the real server, {@code CLUSTER--NAME}, that stands for a namespace or a ClusterRole of one logical
  * cluster. The name of a logical cluster has no hyphen, so there is one way to read it.
  */
-public record RealName(String cluster, String name) {
+public final class RealName {
     private static final String SEPARATOR = "--";
     private static final String GRANTS = "-rbac";
+
+    private RealName() {}
 
     public static String of(String cluster, String name) {
         return cluster + SEPARATOR + name;
@@ -20,11 +22,9 @@ public record RealName(String cluster, String name) {
     }
 
     /** Empty for a name that belongs to no logical cluster. */
-    public static Optional<RealName> parse(String real) {
+    static Optional<String> clusterOf(String real) {
         int at = real.indexOf(SEPARATOR);
-        return at > 0 && at == real.indexOf('-')
-                ? Optional.of(new RealName(real.substring(0, at), real.substring(at + SEPARATOR.length())))
-                : Optional.empty();
+        return at > 0 && at == real.indexOf('-') ? Optional.of(real.substring(0, at)) : Optional.empty();
     }
 
     /** The reverse of {@link #grantsOf}. */
