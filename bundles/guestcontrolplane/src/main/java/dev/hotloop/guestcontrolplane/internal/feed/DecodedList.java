@@ -4,11 +4,11 @@ import dev.hotloop.runtime.ApiException;
 import dev.hotloop.runtime.Client;
 import dev.hotloop.runtime.Request;
 import dev.hotloop.runtime.Resource;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +19,8 @@ final class DecodedList<T extends Resource> {
     private final UnaryOperator<T> normalize;
     private final Set<String> changed = ConcurrentHashMap.newKeySet();
 
-    // Guarded by this, and sorted by name.
-    private final List<String> names = new ArrayList<>();
-    private final List<T> objects = new ArrayList<>();
+    /** By name. Guarded by this. */
+    private final SortedMap<String, T> objects = new TreeMap<>();
 
     /** An immutable copy of {@link #objects}, or null if they have changed since. */
     private @Nullable List<T> snapshot;
@@ -50,7 +49,7 @@ final class DecodedList<T extends Resource> {
             update(client);
         }
         if (snapshot == null) {
-            snapshot = List.copyOf(objects);
+            snapshot = List.copyOf(objects.values());
         }
         return snapshot;
     }
@@ -58,7 +57,7 @@ final class DecodedList<T extends Resource> {
     /** An object that cannot be read stays marked, so every read fails until it is corrected or deleted. */
     private void update(Client client) {
         if (changed.remove(Request.ALL)) {
-            changed.addAll(names);
+            changed.addAll(objects.keySet());
         }
         RuntimeException failure = null;
         for (String name : List.copyOf(changed)) {
@@ -76,19 +75,9 @@ final class DecodedList<T extends Resource> {
     }
 
     private void set(String name, Optional<T> object) {
-        int index = Collections.binarySearch(names, name);
-        if (object.equals(index < 0 ? Optional.empty() : Optional.of(objects.get(index)))) {
-            return;
-        }
-        snapshot = null;
-        if (index < 0) {
-            names.add(-index - 1, name);
-            objects.add(-index - 1, object.orElseThrow());
-        } else if (object.isPresent()) {
-            objects.set(index, object.get());
-        } else {
-            names.remove(index);
-            objects.remove(index);
+        if (!object.equals(Optional.ofNullable(objects.get(name)))) {
+            snapshot = null;
+            object.ifPresentOrElse(present -> objects.put(name, present), () -> objects.remove(name));
         }
     }
 }
