@@ -14,9 +14,7 @@ import java.util.function.Function;
 record Plan(StatusDraft report, List<Write> writes, List<Write> nodeWrites, Function<Errors, Ending> ending) {
 
     /** The message of the first write of each list that failed, or empty. */
-    record Errors(String write, String nodeWrite) {
-        static final Errors NONE = new Errors("", "");
-    }
+    record Errors(String write, String nodeWrite) {}
 
     /**
      * @param report written if it differs from the plan's

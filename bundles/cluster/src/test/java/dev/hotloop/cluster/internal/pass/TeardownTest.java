@@ -136,7 +136,7 @@ class TeardownTest {
         World world = deleted(World.ready(0));
         Plan plan = Planner.unreadable(world.cluster(), "not bound", world.settings, world.now.plusSeconds(180));
         assertThat(plan.writes()).isEmpty();
-        assertThat(plan.ending().apply(Plan.Errors.NONE).report().holds("TeardownBlocked"))
+        assertThat(plan.ending().apply(World.NO_ERRORS).report().holds("TeardownBlocked"))
                 .isTrue();
     }
 

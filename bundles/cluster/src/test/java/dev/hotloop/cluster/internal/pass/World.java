@@ -33,6 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One home and the host workspace in memory, with a clock that the test turns. It carries out plans as a server would. */
 final class World {
+    static final Plan.Errors NO_ERRORS = new Plan.Errors("", "");
     static final String DID = "did:web:alice.example";
     static final String KEY = "gfv9o2oz-lab";
     static final String FRONT = "c-gfv9o2oz-lab-front";
@@ -53,7 +54,7 @@ final class World {
     Plugins.Services services = new Plugins.Services(false, false, false);
     boolean probesPass = true;
     boolean demandFails;
-    Plan.Errors errors = Plan.Errors.NONE;
+    Plan.Errors errors = NO_ERRORS;
 
     /** How many writes each pass gets through before it is cut short. */
     int writesPerPass = Integer.MAX_VALUE;
