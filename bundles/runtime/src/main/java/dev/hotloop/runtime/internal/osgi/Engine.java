@@ -31,11 +31,11 @@ import dev.hotloop.runtime.internal.webhook.WebhookService;
 import dev.hotloop.runtime.internal.webhook.WebhookTable;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -123,19 +123,15 @@ final class Engine implements AutoCloseable {
         startCoordinator();
         kubeconfigs.poll();
         ProblemLog log = new ProblemLog();
-        var unusedWatchdog = timers.scheduleWithFixedDelay(registry::enforceDeadlines, 1, 1, TimeUnit.SECONDS);
-        var unusedMonitor = monitor.scheduleWithFixedDelay(
-                () -> {
-                    notifier.fire();
-                    stalls.sample(registry.slots(), settings.reconcile());
-                    leaks.review();
-                    kubeconfigs.poll();
-                    children.follow();
-                    log.observe(host());
-                },
-                1,
-                1,
-                TimeUnit.SECONDS);
+        Threads.repeat(timers, Duration.ofSeconds(1), registry::enforceDeadlines);
+        Threads.repeat(monitor, Duration.ofSeconds(1), () -> {
+            notifier.fire();
+            stalls.sample(registry.slots(), settings.reconcile());
+            leaks.review();
+            kubeconfigs.poll();
+            children.follow();
+            log.observe(host());
+        });
     }
 
     synchronized void configure(RuntimeConfig next) {

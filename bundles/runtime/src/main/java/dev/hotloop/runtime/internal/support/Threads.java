@@ -1,13 +1,16 @@
 package dev.hotloop.runtime.internal.support;
 
 import dev.hotloop.connection.Detached;
+import java.time.Duration;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Makes daemon threads that inherit nothing from their maker: see {@link Detached}. */
 public final class Threads {
@@ -39,6 +42,18 @@ public final class Threads {
         ScheduledThreadPoolExecutor scheduler = new ScheduledThreadPoolExecutor(1, factory(name), (job, full) -> {});
         scheduler.setRemoveOnCancelPolicy(true);
         return scheduler;
+    }
+
+    /** Runs the job until the scheduler is shut down. A failure is logged, where the scheduler would silently end the job. */
+    public static void repeat(ScheduledExecutorService scheduler, Duration pause, Runnable job) {
+        Runnable guarded = () -> {
+            try {
+                job.run();
+            } catch (Throwable failure) {
+                LoggerFactory.getLogger(Threads.class).error("A periodic job failed, and will run again", failure);
+            }
+        };
+        var unused = scheduler.scheduleWithFixedDelay(guarded, pause.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     public static Thread make(String name, @Nullable ClassLoader context, Runnable body) {
