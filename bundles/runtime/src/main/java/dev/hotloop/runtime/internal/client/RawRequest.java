@@ -44,7 +44,7 @@ record RawRequest(String method, String subresource, String query, JsonNode body
             throw new ApiException.Invalid(failed + ": the server does not serve that subresource there.");
         }
         if (!reply.ok()) {
-            throw Refusals.of(remote.resource(), reply, failed, key.name());
+            throw remote.refusal(reply, failed, key.name());
         }
         return reply.body();
     }

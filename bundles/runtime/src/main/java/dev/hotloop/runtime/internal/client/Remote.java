@@ -170,7 +170,7 @@ record Remote(
                 .reduce(selector, Selector::and);
     }
 
-    private ApiException refusal(Reply reply, String failed, String name) {
+    ApiException refusal(Reply reply, String failed, String name) {
         ServiceCluster service = clients.service;
         return service == null
                 ? Refusals.of(resource, reply, failed, name)
