@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -129,7 +130,11 @@ final class Listener implements AutoCloseable {
                     socket.close();
                 }
             } catch (IOException e) {
-                LOG.debug("No connection was accepted: {}", e.toString());
+                if (!server.isClosed()) {
+                    LOG.warn("No connection was accepted: {}", e.toString());
+                    // A cause such as a lack of file descriptors lasts for a while.
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+                }
             }
         }
     }
