@@ -38,8 +38,9 @@ record WebhookProbe(WebhookEndpoint endpoint) {
         ObjectNode configuration = type.named(name, List.of(entry));
         ObjectNode subject = Identity.namespaced("v1", "ConfigMap", name);
         subject.withObject("/metadata/labels").put(LABEL, name);
-        provider.on(configuration, Resource::create).orFail("create " + provider.describe(configuration));
         try {
+            // A create that fails may have been stored.
+            provider.on(configuration, Resource::create).orFail("create " + provider.describe(configuration));
             Answer first = answer(Polling.SHORT.until(() -> create(subject), reply -> !reply.ok()));
             return paths.stream().allMatch(first::has)
                     ? first
