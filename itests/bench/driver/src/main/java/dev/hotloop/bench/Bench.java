@@ -55,7 +55,7 @@ public final class Bench implements Callable<Integer> {
     @Option(
             names = "--sizes",
             split = ",",
-            defaultValue = "1000,3000,10000",
+            defaultValue = "1000,5000,10000",
             description = "The numbers of objects in the parts kcp and realistic. A workspace has 100.")
     List<Integer> sizes = List.of();
 

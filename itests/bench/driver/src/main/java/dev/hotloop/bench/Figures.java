@@ -75,15 +75,18 @@ final class Figures implements AutoCloseable {
         if (values == null) {
             return "";
         }
-        double median = percentile(values, 50);
+        double median = median(values);
         String cell = " " + number(median);
         if (values.size() > 1) {
             cell += " (" + number(percentile(values, 0)) + "–" + number(percentile(values, 100)) + ")";
         }
         List<Double> own = row.get(subject);
-        return own != null && peers.contains(column)
-                ? cell + " **" + number(percentile(own, 50) / median) + "**"
-                : cell;
+        return own != null && peers.contains(column) ? cell + " **" + number(median(own) / median) + "**" : cell;
+    }
+
+    private static double median(List<Double> values) {
+        List<Double> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
 
     private static String number(double value) {

@@ -20,6 +20,7 @@ record KcpParts(Setup setup, Server server) {
             for (int size : sizes.stream().sorted().toList()) {
                 int workspaces = Math.max(2, size / setup.shrink() / OBJECTS_PER_WORKSPACE);
                 stage.growTo(workspaces);
+                OnKcp.settle(stage);
                 String title = workload.kind + "s: " + Setup.size(workspaces, workspaces * OBJECTS_PER_WORKSPACE);
                 try (Figures figures =
                         new Figures(title, hotloop.name(), go.name(), OnKcp.STOP_AND_START, BareClient.NAME)) {
@@ -85,7 +86,6 @@ record KcpParts(Setup setup, Server server) {
         }
     }
 
-    /** The bare client goes first, and gives the new objects their first status. */
     private void round(OnKcp measures, List<Contender> contenders, int moreConverging) throws IOException {
         for (int left = moreConverging; left >= 0; left--) {
             if (!setup.alone()) {

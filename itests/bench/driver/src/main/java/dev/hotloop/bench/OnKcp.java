@@ -25,12 +25,18 @@ record OnKcp(Stage stage, Figures figures, int shrink) {
         Running of(Running old) throws IOException;
     }
 
+    /** Gives every object a status, unmeasured, so that no contender pays for the first write of a new one. */
+    static void settle(Stage stage) {
+        String tag = nextJob().tag();
+        BareClient bare = new BareClient(stage, tag);
+        try (bare) {
+            stage.awaitWritten(tag);
+        }
+    }
+
     /** Runs each once, unmeasured, so that its files are in the page cache. That is quick while the stage is small. */
     static void install(Stage stage, List<Contender> contenders) throws IOException {
-        Job first = nextJob();
-        BareClient bare = new BareClient(stage, first.tag());
-        stage.awaitWritten(first.tag());
-        bare.close();
+        settle(stage);
         for (Contender contender : contenders) {
             Job job = nextJob();
             contender.install(job);
@@ -119,8 +125,8 @@ record OnKcp(Stage stage, Figures figures, int shrink) {
         Running running = contender.start(job);
         stage.awaitWritten(job.tag(), running);
         figures.add(CONVERGING, name, Waiting.millisSince(start) / 1000);
-        double cpu = running.cpuMillis();
         running.awaitQuiet();
+        double cpu = running.cpuMillis();
         if (running.metricsPort() != 0) {
             figures.add(SENT, name, running.requests());
         }

@@ -66,7 +66,10 @@ final class ProbedHost implements AutoCloseable {
         return answer.equals("DONE") || answer.equals("REFRESH");
     }
 
-    /** The CPU time of each thread in nanoseconds, by its id, less those of the probe and the JIT compiler. */
+    /**
+     * The CPU time of each live thread in nanoseconds, by its id, less those of the probe and the JIT compiler. The
+     * process's total would include ended threads, but Linux gives it only in steps of 10 ms.
+     */
     Map<String, Long> cpu() {
         Map<String, Long> byThread = new HashMap<>();
         try (Stream<Path> threads =

@@ -1,7 +1,10 @@
 package dev.hotloop.bench;
 
+import java.time.Instant;
 import java.util.Locale;
 import java.util.OptionalInt;
+import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,7 +14,7 @@ public final class ReplayObjects {
     static final String PROVIDER = "root:provider";
 
     private static final Pattern CLUSTER = Pattern.compile("/clusters/c1(\\d{14})/");
-    private static final String TIME = "2026-01-01T00:00:00Z";
+    private static final Instant TIME = Instant.parse("2026-01-01T00:00:00Z");
     private static final String MANAGED = line("""
             "managedFields":[{"apiVersion":"bench.hotloop.dev/v1alpha1","fieldsType":"FieldsV1","fieldsV1":{"f:metadata":
             {"f:labels":{".":{},"f:kind":{}}},"f:spec":{".":{},"f:note":{},"f:value":{}}},"manager":"bench",
@@ -24,7 +27,8 @@ public final class ReplayObjects {
     /** A Counter whose status is right already, so that a controller has nothing to write. */
     public static String counter(int workspace, int index, long generation, long version) {
         return "{\"apiVersion\":\"bench.hotloop.dev/v1alpha1\",\"kind\":\"Counter\",\"metadata\":{\"annotations\":{"
-                + "\"kcp.io/cluster\":\"" + cluster(workspace) + "\"},\"creationTimestamp\":\"" + TIME
+                + "\"kcp.io/cluster\":\"" + cluster(workspace) + "\"},\"creationTimestamp\":\""
+                + TIME.plusSeconds(3_607L * workspace + 61L * index)
                 + "\",\"generation\":" + generation + ",\"labels\":{\"kind\":\"counter\"}," + MANAGED
                 + ",\"name\":\"counter-" + index + "\",\"resourceVersion\":\"" + version + "\",\"uid\":\""
                 + uid(workspace, index) + "\"},\"spec\":{\"note\":\"" + Notes.of(workspace, index) + "\",\"value\":"
@@ -87,8 +91,10 @@ public final class ReplayObjects {
         return "c" + (100_000_000_000_000L + workspace);
     }
 
-    private static String uid(int workspace, int index) {
-        return (10_000_000 + workspace) + "-0000-4000-8000-" + (100_000_000_000L + index);
+    /** As irregular as a real one, so that a cache which packs objects gains nothing from it. */
+    private static UUID uid(int workspace, int index) {
+        SplittableRandom random = new SplittableRandom((long) index << 32 | workspace);
+        return new UUID(random.nextLong(), random.nextLong());
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The templates are in this file.
