@@ -21,7 +21,6 @@ import tools.jackson.databind.JsonNode;
 /** How long users wait for the four controllers, in one host with the simulator. */
 final class OnWaits {
     private static final String BUYER = "root:buyer";
-    private static final List<String> SELLERS = paths("root:seller", 10);
     private static final int SINGLES = 3;
 
     /** What a user asks for. It becomes about ten objects. */
@@ -44,15 +43,15 @@ final class OnWaits {
         Installer installer = new Installer(plane, Tenants.PROVIDER, change -> {});
         installer.install(Manifests.in(List.of(built.bundle("contracts"))));
         plane.createWorkspace(Tenants.ACCOUNT);
+        // A workspace holds one root, and a home one Cluster.
+        int each = 1 + sizes.stream().mapToInt(size -> size / 10 + SINGLES).sum();
+        List<String> sellers = paths("root:seller", each);
+        List<String> homes = paths(Tenants.ACCOUNT + ":home", each);
         List<String> others = List.of(Tenants.SHOP, BUYER, Tenants.HOSTS, Tenants.ACCOUNT);
-        Waiting.forEach(Stream.concat(others.stream(), SELLERS.stream()).toList(), Stage.WRITERS, path -> {
+        Waiting.forEach(Stream.concat(others.stream(), sellers.stream()).toList(), Stage.WRITERS, path -> {
             plane.createWorkspace(path);
             installer.bind(path);
         });
-        // A home holds one Cluster.
-        List<String> homes = paths(
-                Tenants.ACCOUNT + ":home",
-                1 + sizes.stream().mapToInt(size -> size / 10 + SINGLES).sum());
         Waiting.forEach(homes, Stage.WRITERS, path -> {
             plane.createWorkspace(path);
             installer.bind(path, List.of("clusters"));
@@ -60,7 +59,7 @@ final class OnWaits {
         plane.apply(Tenants.SHOP, Files.readString(built.sample("shop")));
         plane.apply(BUYER, Files.readString(built.sample("buyer")));
         try (Running host = Host.start(built, home, kubeconfig, "demo", Map.of())) {
-            for (Order order : orders(homes)) {
+            for (Order order : orders(homes, sellers)) {
                 time(order, 1, (goal, millis) -> {});
                 for (int objects : sizes) {
                     String column = OnControllers.column(objects);
@@ -76,7 +75,7 @@ final class OnWaits {
     }
 
     /** Rentals come first, since every MarketBidder bids on each. */
-    private List<Order> orders(List<String> homes) {
+    private List<Order> orders(List<String> homes, List<String> sellers) {
         Goal answered = new Goal(
                 "guestcontrolplane: their guests have answered an event",
                 contract -> contract.at("/status/contract").has("secretsApplied"));
@@ -93,7 +92,7 @@ final class OnWaits {
                         List.of(new Goal("cluster: Clusters are Ready", Tenants.inPhase("Ready")))),
                 new Order(
                         MarketBidder.class,
-                        SELLERS,
+                        sellers,
                         (in, name) -> tenants.createSample(in, MarketBidder.class, "shop", name),
                         List.of(new Goal("compose: roots are Ready", Tenants.inPhase("Ready")))));
     }
