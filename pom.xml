@@ -23,7 +23,7 @@
     <jackson.version>3.2.3</jackson.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Tests with these JUnit tags are left out. The profiles of the same names run them too. -->
-    <skipped.tags>full,exhaustive</skipped.tags>
+    <skipped.tags>slow,full,exhaustive</skipped.tags>
     <test.jvm>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
 
@@ -354,7 +354,14 @@
       </build>
     </profile>
     <profile>
-      <!-- Adds the tests that need a browser, another tool or a server of their own. -->
+      <!-- Adds the test classes that take longest on kcp, and need nothing more than the rest. -->
+      <id>slow</id>
+      <properties>
+        <skipped.tags>full,exhaustive</skipped.tags>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds those, the longest tests, and the tests that need a browser, another tool or a server of their own. -->
       <id>full</id>
       <properties>
         <skipped.tags>exhaustive</skipped.tags>

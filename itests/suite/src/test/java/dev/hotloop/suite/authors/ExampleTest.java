@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ExampleTest {
     private static final String PROFILE_URL = "/apis/example.hotloop.dev/v1alpha1/profiles/front";
     private static final String PROFILE = """

@@ -28,11 +28,13 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Workspace initializers and terminators. */
+@Tag("slow")
 class WorkspaceStagesTest {
     private static final String TENANCY = "/apis/tenancy.kcp.io/v1alpha1";
     private static final Kind<Untyped> WORKSPACES =

@@ -3,8 +3,10 @@ package dev.hotloop.suite.backend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hotloop.suite.backend.Stage.Space;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class BindingContractTest extends Contract {
     private static final String HELD = "finalizers: [hotloop.dev/test]";
     private static final String RELEASE = "metadata: {finalizers: null}";

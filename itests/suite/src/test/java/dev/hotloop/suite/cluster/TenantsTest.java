@@ -33,10 +33,12 @@ import dev.hotloop.testkit.Workspace;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Clusters that must not be served, and objects that must not reach another tenant's Cluster. */
+@Tag("slow")
 class TenantsTest {
     private static final String HOSTS = freshHostWorkspace();
 

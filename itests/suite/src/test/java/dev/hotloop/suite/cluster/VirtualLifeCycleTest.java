@@ -19,10 +19,12 @@ import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The host has only the identity that {@code hotloop install} makes. */
+@Tag("slow")
 class VirtualLifeCycleTest extends LifeCycleContract {
     private static final String HOSTS = freshHostWorkspace();
 

@@ -29,11 +29,13 @@ import dev.hotloop.testkit.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compose as other bundles use it, with the code of its page. */
+@Tag("slow")
 class OtherBundlesTest {
     @RegisterExtension
     static final Hotloop hotloop = Shop.host();

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 /** Every test runs under a stream of changes, all of which must be answered. */
+@Tag("slow")
 class BadDeploysTest {
     @RegisterExtension
     static final Hotloop hotloop =

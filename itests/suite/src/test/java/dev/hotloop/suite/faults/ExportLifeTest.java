@@ -17,10 +17,12 @@ import dev.hotloop.testkit.Workspace;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.node.ObjectNode;
 
+@Tag("slow")
 class ExportLifeTest {
     private static final String EXPORTS = "/apis/apis.kcp.io/v1alpha2/apiexports";
     private static final Kind<Untyped> PASSING = Gadgets.kindIn("passing").untyped();

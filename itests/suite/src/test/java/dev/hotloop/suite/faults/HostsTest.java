@@ -40,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Several hosts in this JVM, each behind a proxy of its own. */
+@Tag("slow")
 class HostsTest {
     private static final String BUNDLE = "dev.hotloop.suite.gadgets";
     private static final String DECISIONS = "/api/v1/namespaces/default/configmaps/hotloop-decisions";

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** A kind's schema changes under a running host, whose controller has a finalizer and reports the spec that it sees. */
+@Tag("slow")
 class SchemaChangeTest {
     private static final Kind<Untyped> KIND = Gadgets.kindIn("changing").untyped();
     private static final String GADGETS = "/apis/changing.hotloop.dev/v1alpha1/gadgets";

@@ -29,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +38,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
 /** Exports, endpoints and workspaces that come and go. A second shard is played by a second proxy. */
+@Tag("slow")
 class TopologyTest {
     private static final Predicate<Call> SLICES = call -> call.concerns("apiexportendpointslices");
     private static final Predicate<Call> VIRTUAL = call -> call.url().startsWith("/services/");

@@ -35,10 +35,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** An object that the host cannot see is not absent, and is not gone. */
+@Tag("slow")
 class VisibilityTest {
     private static final Kind<Untyped> SECRETS = Kind.of(Secret.class).untyped();
     private static final Predicate<Call> OF_SECRETS = call -> call.concerns("secrets");

@@ -9,10 +9,12 @@ import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The simulator's side exits, on a market with two bidders and two requesters. Each test leaves no VM behind. */
+@Tag("slow")
 class SimulatedMarketTest {
     private static final String PREFIX = "busy-market";
 

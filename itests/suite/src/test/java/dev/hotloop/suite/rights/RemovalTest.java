@@ -16,11 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** How {@code install} takes claims and role rules away. */
+@Tag("slow")
 class RemovalTest {
     private static final String EXPORT = "/apis/apis.kcp.io/v1alpha2/apiexports/shop";
     private static final String ROLE = "/apis/rbac.authorization.k8s.io/v1/clusterroles/hotloop";

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("slow")
 class ExportUpgradeTest extends UpgradeContract {
     private static final String EXPORTS = "/apis/apis.kcp.io/v1alpha2/apiexports";
 
