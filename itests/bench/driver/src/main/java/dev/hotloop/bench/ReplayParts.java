@@ -39,8 +39,8 @@ record ReplayParts(Setup setup) {
     /** The objects' memory is a host's live heap, less that of a host with one object in each workspace. */
     void sharded(int workspaces, int objects) throws IOException, GeneralSecurityException {
         String each = "Each of " + SHARDED_HOSTS + " hosts";
-        String largest = "The largest of them";
-        String alone = "One host";
+        String largest = "The largest of " + SHARDED_HOSTS + " hosts";
+        String alone = "One host alone";
         String measure = "The objects' memory, MiB";
         makeClassArchive();
         try (Figures figures = new Figures(Setup.size(workspaces, objects), largest, alone)) {
