@@ -37,6 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** A controller uses a kind that another provider serves, by a claim whose identity hash the installer finds. */
+@Tag("slow")
 class ForeignKindsTest {
     private static final String POST = "post.test.hotloop.dev";
 

@@ -10,10 +10,12 @@ import dev.hotloop.runtime.Meta;
 import dev.hotloop.testkit.Host;
 import dev.hotloop.testkit.Hotloop;
 import dev.hotloop.testkit.Workspace;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A list that left out what the host cannot read would make a root delete what is not its own. */
+@Tag("slow")
 class UnreadableTest {
     private static final int OBJECT_BYTES = 32_768;
 

@@ -18,12 +18,14 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** Every test runs under a stream of changes in each of two workspaces. */
+@Tag("slow")
 class CanaryTest {
     @RegisterExtension
     static final Hotloop hotloop = Hotloop.with().features("base").exports("notes");

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator is told of stalls, tenants and leaks. */
+@Tag("slow")
 class DiagnosticsTest {
     @RegisterExtension
     static final Hotloop hotloop =

@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Selectors, metadata-only watches, predicates and indexes. */
+@Tag("slow")
 class ReadingTest {
     private static final Kind<Untyped> SECRETS = Kind.of(Secret.class).untyped();
     private static final Map<String, String> MINE = Map.of("app", "mine");

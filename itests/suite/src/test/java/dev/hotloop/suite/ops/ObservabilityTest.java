@@ -30,6 +30,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ObservabilityTest {
     /** Markup, a terminal's escape, a line break and a change of the writing direction. */
     static final String TENANTS_TEXT = "<img src=x><b id=bold>süß</b>\u001b[2J\nok\u202e";

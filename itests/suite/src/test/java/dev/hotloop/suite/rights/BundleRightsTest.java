@@ -32,12 +32,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.osgi.framework.Bundle;
 
 /** What the jar of {@link Loan} reaches in a workspace that has given another export its Secrets and ConfigMaps. */
+@Tag("slow")
 class BundleRightsTest {
     private static final Kind<Secret> SECRETS = Kind.of(Secret.class).in("gizmos");
     private static final Kind<Untyped> MAPS =
