@@ -87,7 +87,8 @@ final class BindCommand implements Runnable {
         }
         if (!failed.isEmpty()) {
             throw new InstallException(failed.size() + " of " + paths.size()
-                    + " workspaces are not bound; run the command again for " + String.join(" ", failed));
+                    + " workspaces are not bound; correct what failed, and run it again for "
+                    + String.join(" ", failed));
         }
     }
 

@@ -48,7 +48,7 @@ class BindTest {
 
         assertThat(bind(1, "--create", "root:Bad", one, two + "\r", "\r", one))
                 .contains("] root:Bad failed: ", "] " + one + " is bound", "] " + two + " is bound", "[3/3] ")
-                .contains("1 of 3 workspaces are not bound; run the command again for root:Bad");
+                .contains("1 of 3 workspaces are not bound; correct what failed, and run it again for root:Bad");
 
         for (String tenant : List.of(one, two)) {
             assertThat(hotloop.at(tenant)
